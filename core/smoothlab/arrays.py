@@ -1,0 +1,50 @@
+"""Array types, and the few array idioms that the engine uses everywhere."""
+
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Ints = NDArray[Any]  # 32-bit where stored, 64-bit where computed.
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Arrays = Mapping[str, Array]  # A saved model's mapping checks each array on first use.
+
+
+def offsets(lengths: Ints) -> Ints:
+    """Where each run starts when runs of these lengths lie end to end, and where the last ends."""
+    starts = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=starts[1:])
+    return starts
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """All of `range(start, start + length)`, end to end."""
+    placed = offsets(lengths)
+    indices = np.repeat(starts - placed[:-1], lengths)
+    indices += np.arange(placed[-1])
+    return indices
+
+
+def run_starts(ordered: Array) -> Flags:
+    """True where a value differs from the one before it."""
+    starts = np.ones(len(ordered), np.bool_)
+    np.not_equal(ordered[1:], ordered[:-1], out=starts[1:])
+    return starts
+
+
+def blocks(bounds: Ints, size: int) -> list[tuple[int, int]]:
+    """Group the runs that `bounds` delimits into ranges of runs with about `size` items each."""
+    wanted = np.arange(bounds[0], bounds[-1], size, dtype=bounds.dtype)
+    holding = np.searchsorted(bounds, wanted, side="right") - 1
+    return list(pairwise(sorted({0, *holding.tolist(), len(bounds) - 1})))
+
+
+def frozen(array: Array) -> Array:
+    """A read-only view, so that built and memory-mapped arrays share one compiled kernel."""
+    view = array.view()
+    view.flags.writeable = False
+    return view

@@ -1,0 +1,61 @@
+"""Loops that NumPy can't express: compiled by Numba, but only once that pays.
+
+Loading Numba takes a third of a second and a first compile takes several, so a small job runs the
+same function in the interpreter. Kernels therefore only index their arrays, and keep integers
+within 63 bits.
+"""
+
+import threading
+from collections.abc import Callable
+from typing import Any, Generic, ParamSpec, TypeVar
+
+import numpy as np
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+WORTH_COMPILING = 2_000_000  # Interpreted loop steps that take as long as loading Numba.
+
+_lock = threading.Lock()
+_unregistered: list[Callable[..., Any]] = []
+
+
+def subroutine(function: Function) -> Function:
+    """Mark a function that kernels call."""
+    _unregistered.append(function)
+    return function
+
+
+class Kernel(Generic[Arguments, Result]):
+    """A decorator. Call as `kernel.sized(steps)(...)`, with a rough count of loop steps."""
+
+    def __init__(self, function: Callable[Arguments, Result]) -> None:
+        self._function = function
+        self._compiled: Callable[Arguments, Result] | None = None
+        self._ready = False
+
+    def sized(self, steps: float) -> Callable[Arguments, Result]:
+        if self._ready and self._compiled:
+            return self._compiled
+        return self._compile_and_run if steps >= WORTH_COMPILING else self._interpret
+
+    def _interpret(self, *arguments: Arguments.args, **_: Arguments.kwargs) -> Result:
+        # A memoryview yields Python numbers, several times faster than NumPy's scalars.
+        function: Callable[..., Result] = self._function
+        return function(*(a.data if isinstance(a, np.ndarray) else a for a in arguments))
+
+    def _compile_and_run(self, *arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
+        with _lock:
+            if self._compiled is None:
+                import numba
+                from numba.extending import register_jitable
+
+                while _unregistered:
+                    register_jitable(_nrt=False)(_unregistered.pop())
+                self._compiled = numba.njit(cache=True, nogil=True, _nrt=False)(self._function)
+        result = self._compiled(*arguments, **named)
+        self._ready = (
+            True  # Only now, so that a keystroke never waits for another thread's compile.
+        )
+        return result

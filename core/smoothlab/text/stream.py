@@ -1,0 +1,138 @@
+"""A whole text as one array of word ids."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import count, islice, repeat
+
+import numpy as np
+
+from smoothlab.arrays import Arrays, Flags, Ints, offsets
+from smoothlab.caching import cached_property
+from smoothlab.errors import InputError
+from smoothlab.limits import MAX_TOKENS
+from smoothlab.text.encoding import Encoder
+from smoothlab.text.passages import Passage
+from smoothlab.text.tokens import Tokeniser
+from smoothlab.text.vocabulary import END, FIRST_WORD, MARKER_IDS, UNKNOWN, Vocabulary
+from smoothlab.threads import WORKERS, in_threads
+
+
+class Text:
+    """`tokens` opens with END, and END closes each sentence: it doubles as the next one's START."""
+
+    def __init__(self, vocabulary: Vocabulary, arrays: Arrays) -> None:
+        self.vocabulary = vocabulary
+        self._arrays = arrays
+
+    @property
+    def tokens(self) -> Ints:
+        return self._arrays["tokens"]
+
+    @cached_property
+    def boundaries(self) -> Ints:
+        """The position before each sentence, and the last one's END."""
+        return np.flatnonzero(self.tokens == END)
+
+    @property
+    def sentences(self) -> int:
+        return len(self.boundaries) - 1
+
+    @property
+    def words(self) -> int:
+        return len(self.tokens) - len(self.boundaries)
+
+    @cached_property
+    def positions(self) -> tuple[Ints, Ints]:
+        """Every position, grouped by its word and in text order; and where each word's begin."""
+        keys = np.empty(len(self.tokens), np.int64)
+        halves = keys.view(np.int32).reshape(-1, 2)[:, :: 1 if np.little_endian else -1]
+        halves[:, 0] = np.arange(len(keys), dtype=np.int32)
+        halves[:, 1] = self.tokens
+        cuts = [len(keys) // 2] if WORKERS > 1 and len(keys) > 1 << 20 else []
+        if cuts:
+            keys.partition(cuts[0])
+        list(in_threads(np.ndarray.sort, np.split(keys, cuts)))
+        starts = keys.searchsorted(np.arange(len(self.vocabulary) + 1) << 32)
+        return halves[:, 0].copy(), starts
+
+    @property
+    def frequencies(self) -> Ints:
+        return np.diff(self.positions[1])
+
+    def sentence(self, number: int) -> list[str]:
+        ids = self.tokens[self.boundaries[number] + 1 : self.boundaries[number + 1]]
+        return [self.vocabulary.words[word] for word in ids.tolist()]
+
+    def within(self, vocabulary: Vocabulary) -> "Text":
+        """The same text, with <unk> for each word that the vocabulary lacks."""
+        if vocabulary is self.vocabulary:
+            return self
+        return Text(vocabulary, {"tokens": translation(self.vocabulary, vocabulary)[self.tokens]})
+
+    def compacted(self) -> "Text":
+        """The same text, with only the words that it uses in its vocabulary."""
+        used = np.flatnonzero(np.bincount(self.tokens)[FIRST_WORD:]) + FIRST_WORD
+        return self.within(Vocabulary(map(self.vocabulary.words.__getitem__, used.tolist())))
+
+    def followed_by(self, other: "Text") -> "Text":
+        words = self.vocabulary.words[FIRST_WORD:]
+        new = set(other.vocabulary.words[FIRST_WORD:]).difference(words)
+        both = Vocabulary(sorted([*words, *new])) if new else self.vocabulary
+        parts = self.within(both).tokens, other.within(both).tokens[1:]
+        return Text(both, {"tokens": np.concatenate(parts)})
+
+
+def translation(source: Vocabulary, target: Vocabulary) -> Ints:
+    """For each id of `source`, the same word's id in `target`, or UNKNOWN."""
+    ids = np.fromiter(map(target.ids.get, source.words, repeat(UNKNOWN)), np.int32, len(source))
+    ids[:FIRST_WORD] = np.arange(FIRST_WORD)
+    return ids
+
+
+def blank_lines(tokens: Ints) -> Flags:
+    """True for each END that closes no words."""
+    blank: Flags = tokens == END
+    blank[1:] &= blank[:-1].copy()
+    return blank
+
+
+class GrowingVocabulary:
+    """Gives ids in order of first sight, from any thread, and sorts them out at the end."""
+
+    def __init__(self) -> None:
+        self._ids = defaultdict(count(FIRST_WORD).__next__, MARKER_IDS)
+        self._lock = threading.Lock()
+
+    def identify(self, tokens: list[str]) -> list[int]:
+        with self._lock:
+            return list(map(self._ids.__getitem__, tokens))
+
+    def finish(self) -> tuple[Vocabulary, Ints]:
+        """The vocabulary, and the final id for each one that was given out."""
+        words = list(islice(self._ids, len(MARKER_IDS), None))
+        ranked = sorted(range(len(words)), key=words.__getitem__)
+        final = np.arange(FIRST_WORD + len(words), dtype=np.int32)
+        final[FIRST_WORD + np.array(ranked, np.int64)] = final[FIRST_WORD:].copy()
+        return Vocabulary(map(words.__getitem__, ranked)), final
+
+
+def read_text(passages: Iterable[Passage], tokeniser: Tokeniser, expected: int = 0) -> Text:
+    growing = GrowingVocabulary()
+    encoder = Encoder(tokeniser, growing.identify, expected)
+
+    def encode(passage: Passage) -> Ints:
+        tokens = encoder.encode(passage.lines()).tokens
+        blank = blank_lines(tokens)
+        return tokens[~blank] if blank.any() else tokens
+
+    parts, total = [np.array([END], np.int32)], 0
+    for part in in_threads(encode, passages):
+        parts.append(part)
+        if (total := total + len(part)) > MAX_TOKENS:
+            raise InputError(f"The text has over {MAX_TOKENS:,} tokens. Use a part of it.")
+    vocabulary, final = growing.finish()
+    tokens = np.empty(total + 1, np.int32)
+    for part, start in zip(parts, offsets(np.array([len(p) for p in parts])), strict=False):
+        final.take(part, out=tokens[start : start + len(part)], mode="clip")
+    return Text(vocabulary, {"tokens": tokens})

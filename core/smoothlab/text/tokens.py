@@ -1,0 +1,116 @@
+"""The one definition of a token, for training, test and typed text alike."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
+
+from smoothlab.errors import one_of
+
+if TYPE_CHECKING:
+    import regex
+
+TOKEN_KINDS = ("words", "whitespace", "chars")
+SPACE = "␣"  # The token for a gap between words, under `chars`.
+MARKER_SPELLINGS = {
+    "<s>": "<s>",
+    "<S>": "<s>",
+    "</s>": "</s>",
+    "</S>": "</s>",
+    "<e>": "</s>",
+    "<E>": "</s>",
+    "<unk>": "<unk>",
+    "<UNK>": "<unk>",
+}
+
+_MARKER = "|".join(MARKER_SPELLINGS)
+# Scripts written without spaces have no words to find, so each character is a token.
+_LETTER = r"[\w--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]]"
+_WORD = rf"(?![\p{{M}}\u200c\u200d]){_LETTER}+(?:(?:'|(?<=\d)[.,](?=\d)){_LETTER}+)*"
+_CHARACTER = r"\p{GCB=Prepend}|(?=\S)\X"
+_PATTERNS = {"words": f"{_MARKER}|{_WORD}|{_CHARACTER}", "chars": f"{_MARKER}|{_CHARACTER}"}
+_ASCII_CHUNK = re.compile(r"\S+", re.ASCII)
+_BOUNDARIES = [spelling for spelling, marker in MARKER_SPELLINGS.items() if marker != "<unk>"]
+_GAP = re.compile(
+    "".join(f"(?<!{marker})" for marker in _BOUNDARIES)
+    + rf"(?<=\S)[^\S\n]++(?=\S)(?!{'|'.join(_BOUNDARIES)})"
+)
+# Typography that a reader doesn't see as different text: quotes, soft and fixed hyphens,
+# zero-width spaces, direction marks and stray byte-order marks.
+_PLAIN = {
+    **dict.fromkeys("‘’ʼ", "'"),
+    **dict.fromkeys("“”", '"'),
+    **dict.fromkeys("\u2010\u2011", "-"),
+    **dict.fromkeys("\u00ad\u200e\u200f\u2060\ufeff", ""),
+    "\u200b": " ",
+    "…": "...",
+}
+
+
+def plain(text: str) -> str:
+    """The text in NFC, with plain quotes and no invisible hints."""
+    if text.isascii():
+        return text
+    for fancy, simple in _PLAIN.items():
+        text = text.replace(fancy, simple)
+    return unicodedata.normalize("NFC", text)
+
+
+@cache
+def _pattern(kind: str, separator: str = "") -> "regex.Pattern[str]":
+    import regex
+
+    return regex.compile(separator + _PATTERNS[kind], regex.VERSION1)
+
+
+@dataclass(frozen=True)
+class Tokeniser:
+    """Cuts text into tokens. No token reaches across white space."""
+
+    kind: str = "words"
+    keep_case: bool = False
+
+    def __post_init__(self) -> None:
+        one_of("kind of tokens", self.kind, TOKEN_KINDS)
+
+    def normalise(self, text: str) -> str:
+        if self.kind == "whitespace":
+            return text
+        return plain(text if self.keep_case else text.lower())
+
+    def with_gaps(self, text: str) -> str:
+        """Under `chars`, the text with each gap between words written out as a token."""
+        return _GAP.sub(f" {SPACE} ", plain(text)) if self.spaced else text
+
+    def split(self, text: str) -> list[str]:
+        if self.kind == "whitespace":
+            return text.split() if text.isprintable() else _ASCII_CHUNK.findall(text)
+        return _pattern(self.kind).findall(self.normalise(self.with_gaps(text.replace("\n", " "))))
+
+    def split_chunks(self, chunks: str) -> list[str]:
+        """Split many chunks at once: each ends in a newline, which comes back as a token."""
+        if self.kind == "whitespace":
+            return chunks.replace("\n", " \n ").split(" ")[:-1]
+        return _pattern(self.kind, "\n|").findall(self.normalise(chunks))
+
+    def join(self, tokens: list[str]) -> str:
+        """Text that splits into these tokens."""
+        return "".join(tokens).replace(SPACE, " ") if self.spaced else " ".join(tokens)
+
+    def unfinished(self, text: str) -> str:
+        """The end of `text`, as typed, that more typing could make into a longer word."""
+        if self.spaced or not text or text[-1].isspace():
+            return ""
+        chunk = text.rsplit(maxsplit=1)[-1]
+        if self.kind == "whitespace":
+            return chunk
+        import regex
+
+        word = regex.search(rf"(?r){_LETTER}(?:{_LETTER}|['’])*\Z", chunk, regex.VERSION1)
+        return word[0] if word else ""
+
+    @property
+    def spaced(self) -> bool:
+        """Whether the gaps between words are tokens too."""
+        return self.kind == "chars"

@@ -1,0 +1,1 @@
+"""All that a person at a terminal touches: commands, prompt and screen."""
