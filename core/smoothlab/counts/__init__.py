@@ -1,0 +1,1 @@
+"""The n-gram trie, its statistics, and the concordance."""

@@ -1,0 +1,141 @@
+"""Counts of a word after any subset of its history's positions."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from smoothlab.arrays import Array, Flags, Ints, run_starts
+from smoothlab.counts.counts import Counts
+from smoothlab.limits import require_memory
+from smoothlab.progress import report
+from smoothlab.text.vocabulary import ABSENT, END
+from smoothlab.threads import in_threads
+
+_MIX = np.uint64(0x9E3779B97F4A7C15)
+
+
+class SkipCounts(NamedTuple):
+    """Rows like the trie's. Context 0 and n-gram 0 stand for those that were never seen."""
+
+    contexts: Array  # Their fingerprints, in order, from context 1.
+    first_child: Ints
+    word: Ints
+    tally: Ints
+
+
+def positions_of(subset: int) -> tuple[int, ...]:
+    """Bit p - 1 stands for the word p places back. Oldest first."""
+    return tuple(p for p in range(subset.bit_length(), 0, -1) if subset >> (p - 1) & 1)
+
+
+def fingerprints(stream: Ints, at: Ints, positions: tuple[int, ...]) -> Array:
+    """64 bits for the words at these distances back from each place, which must all exist.
+
+    Two of ten million contexts share one with a chance of three in a million, the same risk that
+    KenLM's probing tables take. END stands for <s>, as it does in a Text.
+    """
+    prints = np.zeros(len(at), np.uint64)
+    for position in positions:
+        prints += stream.take(at - position).astype(np.uint64)
+        prints *= _MIX
+        prints ^= prints >> np.uint64(32)
+    return prints
+
+
+def count_skips(stream: Ints, at: Ints, positions: tuple[int, ...]) -> tuple[SkipCounts, Ints]:
+    """Count the patterns that end at the places `at`; and give one place for each distinct one."""
+    prints = fingerprints(stream, at, positions)
+    order = prints.argsort() if positions else np.arange(len(at))
+    prints, at = prints.take(order), at.take(order)
+    new_context = run_starts(prints)
+    keys = np.cumsum(new_context) << 32 | stream.take(at)
+    order = _nearly_sorted_order(keys)
+    keys = keys.take(order)
+    firsts = np.flatnonzero(run_starts(keys))
+    rows = np.flatnonzero(new_context.take(firsts)) + 1
+    counts = SkipCounts(
+        prints[new_context],
+        np.concatenate([[1], rows, [len(firsts) + 1]], dtype=np.int32),
+        np.concatenate([[ABSENT], keys.take(firsts) & 0xFFFFFFFF], dtype=np.int32),
+        np.concatenate([[0], np.diff(firsts, append=len(keys))], dtype=np.int32),
+    )
+    return counts, at.take(order.take(firsts))
+
+
+def _nearly_sorted_order(keys: Ints) -> Ints:
+    """`argsort`, through a plain sort where a key and its place fit in one integer."""
+    place_bits = len(keys).bit_length()
+    word_bits = int((keys & 0xFFFFFFFF).max(initial=END)).bit_length()
+    if 2 * place_bits + word_bits > 63:
+        return keys.argsort()
+    packed = (keys >> 32 << word_bits | keys & 0xFFFFFFFF) << place_bits | np.arange(len(keys))
+    packed.sort()
+    order: Ints = packed & ((1 << place_bits) - 1)
+    return order
+
+
+def find_skips(counts: SkipCounts, prints: Array, words: Ints) -> tuple[Ints, Ints]:
+    """The context with each fingerprint, and the n-gram that adds the word to it; or 0."""
+    if not len(counts.contexts):
+        return np.zeros_like(words), np.zeros_like(words)
+    order = prints.argsort()  # Searches in order find their way through cached memory.
+    place = np.empty_like(order)
+    place[order] = counts.contexts.searchsorted(prints.take(order))
+    contexts = (place + 1) * (counts.contexts.take(place, mode="clip") == prints)
+    low = counts.first_child.take(contexts)
+    size = counts.first_child.take(contexts + 1) - low
+    if len(words) < 64:  # A few searches cost less one by one than in step.
+        rows = zip(low.tolist(), size.tolist(), words.tolist(), strict=True)
+        low += np.array(
+            [counts.word[a : a + n].searchsorted(np.int32(w)) for a, n, w in rows], np.int32
+        )
+        inside = low < counts.first_child.take(contexts + 1)
+    else:
+        inside = size > 0
+        while (half := size >> 1).any():
+            low += half * (counts.word.take(low + half, mode="clip") <= words)
+            size -= half
+    return contexts, low * (inside & (counts.word.take(low, mode="clip") == words))
+
+
+def count_levels(counts: Counts, order: int) -> list[tuple[int, SkipCounts]]:
+    """Each level counts the distinct patterns of the level that also has its nearest gap."""
+    stream, whole = counts.text.tokens, (1 << (order - 1)) - 1
+    require_memory(
+        len(stream) * (11 * (whole + 1) + 100),
+        f"Counting skip-grams to order {order}",
+        "Try a lower --order.",
+    )
+    predicted: Flags = (stream != END) | counts.has_end
+    starts = counts.text.boundaries
+    depth = (
+        np.arange(1, len(stream)) - np.repeat(starts[:-1], np.diff(starts)) - (not counts.has_start)
+    )
+    depth = np.concatenate([[-1], np.minimum(depth, order)]).astype(np.int8)
+    depth[~predicted] = -1  # Otherwise, how many positions exist before each token.
+    distinct: dict[int, Ints] = {}
+
+    def count(subset: int) -> tuple[SkipCounts, Ints]:
+        positions = positions_of(subset)
+        if subset == whole:
+            return count_skips(stream, np.flatnonzero(depth >= order - 1), positions)
+        at = distinct[subset | subset + 1]
+        if (
+            subset & subset + 1 == 0
+        ):  # No gap inside it: sentences may start where the gap would be.
+            opening = np.flatnonzero(depth == len(positions))
+            if not counts.has_start:
+                opening = count_skips(stream, opening, positions)[1]
+            at = np.concatenate([at, opening])
+        return count_skips(stream, at, positions)
+
+    found: list[tuple[int, SkipCounts]] = []
+    for size in range(order - 1, -1, -1):
+        subsets = [subset for subset in range(whole + 1) if subset.bit_count() == size]
+        places = {}
+        for subset, (table, at) in zip(subsets, in_threads(count, subsets), strict=True):
+            found.append((subset, table))
+            places[subset] = at.astype(np.int32)
+            report("Counting skip-grams", len(found) / (whole + 1))
+        distinct = places
+    return found

@@ -1,0 +1,140 @@
+"""The shape of the n-gram trie, and finding n-grams in it.
+
+Nodes are numbered order by order, each order in lexicographic order of word ids, and a word's id is
+its unigram's node. Two arrays hold the shape:
+
+- `first_child[h]` to `first_child[h + 1]` are the n-grams that extend h by one word;
+- `suffix[n]` is n without its oldest word.
+
+No array holds last words: siblings are in order of suffix too, so (h, w) is found by searching h's
+children for the node of (h', w). If either of those is absent, there is nothing to search.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from smoothlab.arrays import Arrays, Ints, frozen
+from smoothlab.caching import cached_property
+from smoothlab.errors import one_of
+from smoothlab.kernels import Kernel, subroutine
+from smoothlab.text.vocabulary import ABSENT, END, ROOT, START, Vocabulary
+
+MARKERS = ("both", "start", "end", "none")
+STEPS_PER_TOKEN = 15  # Of a search, for Kernel.sized.
+_ABREAST = 512
+
+
+class Trie:
+    def __init__(
+        self, vocabulary: Vocabulary, markers: str, starts: Sequence[int], arrays: Arrays
+    ) -> None:
+        """Order k has the nodes from `starts[k]` to `starts[k + 1]`; order 0 is the root."""
+        self.vocabulary = vocabulary
+        self.markers = one_of("markers", markers, MARKERS)
+        self.starts = tuple(starts)
+        self.arrays = arrays
+        self.order = len(starts) - 2
+        self.has_start = markers in ("both", "start")
+        self.has_end = markers in ("both", "end")
+        self.opening = START if self.has_start else ABSENT
+
+    @cached_property
+    def first_child(self) -> Ints:
+        return frozen(self.arrays["first_child"])
+
+    @cached_property
+    def suffix(self) -> Ints:
+        return frozen(self.arrays["suffix"])
+
+    def span(self, order: int) -> slice:
+        """The nodes of one order. <s> is a history only, so it is not among the unigrams."""
+        return slice(END if order == 1 else self.starts[order], self.starts[order + 1])
+
+    def history_span(self, order: int) -> slice:
+        """The nodes that can be the history of an n-gram of this order."""
+        return slice(self.starts[order - 1], self.starts[order])
+
+    def history_of(self, nodes: Ints) -> Ints:
+        wanted = nodes.astype(self.first_child.dtype)
+        return np.maximum(self.first_child.searchsorted(wanted, side="right") - 1, ROOT)
+
+    def last_words(self, nodes: Ints, order: int) -> Ints:
+        for _ in range(order - 1):
+            nodes = self.suffix.take(nodes)
+        return nodes
+
+    def spell(self, nodes: Ints, order: int) -> Ints:
+        """The word ids of these n-grams, a row each."""
+        words = np.empty((len(nodes), order), np.int32)
+        for length in range(order, 0, -1):
+            words[:, length - 1] = self.last_words(nodes, length)
+            nodes = self.history_of(nodes)
+        return words
+
+    def find(self, tokens: Ints, order: int) -> Ints:
+        """`found[k - 1, i]` is the node of the k-gram that ends at token i, or ABSENT."""
+        found = np.empty((order, len(tokens)), np.int32)
+        _find.sized(len(tokens) * STEPS_PER_TOKEN)(
+            self.first_child, self.suffix, tokens, self.opening, found, search_space(len(tokens))
+        )
+        return found
+
+    def node(self, words: Sequence[int]) -> int:
+        """The node of one n-gram, which may open with START."""
+        if len(words) < 2:
+            return words[0] if words else ROOT
+        opens = words[0] == START
+        if len(words) > self.order or START in words[1:] or END in words[:-1]:
+            return ABSENT
+        return int(self.find(np.array(words[opens:], np.int32), len(words))[-1, -1])
+
+
+def search_space(tokens: int) -> Ints:
+    return np.empty((4, min(tokens, _ABREAST)), np.int32)
+
+
+@subroutine
+def history_at(tokens: Ints, found: Ints, opening: int, length: int, at: int) -> int:
+    """The node of the `length` tokens before token `at`."""
+    if at == 0 or tokens[at - 1] == END:
+        return opening if length == 1 else ABSENT
+    return int(found[length - 1, at - 1])
+
+
+@subroutine
+def search(
+    first_child: Ints, suffix: Ints, tokens: Ints, opening: int, found: Ints, space: Ints
+) -> None:
+    """Binary searches, hundreds abreast: one search's wait for memory then hides another's."""
+    for start in range(0, len(tokens), _ABREAST):
+        stop = min(start + _ABREAST, len(tokens))
+        for at in range(start, stop):
+            found[0, at] = tokens[at]
+        for length in range(1, len(found)):
+            going = 0
+            for at in range(start, stop):
+                history = history_at(tokens, found, opening, length, at)
+                low = first_child[history]
+                size = first_child[history + 1] - low
+                wanted = found[length - 1, at]
+                found[length, at] = ABSENT
+                space[0, going], space[1, going] = at, wanted
+                space[2, going], space[3, going] = low, size
+                going += (size > 0) & (wanted != ABSENT)
+            while going:
+                for lane in range(going):
+                    half = space[3, lane] >> 1
+                    space[2, lane] += half * (suffix[space[2, lane] + half] <= space[1, lane])
+                    space[3, lane] -= half
+                lanes, going = going, 0
+                for lane in range(lanes):
+                    at, wanted = space[0, lane], space[1, lane]
+                    low, size = space[2, lane], space[3, lane]
+                    found[length, at] = low * (suffix[low] == wanted)
+                    space[0, going], space[1, going] = at, wanted
+                    space[2, going], space[3, going] = low, size
+                    going += size > 1
+
+
+_find = Kernel(search)
