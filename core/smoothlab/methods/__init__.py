@@ -1,0 +1,1 @@
+"""The smoothing methods: a file per family, found by the registry."""

@@ -1,0 +1,50 @@
+"""Relative frequencies, as they are and with something added to every count."""
+
+from smoothlab.methods.grams import Grams
+from smoothlab.methods.method import Source
+from smoothlab.methods.parameters import Parameter, Table
+from smoothlab.methods.single_order import SingleOrder
+from smoothlab.methods.terms import Symbol, Term, choose
+
+K = Symbol("k", "what is added to every count")
+
+
+class MaximumLikelihood(SingleOrder):
+    name, title, rank = "mle", "Unsmoothed", 10
+    summary = "Relative frequency: whatever was never seen gets 0."
+    short_fractions = True
+
+    def conditional(self, g: Grams) -> Term:
+        return choose(g.seen, g.count / g.total, 0, "The history {h} was never seen.")
+
+
+class Laplace(SingleOrder):
+    name, title, rank = "laplace", "Laplace", 20
+    summary = "Add 1 to every count."
+    short_fractions = True
+
+    def conditional(self, g: Grams) -> Term:
+        return (g.count + 1) / (g.total + self.size(g.exact))
+
+
+class AddK(SingleOrder):
+    name, title, rank = "add-k", "Add-k", 30
+    summary = "Add k to every count."
+    short_fractions = True
+    parameters = (
+        Parameter(
+            "k",
+            "what is added to every count",
+            default=0.5,
+            interval="[1e-100, 1e100]",
+            steps=(0.0001, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10),
+            alias="delta",
+        ),
+    )
+
+    def conditional(self, g: Grams) -> Term:
+        k = g.quantity(K, self.values["k"], Source("k", 0, 0))
+        return (g.count + k) / (g.total + k * self.size(g.exact))
+
+    def free_values(self) -> dict[str, tuple[Table, Table]]:
+        return {"k": (((self.values["k"],),), ((1e6,),))}

@@ -1,0 +1,80 @@
+"""Methods that lean on the order below, down to 1/V."""
+
+import numpy as np
+
+from smoothlab.arrays import Floats
+from smoothlab.caching import cached_property
+from smoothlab.methods.grams import Grams, Rows, Unseen
+from smoothlab.methods.method import UNSEEN_HISTORY, Method, level
+from smoothlab.methods.query import Query
+from smoothlab.methods.terms import Symbol, Term, choose
+from smoothlab.text.vocabulary import ROOT, START
+
+WEIGHT = Symbol("λ({h})", "the history's weight on the order below", "weight", bare="λ")
+
+
+class Backoff(Method):
+    """A subclass gives two things: an n-gram's `own` mass, and its history's `weight`."""
+
+    can_prune = True
+    has_table = True
+    weight_symbol = WEIGHT
+
+    def own(self, g: Grams) -> Term:
+        raise NotImplementedError
+
+    def weight(self, g: Grams) -> Term:
+        raise NotImplementedError
+
+    def combine(self, g: Grams, own: Term, weight: Term, lower: Term) -> Term:
+        """Interpolate. A method that backs off only for unseen n-grams overrides this."""
+        if g.tallies.threshold:
+            own = choose(g.kept | (g.r == 0), own, 0, "{hw} is pruned.")
+        return own + weight * lower
+
+    def step(self, g: Grams, lower: Term) -> Term:
+        """P(w | h), given P(w | h')."""
+        own, weight = self.own(g).playing("own"), self.weight(g).called(self.weight_symbol)
+        return choose(g.seen, self.combine(g, own, weight, lower), lower, UNSEEN_HISTORY)
+
+    def uniform(self, exact: bool) -> Term:
+        return level(None, (1 / self.size(exact)).playing("own"))
+
+    def formula(self, query: Query) -> Term:
+        probability = self.uniform(query.exact)
+        for order in range(1, query.order + 1):
+            g = query.grams(self.tallies(order))
+            probability = choose(
+                query.reached[order - 1], level(g, self.step(g, probability)), probability
+            )
+        return probability
+
+    def whole_rows(self, rows: Rows, lower: Floats) -> tuple[Floats, Floats]:
+        """The probability of each of the rows' n-grams, and each history's weight."""
+        rows.lower = lower
+        heads = Unseen(rows)
+        weights = np.where(heads.seen, self.weight(heads).value, 1.0)
+        weight, below = Term("number", weights.take(rows.row_of)), Term("number", lower)
+        return self.combine(rows, self.own(rows), weight, below).value, weights
+
+    @cached_property
+    def unigrams(self) -> Floats:
+        rows = Rows(self.tallies(1), slice(ROOT, START))
+        row = np.zeros(len(self.counts.vocabulary))
+        row[rows.nodes] = self.whole_rows(rows, np.full(len(rows.row_of), 1 / self.basis.size))[0]
+        return row * self.basis.outcomes
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.unigrams  # noqa: B018
+
+    def next_row(self, query: Query) -> Floats:
+        row = self.unigrams.copy()
+        for order, history in enumerate(query.histories[1:, 0].tolist(), start=2):
+            if not history:
+                break
+            rows = Rows(self.tallies(order), slice(history, history + 1))
+            seen, weights = self.whole_rows(rows, row.take(rows.words))
+            row *= weights[0]
+            row[rows.words] = seen
+        return row

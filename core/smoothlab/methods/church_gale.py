@@ -1,0 +1,185 @@
+"""Church and Gale's enhanced Good-Turing (1991): unseen n-grams of common words count for more.
+
+Every pair of a seen history and a word falls in a bucket by its predicted frequency, c(h) c(w)/N,
+and Good-Turing runs inside each bucket. Histories and words are grouped by count, so that nothing
+here makes a pass over all the pairs.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from smoothlab.arrays import Array, Floats, Ints, blocks
+from smoothlab.counts.counts import Frequencies
+from smoothlab.methods.good_turing import R_STAR, joint_figures
+from smoothlab.methods.grams import Grams, Rows
+from smoothlab.methods.parameters import Parameter
+from smoothlab.methods.single_order import SingleOrder
+from smoothlab.methods.terms import Symbol, Term
+from smoothlab.methods.turing_estimate import Estimate, simple_estimate, why_unfit
+from smoothlab.threads import each_in_threads
+
+ROW_SUM = Symbol("Σr*({h} •)", "the sum of r* over the whole vocabulary", bare="Σr*(•)")
+WORD_COUNT = Symbol("c({w})", "how often the word occurs; 0.5 if it never does")
+TOKENS = Symbol("tokens", "how many tokens the corpus has")
+PREDICTED = Symbol("predicted", "the n-gram's expected count if its parts were independent")
+BUCKET = Symbol("bucket", "floor(buckets_per_decade × log10 predicted)")
+FIRST = Symbol("merged from bucket", "the first of the buckets that are fitted together")
+LAST = Symbol("merged to bucket", "the last of them")
+
+_COUNT_BITS = 44  # A key is a bucket or a group above a count.
+_QUICK_NGRAMS = 100_000
+
+
+class _Groups(NamedTuple):
+    """One order's buckets, merged into groups that can each be fitted."""
+
+    lowest: int
+    group_of: Ints  # For each bucket from the lowest.
+    estimates: list[Estimate]
+    keys: Ints  # Every group and count, 0 included...
+    r_star: Floats  # ...and its r*.
+    unseen: Floats  # r*(0), for each bucket from the lowest.
+    unseen_rows: Floats  # For each different c(h), its row's sum if no word had been seen.
+
+
+class ChurchGale(SingleOrder):
+    name, title, rank = "church-gale", "Church-Gale", 100
+    summary = "Good-Turing inside buckets of predicted frequency, so unseen n-grams don't tie."
+    shortens_history = True
+    parameters = (
+        Parameter(
+            "buckets_per_decade",
+            "buckets for each factor of 10 in predicted frequency",
+            default=3,
+            interval="(0, 100]",
+            steps=(1, 2, 3, 4, 6, 10),
+        ),
+    )
+
+    def conditional(self, g: Grams) -> Term:
+        groups = self._groups(g.order)
+        if not groups.estimates:
+            return g.quantity(R_STAR, np.zeros(len(g.r)))
+
+        def gain(row: Grams) -> Floats:
+            place = self._place(row)
+            return self._r_star(row, place) - groups.unseen.take(place)
+
+        totals = self.counts.history_totals(g.order).rank(g.totals)
+        row_sum = groups.unseen_rows.take(totals - 1) + g.row_sum(self._key(g.order), gain)
+        return g.quantity(R_STAR, self._r_star(g, self._place(g))) / g.quantity(ROW_SUM, row_sum)
+
+    def bucket(self, order: int, totals: Array, word_counts: Array) -> Ints:
+        """With no history, the prediction would be the count itself, so there is one bucket."""
+        scale = self.values["buckets_per_decade"] * (order > 1)
+        history = np.log10(np.maximum(totals, 1) / self.counts.tokens)
+        predicted = history + np.log10(np.maximum(word_counts, 0.5))
+        buckets: Ints = np.floor(scale * predicted + 1e-9).astype(np.int64)
+        return buckets
+
+    def _bucket_of(self, g: Grams) -> Ints:
+        return self.bucket(g.order, g.totals, self.counts.count.take(g.words))
+
+    def _place(self, g: Grams) -> Ints:
+        groups = self._groups(g.order)
+        return (self._bucket_of(g) - groups.lowest).clip(0, len(groups.group_of) - 1)
+
+    def _r_star(self, g: Grams, place: Ints) -> Floats:
+        groups = self._groups(g.order)
+        keys: Ints = groups.group_of.take(place) << _COUNT_BITS | g.r
+        return groups.r_star.take(groups.keys.searchsorted(keys), mode="clip")
+
+    def _key(self, order: int) -> tuple[object, ...]:
+        per_decade = self.values["buckets_per_decade"]
+        return self.name, order, per_decade, self.basis.size, self.basis.closed
+
+    def _groups(self, order: int) -> _Groups:
+        return self.counts.remember(self._key(order), lambda: self._group_buckets(order))
+
+    def _group_buckets(self, order: int) -> _Groups:
+        histories, words = self.counts.history_totals(order), self.counts.frequencies(1)
+        if not histories.types:
+            return _Groups(0, histories.r, [], histories.r, np.zeros(0), np.zeros(0), np.zeros(0))
+        never_seen = max(self.basis.size, self.basis.outcome_count) - words.types
+        if never_seen:
+            words = Frequencies(np.append(0, words.r), np.append(never_seen, words.n))
+        places = self.bucket(order, histories.r[:, np.newaxis], words.r)
+        lowest = int(places.min())
+        places -= lowest
+        pairs = np.bincount(places.ravel(), np.outer(histories.n, words.n.astype(float)).ravel())
+        keys, how_many = self._seen_by_bucket(order, lowest)
+
+        def counts_in(first: int, stop: int) -> Frequencies:
+            inside = slice(*keys.searchsorted([first << _COUNT_BITS, stop << _COUNT_BITS]))
+            return _summed(keys[inside] & ((1 << _COUNT_BITS) - 1), how_many[inside])
+
+        edges = [0]
+        for stop in range(1, len(pairs) + 1):
+            if not why_unfit(counts_in(edges[-1], stop)):
+                edges.append(stop)
+        edges[max(1, len(edges) - 1) :] = [len(pairs)]  # A remainder joins the group before it.
+        estimates = []
+        for first, stop in pairwise(edges):
+            counts = counts_in(first, stop)
+            estimates.append(simple_estimate(counts, pairs[first:stop].sum() - counts.types))
+        group_of = np.repeat(np.arange(len(estimates)), np.diff(edges))
+        unseen = np.array([estimate.unseen for estimate in estimates]).take(group_of)
+        return _Groups(
+            lowest,
+            group_of,
+            estimates,
+            np.concatenate(
+                [n << _COUNT_BITS | np.append(0, e.counts.r) for n, e in enumerate(estimates)]
+            ),
+            np.concatenate([np.append(e.unseen, e.seen) for e in estimates]),
+            unseen,
+            unseen.take(places) @ words.n.astype(float),
+        )
+
+    def _seen_by_bucket(self, order: int, lowest: int) -> Frequencies:
+        span = self.counts.history_span(order)
+
+        def tally(block: tuple[int, int]) -> Frequencies:
+            rows = Rows(self.tallies(order), slice(span.start + block[0], span.start + block[1]))
+            keys = (self._bucket_of(rows) - lowest) << _COUNT_BITS | rows.r
+            return Frequencies(*np.unique(keys[rows.kept], return_counts=True))
+
+        parts = blocks(self.counts.first_child[span.start : span.stop + 1], 1 << 17)
+        found = each_in_threads(tally, parts, f"Bucketing {order}-grams for Church-Gale")
+        return _summed(*(np.concatenate(column) for column in zip(*found, strict=True)))
+
+    @property
+    def ready(self) -> bool:
+        return self.counts.starts[self.order + 1] < _QUICK_NGRAMS or all(
+            self.counts.remembers(self._key(order)) for order in range(1, self.order + 1)
+        )
+
+    def fallbacks(self) -> Iterator[tuple[int, str]]:
+        for order in range(1, self.order + 1):
+            estimates = self._groups(order).estimates
+            if estimates and (why := estimates[-1].fallback):
+                where = "the last group of buckets" if estimates[1:] else "one bucket for all"
+                yield order, f"in {where}, {why}"
+
+    def asides(self, g: Grams) -> list[Term]:
+        groups, place = self._groups(g.order), self._place(g)
+        group = groups.group_of[place[0]]
+        merged = np.flatnonzero(groups.group_of == group) + groups.lowest
+        word = g.quantity(WORD_COUNT, np.maximum(self.counts.count.take(g.words), 0.5))
+        where = [
+            (g.total * word / g.quantity(TOKENS, self.counts.tokens)).called(PREDICTED),
+            g.quantity(BUCKET, self._bucket_of(g)),
+        ]
+        if len(merged) > 1:
+            where += [g.quantity(FIRST, merged[0]), g.quantity(LAST, merged[-1])]
+        estimate, r_star = groups.estimates[group], g.quantity(R_STAR, self._r_star(g, place))
+        turing = joint_figures(g, estimate.counts, r_star, estimate.unseen_types)
+        return [*where, *turing[:-2]] if g.order > 1 else turing
+
+
+def _summed(keys: Ints, how_many: Ints) -> Frequencies:
+    distinct, spread = np.unique(keys, return_inverse=True)
+    return Frequencies(distinct, np.bincount(spread, how_many, len(distinct)).astype(np.int64))

@@ -1,0 +1,26 @@
+"""Every method in this folder, by name. It drives the selector, commands, help and tests."""
+
+import importlib
+import pkgutil
+from functools import cache
+
+import smoothlab.methods
+from smoothlab.errors import one_of
+from smoothlab.methods.method import Method
+
+DEFAULT_METHOD = "modified-kneser-ney"
+
+
+@cache
+def all_methods() -> dict[str, type[Method]]:
+    found = {
+        value
+        for module in pkgutil.iter_modules(smoothlab.methods.__path__, "smoothlab.methods.")
+        for value in vars(importlib.import_module(module.name)).values()
+        if isinstance(value, type) and issubclass(value, Method) and hasattr(value, "rank")
+    }
+    return {method.name: method for method in sorted(found, key=lambda m: (m.rank, m.name))}
+
+
+def method_named(name: str) -> type[Method]:
+    return all_methods()[one_of("method", name, all_methods())]

@@ -1,0 +1,50 @@
+"""Methods that answer from one order's counts."""
+
+from typing import ClassVar
+
+import numpy as np
+
+from smoothlab.arrays import Flags, Floats
+from smoothlab.methods.grams import Grams, Rows
+from smoothlab.methods.method import UNSEEN_HISTORY, Method, level
+from smoothlab.methods.query import Query
+from smoothlab.methods.terms import Term, choose
+
+
+class SingleOrder(Method):
+    """A subclass gives `conditional`. Unseen words may differ by their own counts, and no more."""
+
+    shortens_history: ClassVar[bool] = False
+
+    def conditional(self, g: Grams) -> Term:
+        """P(w | h)."""
+        raise NotImplementedError
+
+    def _usable(self, query: Query, g: Grams) -> Flags:
+        return g.seen if self.shortens_history else query.reached[g.order - 1]
+
+    def formula(self, query: Query) -> Term:
+        return self._from(query, query.order)
+
+    def _from(self, query: Query, order: int) -> Term:
+        g = query.grams(self.tallies(order))
+        here = level(g, self.conditional(g))
+        if order == 1 or (usable := self._usable(query, g)).all():
+            return here
+        lower = self._from(query, order - 1)
+        if not self.shortens_history:
+            return choose(usable, here, lower)
+        passed_on = choose(g.seen, here.operands[0], lower, UNSEEN_HISTORY)
+        return choose(query.reached[order - 1], level(g, passed_on), lower)
+
+    def next_row(self, query: Query) -> Floats:
+        levels = (query.grams(self.tallies(order)) for order in range(query.order, 0, -1))
+        g = next(g for g in levels if g.order == 1 or self._usable(query, g)[0])
+        examples, classes = self.counts.word_classes()
+        unseen = Grams(
+            g.tallies, np.zeros_like(examples), g.histories.repeat(len(examples)), words=examples
+        )
+        row: Floats = self.conditional(unseen).value.take(classes)
+        seen = Rows(g.tallies, g.histories)
+        row[seen.words] = self.conditional(seen).value
+        return row

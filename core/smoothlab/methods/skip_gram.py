@@ -1,0 +1,234 @@
+"""Skip-gram smoothing (Pickhardt and others, 2014): Kneser-Ney over every subset of the history.
+
+Plain backoff can only forget the oldest word. Here a level is a subset of the history's positions,
+numbered by its bits, and the order below it is a weighted mean of the subsets one word smaller.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import reduce
+from operator import add
+
+import numpy as np
+
+from smoothlab.arrays import Floats, Ints
+from smoothlab.caching import cached_property
+from smoothlab.counts.counts import Frequencies
+from smoothlab.counts.skips import SkipCounts, count_levels, find_skips, fingerprints, positions_of
+from smoothlab.errors import SettingError
+from smoothlab.methods.discounts import Discounts
+from smoothlab.methods.grams import COUNT, TOTAL, Grams, Rows, Tallies, Unseen
+from smoothlab.methods.kneser_ney import ModifiedKneserNey
+from smoothlab.methods.method import level
+from smoothlab.methods.parameters import Parameter, Table
+from smoothlab.methods.query import Query
+from smoothlab.methods.terms import Symbol, Term, choose
+from smoothlab.text.vocabulary import END
+
+MAX_ORDER = 6
+LOWER = Symbol("lower({hw})", "the weighted mean of the levels with one word less")
+SKIPPED = Symbol("a({hw})", "how many different words fill the nearest gap", "continuation")
+
+_QUICK_PATTERNS = 30_000
+
+
+@dataclass(frozen=True)
+class SkipTallies(Tallies):
+    in_trie = False
+    subset: int = 0
+    model_order: int = 1
+
+    def name(self, array: str) -> str:
+        return f"skip{self.model_order}.{self.subset}.{array}"
+
+    @property
+    def table(self) -> SkipCounts:
+        arrays = self.counts.extras
+        return SkipCounts(*(arrays[self.name(array)] for array in SkipCounts._fields))
+
+    @property
+    def positions(self) -> tuple[int, ...]:
+        return positions_of(self.subset)
+
+    @property
+    def row(self) -> int:
+        return self.subset + 1
+
+    @property
+    def first_child(self) -> Ints:
+        return self.counts.extras[self.name("first_child")]
+
+    @property
+    def count(self) -> Ints:
+        return self.counts.extras[self.name("tally")]
+
+    @property
+    def total(self) -> None:
+        return None
+
+    @property
+    def symbols(self) -> tuple[Symbol, Symbol]:
+        return (SKIPPED, super().symbols[1]) if self.continuation else (COUNT, TOTAL)
+
+    def frequencies(self) -> Frequencies:
+        return Frequencies.of(self.count)
+
+
+class SkipGram(ModifiedKneserNey):
+    name, title, rank = "skip-gram", "Skip-gram", 130
+    summary = "Modified Kneser-Ney over every subset of the history, not only its newest words."
+    can_prune = False
+    has_table = False
+    why_no_table = "ARPA can drop only the oldest word of a history"
+    tuned_discounts = 4
+    parameters = (
+        *ModifiedKneserNey.parameters,
+        Parameter(
+            "mixing",
+            "for each level, the weight of dropping each of its words, oldest first",
+            interval="(0, 1e100]",
+            table=True,
+        ),
+    )
+
+    def formula(self, query: Query) -> Term:
+        self._count()
+        levels: list[Term] = []
+        for subset in range(1 << (query.order - 1)):
+            g = self._grams(query, subset)
+            lower = self._lower(query, subset, levels) if subset else self.uniform(query.exact)
+            levels.append(level(g, self.step(g, lower)))
+        probability = levels[0]
+        for length in range(1, query.order):
+            probability = choose(query.reached[length], levels[(1 << length) - 1], probability)
+        return probability
+
+    def _lower(self, query: Query, subset: int, levels: list[Term]) -> Term:
+        smaller = [levels[subset ^ 1 << (position - 1)] for position in positions_of(subset)]
+        if len(smaller) == 1:
+            return smaller[0]
+        weights = self._mixing(query, subset)
+        mean = reduce(add, map(Term.__mul__, weights, smaller)) / reduce(add, weights)
+        return mean.called(LOWER)
+
+    def _mixing(self, query: Query, subset: int) -> list[Term]:
+        g = self._grams(query, subset)
+        return [
+            self.cell(g, Symbol(f"m{p}", f"the weight of dropping the word {p} back"), "mixing", n)
+            for n, p in enumerate(positions_of(subset))
+        ]
+
+    def row(self, name: str, order: int) -> tuple[float, ...]:
+        if name == "mixing" and name not in self.given:
+            return tuple(4.0**position for position in positions_of(order - 1)) or (1.0,)
+        return super().row(name, order)
+
+    def next_row(self, query: Query) -> Floats:
+        """A level's own mass counts as much as all the paths down to it weigh."""
+        self._count()
+        row = np.zeros(len(self.counts.vocabulary))
+        top = (1 << (int(query.reached[:, 0].sum()) - 1)) - 1
+        reach = np.zeros(top + 1)
+        reach[top] = 1
+        for subset in range(top, 0, -1):
+            g = self._grams(query, subset)
+            if g.histories[0]:
+                rows = Rows(g.tallies, slice(g.histories[0], g.histories[0] + 1))
+                row[self._skip_tallies(subset).table.word[rows.nodes]] += (
+                    reach[subset] * self.own(rows).value
+                )
+                reach[subset] *= self.weight(g).value[0]
+            weights = np.ravel([weight.value for weight in self._mixing(query, subset)])
+            smaller = [subset ^ 1 << (position - 1) for position in positions_of(subset)]
+            reach[smaller] += reach[subset] * weights / weights.sum()
+        row += reach[0] * self.unigrams
+        return row
+
+    @cached_property
+    def unigrams(self) -> Floats:
+        rows = Rows(self.tallies(1), slice(1, 2))
+        row = np.full(
+            len(self.counts.vocabulary), self.weight(Unseen(rows)).value[0] / self.basis.size
+        )
+        row[self._skip_tallies(0).table.word[rows.nodes]] += self.own(rows).value
+        return row
+
+    @property
+    def levels(self) -> int:
+        return 1 << (self.order - 1)
+
+    def tallies(self, order: int) -> Tallies:
+        """`order` is the level's row in a parameter's table."""
+        return self._skip_tallies(order - 1)
+
+    def _skip_tallies(self, subset: int) -> SkipTallies:
+        whole = subset == self.levels - 1
+        return SkipTallies(self.counts, subset.bit_count() + 1, not whole, 0, subset, self.order)
+
+    def _grams(self, query: Query, subset: int) -> Grams:
+        tallies = self._skip_tallies(subset)
+
+        def look_up() -> Grams:
+            stream = np.concatenate([[END] * self.order, query.stream])
+            prints = fingerprints(stream, query.at + self.order, tallies.positions)
+            contexts, nodes = find_skips(tallies.table, prints, query.words)
+            reached = query.reached[subset.bit_length()]
+            return Grams(tallies, nodes * reached, contexts * reached, query.exact, query.words)
+
+        return query.shared(tallies, look_up)
+
+    def estimate(self, row: int) -> Discounts:
+        self._count()
+        return super().estimate(row)
+
+    def fallbacks(self) -> Iterator[tuple[int, str]]:
+        if "discounts" not in self.given:
+            for subset in range(self.levels):
+                if why := self.estimate(subset + 1).fallback:
+                    pattern = "".join(
+                        "x" if subset >> p & 1 else "_" for p in range(subset.bit_length())
+                    )
+                    yield subset + 1, f"for the pattern {pattern[::-1]}w, {why}"
+
+    def free_values(self) -> dict[str, tuple[Table, Table]]:
+        mixing = tuple(self.row("mixing", row) for row in range(1, self.levels + 1))
+        most = tuple((1e9,) * len(row) for row in mixing)
+        return super().free_values() | {"mixing": (mixing, most)}
+
+    def check(self) -> None:
+        super().check()
+        if self.order > MAX_ORDER:
+            raise SettingError(
+                f"skip-gram goes up to order {MAX_ORDER}: its levels double with each order. "
+                "Choose a lower order."
+            )
+        if self.counts.source is None:
+            raise SettingError(
+                "skip-gram needs the training text, and a table has none. Open the text."
+            )
+        widths = [max(1, subset.bit_count()) for subset in range(self.levels)]
+        if "mixing" in self.given and list(map(len, self.values["mixing"])) != widths:
+            raise SettingError(
+                f"At order {self.order}, mixing takes rows of {widths} weights. "
+                "Leave it out, or let tuning set it."
+            )
+
+    @property
+    def ready(self) -> bool:
+        return self._counted or self.counts.tokens * self.levels < _QUICK_PATTERNS
+
+    @property
+    def _counted(self) -> bool:
+        return self._skip_tallies(0).name("tally") in self.counts.extras
+
+    def prepare(self) -> None:
+        self._count()
+        super().prepare()
+
+    def _count(self) -> None:
+        if not self._counted:
+            self.counts.extras.update(
+                (self._skip_tallies(subset).name(name), array)
+                for subset, table in count_levels(self.counts, self.order)
+                for name, array in table._asdict().items()
+            )
