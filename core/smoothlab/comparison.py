@@ -1,0 +1,56 @@
+"""Every method on the same test text."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from smoothlab.errors import InputError, SettingError
+from smoothlab.evaluation import Perplexity
+from smoothlab.methods.registry import all_methods, method_named
+from smoothlab.model import Model
+from smoothlab.progress import report
+from smoothlab.text.passages import Sentences
+from smoothlab.training import HeldOutText, tune
+
+
+class Compared(NamedTuple):
+    method: str
+    result: Perplexity | None  # None if the method doesn't apply; a note then says why.
+    notes: list[str]
+
+
+def sibling(model: Model, method: str) -> Model:
+    """The same corpus and conventions under another method, unpruned if that one can't prune."""
+    if method == model.settings.method:
+        return model
+    prune = model.settings.prune if method_named(method).can_prune else ()
+    return model.vary(method=method, prune=prune)
+
+
+def compare(
+    model: Model, test: Sentences, heldout: HeldOutText | None = None
+) -> Iterator[Compared]:
+    """A result for each method as it is found, tuned first if there is held-out text."""
+    model.counts.require_counts()
+    ids = model.reader.stream(test)
+    Perplexity.require_words(len(ids))
+    for number, (name, method) in enumerate(all_methods().items()):
+        report(f"Testing {name}", number / len(all_methods()))
+        try:
+            other, notes = sibling(model, name), []
+            other.method.require_probabilities()
+            other.method.prepare()
+        except (SettingError, InputError) as error:
+            yield Compared(name, None, [str(error)])
+            continue
+        if heldout is not None and method.parameters:
+            tuning = tune(other, heldout)
+            other, notes = tuning.model, tuning.notes
+        result = Perplexity.of(ids, other.score_ids(ids)[0], model.scores_end)
+        yield Compared(name, result, other.notes + notes)
+
+
+def ranked(results: Iterable[Compared]) -> list[Compared]:
+    """Best first, on known words: methods give <unk> very different shares."""
+    return sorted(
+        results, key=lambda row: (0, row.result.perplexity_known) if row.result else (1, 0)
+    )

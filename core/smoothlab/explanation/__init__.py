@@ -1,0 +1,1 @@
+"""The arithmetic behind a score, as records; and ways to write them out."""

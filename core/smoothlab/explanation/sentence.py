@@ -1,0 +1,120 @@
+"""A sentence's score, with the arithmetic of any of its tokens on demand."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from smoothlab.arrays import Floats
+from smoothlab.caching import cached_property
+from smoothlab.explanation.notation import decimal
+from smoothlab.explanation.records import Ladder, Number, Rung
+from smoothlab.methods.grams import Rows, Tallies
+from smoothlab.methods.method import Method
+from smoothlab.methods.query import Query
+from smoothlab.scores import Score
+from smoothlab.text.vocabulary import ABSENT, START
+
+
+@dataclass(frozen=True)
+class Context:
+    """A token's n-gram as the model knows it: <s> and <unk> put in, at most `order` long."""
+
+    history: tuple[str, ...]
+    word: str
+    ids: tuple[int, ...]  # Of the history and the word.
+    count: int | None  # None for an ARPA model.
+    total: int | None
+
+
+class Mass(NamedTuple):
+    """Unsmoothed, a history's seen words have all of its mass. `moved` is what they lose."""
+
+    history: tuple[str, ...]
+    seen_types: int
+    moved: float
+
+    def __str__(self) -> str:
+        where = f"After “{' '.join(self.history)}”" if self.history else "With no history"
+        seen = f"the {self.seen_types:,} seen word{'s' * (self.seen_types != 1)}"
+        share = decimal(100 * self.moved, 3)
+        return f"{where}, {share}% of the mass moved from {seen} to unseen ones."
+
+
+@dataclass(frozen=True)
+class TokenExplanation:
+    token: str  # As it was typed.
+    context: Context
+    probability: Number  # A Fraction where the arithmetic is exact.
+    rungs: list[Rung]  # From the top order down. Empty for a word outside a closed vocabulary.
+    notes: list[str]
+    mass: Mass | None
+
+
+class Explanation(Sequence[TokenExplanation]):
+    """A `TokenExplanation` for each of `score.tokens`, worked out when it is asked for."""
+
+    def __init__(
+        self, method: Method, query: Query, score: Score, row: Callable[[Query], Floats]
+    ) -> None:
+        self.method, self.score = method, score
+        self._query, self._row = query, row
+
+    def __len__(self) -> int:
+        return len(self._query.words)
+
+    def __iter__(self) -> Iterator[TokenExplanation]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __getitem__(self, index: int) -> TokenExplanation:  # type: ignore[override]
+        index, method = range(len(self))[index], self.method
+        context, scored = self.contexts[index], self.score.tokens[index]
+        one = self._query.part(slice(index, index + 1), method.exact)
+        ladder = Ladder(method, method.probability(one), list(context.history), context.word)
+        notes = ladder.notes
+        if scored.unknown and context.word != scored.token:
+            notes.append(f"“{scored.token}” is not in the vocabulary, so it is scored as <unk>.")
+        mass = self._mass(self._query.part(slice(index, index + 1)), context)
+        return TokenExplanation(scored.token, context, ladder.value, ladder.rungs, notes, mass)
+
+    @cached_property
+    def contexts(self) -> list[Context]:
+        query, counts = self._query, self.method.counts
+        ids = query.words.tolist()
+        known = counts.vocabulary.words
+        words = [known[id] or token.token for id, token in zip(ids, self.score.tokens, strict=True)]
+        rows, tokens = query.reached.sum(axis=0) - 1, np.arange(len(ids))
+        numbers: list[list[int]] | list[list[None]] = [[None] * len(ids)] * 2
+        if counts.has_counts:
+            numbers = [
+                counts.count.take(query.nodes[rows, tokens]).tolist(),
+                counts.total.take(query.histories[rows, tokens]).tolist(),
+            ]
+        contexts = []
+        for at, (length, place) in enumerate(zip(rows.tolist(), query.place.tolist(), strict=True)):
+            opens, first = length > place, at - min(length, place)
+            history = ("<s>",) * opens + tuple(words[first:at])
+            ngram = (START,) * opens + tuple(ids[first : at + 1])
+            contexts.append(Context(history, words[at], ngram, numbers[0][at], numbers[1][at]))
+        return contexts
+
+    @property
+    def to_blame(self) -> list[Context]:
+        """The n-grams that have a probability of 0."""
+        pairs = zip(self.contexts, self.score.tokens, strict=True)
+        return [context for context, token in pairs if token.log10_probability == -np.inf]
+
+    def _mass(self, one: Query, context: Context) -> Mass | None:
+        """For the longest part of the history that was seen."""
+        counts = self.method.counts
+        if not (self.method.normalised and counts.has_counts):
+            return None
+        histories = [history for history in one.histories[:, 0].tolist() if history != ABSENT]
+        length = len(histories) - 1
+        if length < len(context.history) and not self.method.shortens_history:
+            return None
+        rows = Rows(Tallies(counts, length + 1), slice(histories[-1], histories[-1] + 1))
+        seen = rows.words[rows.kept]
+        moved = round(max(0.0, 1 - float(self._row(one).take(seen).sum())), 12)
+        return Mass(context.history[len(context.history) - length :], len(seen), moved)

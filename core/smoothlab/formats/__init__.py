@@ -1,0 +1,1 @@
+"""ARPA files, counts tables and saved models."""

@@ -1,0 +1,89 @@
+"""From a corpus to a model, with its parameters fitted if there is held-out text."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from smoothlab.corpus import Corpus
+from smoothlab.errors import InputError, SettingError
+from smoothlab.methods.parameters import Parameter
+from smoothlab.methods.registry import DEFAULT_METHOD
+from smoothlab.model import Model
+from smoothlab.settings import Settings
+from smoothlab.text.passages import Sentences
+from smoothlab.tuning import HeldOut, fit, repeated_share
+
+HeldOutText = Sentences | float | str  # Sentences, or a share of the corpus: 0.1 or "10%".
+
+
+def train(
+    corpus: Corpus | Sentences,
+    method: str = DEFAULT_METHOD,
+    order: int = 3,
+    *,
+    heldout: HeldOutText | None = None,
+    **settings: Any,
+) -> Model:
+    """`settings` are `markers`, `unk`, `vocabulary_size`, `prune`, and the method's parameters."""
+    chosen = Settings().changed(method=method, order=order, **settings)
+    model = Model(corpus if isinstance(corpus, Corpus) else Corpus(corpus), chosen)
+    return model if heldout is None else tune(model, heldout).model
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """Perplexities are of the held-out tokens that have a training count."""
+
+    model: Model
+    before: float
+    after: float
+    tokens: int
+    notes: list[str]
+    _trial: Model
+    _held_out: HeldOut
+
+    def curve(self, parameter: Parameter | None = None) -> list[tuple[float, float]]:
+        """Perplexity against one parameter, by default the method's dial, the others as tuned."""
+        parameter = parameter or self._trial.method.dial()
+        return self._held_out.curve(self._trial.method, parameter) if parameter else []
+
+
+def tune(model: Model, heldout: HeldOutText) -> Tuning:
+    """Fit the method's parameters, starting from the model's own.
+
+    A share is held out only while fitting: the tuned model counts the whole corpus.
+    """
+    trial, notes = model, []
+    if isinstance(heldout, str | float | int):
+        rest, part = model.corpus.split(_share(heldout))
+        trial = Model(rest, model.settings)
+        stream = part.within(trial.vocabulary).tokens[1:]
+    else:
+        stream = model.reader.stream(heldout)
+    held_out = HeldOut(trial.method, stream)
+    if trial.corpus.text and (repeated := repeated_share(trial.counts.text, stream)) > 0.5:
+        if trial is model and repeated > 0.99:
+            raise InputError(
+                "The held-out text is part of the training text, so tuning would only learn not "
+                "to smooth. Give other text, or a share such as 10%."
+            )
+        notes.append(
+            f"{repeated:.0%} of the held-out text is also training text, so the fit is too bold."
+        )
+    before = held_out.perplexity(trial.method)
+    fitted = trial.vary(parameters=fit(trial.method, held_out))
+    tuned = fitted if trial is model else Model(model.corpus, fitted.settings)
+    after = held_out.perplexity(fitted.method)
+    return Tuning(tuned, before, after, held_out.tokens, notes, fitted, held_out)
+
+
+def _share(given: str | float) -> float:
+    try:
+        text = str(given).strip()
+        share = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        share = 0
+    if not 0 < share < 1:
+        raise SettingError(
+            f"Can't hold out {given!r}. Give sentences, Files(path), or a share such as 10%."
+        )
+    return share

@@ -1,0 +1,170 @@
+"""Fitting any method's parameters to held-out text.
+
+The held-out tokens are looked up once. Each step then runs the method's own formula over their
+statistics, and one walk back through its terms gives the gradient.
+"""
+
+import math
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from smoothlab.arrays import Array, Floats, Ints, offsets
+from smoothlab.errors import InputError, SettingError
+from smoothlab.methods.method import Method, Source
+from smoothlab.methods.parameters import Parameter, Table, Value
+from smoothlab.methods.query import Query
+from smoothlab.methods.terms import Term, gradients
+from smoothlab.progress import report
+from smoothlab.text.stream import Text
+from smoothlab.text.vocabulary import END
+from smoothlab.threads import WORKERS, in_threads
+
+_MOST_STEPS = 100
+_LEAST = 1e-6  # Of a value that must stay above 0.
+_PRIOR = 0.5  # How firmly, in tokens, each value's logarithm is held where it started.
+
+
+class HeldOut:
+    """The held-out tokens that have a training count. Methods differ too much over the others."""
+
+    def __init__(self, method: Method, stream: Ints) -> None:
+        chosen = np.flatnonzero(method.counts.count.take(stream) > 0)
+        if not np.any(stream.take(chosen) != END):
+            raise InputError(
+                "The held-out text has no word of the training text. Give similar text."
+            )
+        self.query = Query(method.counts, method.order, stream, chosen)
+        self.tokens = len(chosen)
+
+    def perplexity(self, method: Method) -> float:
+        with np.errstate(divide="ignore"):
+            return float(np.exp(-np.log(method.probability(self.query).value).mean()))
+
+    def curve(self, method: Method, parameter: Parameter) -> list[tuple[float, float]]:
+        """Perplexity at each stop of a parameter's dial, the same at every order."""
+        points: list[tuple[float, float]] = []
+        for step in parameter.steps:
+            report(f"Trying {parameter.name}", len(points) / len(parameter.steps))
+            points.append((step, self.perplexity(method.dialled(parameter, step))))
+        return points
+
+
+def fit(method: Method, held_out: HeldOut) -> dict[str, Value]:
+    method.require_probabilities()
+    if not method.parameters:
+        raise SettingError(f"{method.name} has no parameters to tune. Choose another method.")
+    if (own := method.fit(held_out.query)) is not None:
+        return own
+    if free := method.free_values():
+        return _Descent(method, held_out, free).run()
+    for parameter in method.parameters:
+        tried = held_out.curve(method, parameter) or [
+            (choice, held_out.perplexity(method.with_values({parameter.name: choice})))  # type: ignore[misc]
+            for choice in parameter.choices
+        ]
+        value, perplexity = min(tried, key=lambda point: point[1], default=(0, math.inf))
+        if perplexity < held_out.perplexity(method):
+            method = method.with_values({parameter.name: value})
+    return method.given
+
+
+class _Descent:
+    """L-BFGS-B over the logarithms of the free values."""
+
+    def __init__(
+        self, method: Method, held_out: HeldOut, free: dict[str, tuple[Table, Table]]
+    ) -> None:
+        self._method, self._free = method, free
+        shares = np.array_split(
+            np.arange(held_out.tokens), WORKERS if held_out.tokens > 20_000 else 1
+        )
+        self._queries = [held_out.query.part(share) for share in shares]
+        rows = [(name, n, row) for name, (table, _) in free.items() for n, row in enumerate(table)]
+        starts = offsets(np.array([len(row) for _, _, row in rows]))
+        self._spans = {row[:2]: slice(starts[at], starts[at + 1]) for at, row in enumerate(rows)}
+        # A value that may be 0 is moved as log(1 + value).
+        may_be_zero = [method.parameter(name).interval.startswith("[0,") for name, _, _ in rows]
+        self._shift = np.repeat(may_be_zero, np.diff(starts)).astype(float)
+        self._most = np.concatenate([row for _, most in free.values() for row in most])
+        self._least = _LEAST * (1 - self._shift)
+        start = np.concatenate([row for _, _, row in rows])
+        self._start = np.log(np.clip(start, self._least, self._most) + self._shift)
+        self._steps = 0
+
+    def run(self) -> dict[str, Value]:
+        from scipy.optimize import minimize
+
+        # Some values meet every token and some a handful. In units of their standard errors, the
+        # search takes a few dozen steps instead of hundreds.
+        unit = 1 / np.sqrt(self._measure(self._start, power=2)[1] + _PRIOR)
+
+        def loss(point: Floats) -> tuple[float, Floats]:
+            report("Tuning", self._steps / _MOST_STEPS)
+            self._steps += 1
+            moved = point * unit
+            likelihood, slope = self._measure(self._start + moved)
+            return _PRIOR / 2 * float(moved @ moved) - likelihood, (_PRIOR * moved - slope) * unit
+
+        low, high = (
+            (np.log(b + self._shift) - self._start) / unit for b in (self._least, self._most)
+        )
+        found = minimize(
+            loss,
+            np.zeros(len(unit)),
+            jac=True,
+            method="L-BFGS-B",
+            bounds=list(zip(low, high, strict=True)),
+            options={"maxfun": _MOST_STEPS, "ftol": 2e-6, "maxcor": 30},
+        )
+        return self._values(self._start + found.x * unit)
+
+    def _values(self, logs: Floats) -> dict[str, Value]:
+        flat = iter(np.clip(np.exp(logs) - self._shift, self._least, self._most).tolist())
+        tables = {
+            name: tuple(tuple(islice(flat, len(row))) for row in table)
+            for name, (table, _) in self._free.items()
+        }
+        return {n: t if self._method.parameter(n).table else t[0][0] for n, t in tables.items()}
+
+    def _measure(self, logs: Floats, power: int = 1) -> tuple[float, Floats]:
+        """The log likelihood, and the sum over tokens of its slope to this power."""
+        method = self._method.with_values(self._values(logs))
+
+        def measure(query: Query) -> tuple[float, Floats]:
+            result, slopes = method.probability(query), np.zeros(len(logs))
+            for source, slope in _slopes(result):
+                row = slopes[self._spans[source.name, source.row]]
+                slope = slope if power == 1 else slope**power
+                if isinstance(source.column, int):
+                    row[source.column] += slope.sum()
+                else:
+                    row += np.bincount(source.column, slope, len(row))
+            return float(np.log(result.value).sum()), slopes
+
+        likelihoods, slopes = zip(*in_threads(measure, self._queries), strict=True)
+        return sum(likelihoods), sum(slopes) * np.exp(logs) ** power
+
+
+def _slopes(result: Term) -> Iterator[tuple[Source, Array]]:
+    for term, slope in gradients(result, 1 / result.value, lambda t: isinstance(t.detail, Source)):
+        yield term.detail, slope
+
+
+def repeated_share(training: Text, stream: Ints) -> float:
+    """The share of the held-out tokens that lie in sentences of the training text."""
+    prints, lengths = _sentence_prints(stream)
+    repeated = np.isin(prints, _sentence_prints(training.tokens[1:])[0])
+    return float(lengths[repeated].sum() / lengths.sum())
+
+
+def _sentence_prints(stream: Ints) -> tuple[Array, Ints]:
+    """For each sentence, a fingerprint of up to sixteen of its words; and its length."""
+    ends = np.flatnonzero(stream == END)
+    lengths = np.diff(ends, prepend=-1)
+    prints = lengths.astype(np.uint64)
+    for sixteenth in range(16):
+        words = stream.take(ends - lengths + 1 + lengths * sixteenth // 16)
+        prints = (prints + words.astype(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
+    return prints, lengths
