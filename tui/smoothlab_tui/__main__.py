@@ -1,0 +1,3 @@
+from smoothlab_tui.cli import main
+
+main()

@@ -1,0 +1,88 @@
+"""The options that mean the same in every command, and opening a source with them."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from cyclopts import Group, Parameter
+
+from smoothlab.counts.trie import MARKERS
+from smoothlab.errors import SettingError
+from smoothlab.methods.registry import DEFAULT_METHOD, all_methods
+from smoothlab.text.sentences import SENTENCE_MODES
+from smoothlab.text.tokens import TOKEN_KINDS
+
+_MODEL = Group("Model", sort_key=1)
+_TEXT = Group("Reading text", sort_key=2)
+
+
+def _option(group: Group, metavar: str, help: str, **more: Any) -> Parameter:
+    return Parameter(group=group, metavar=metavar, help=help, **more)
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """None means the source's own setting, or else the default. The engine checks the values."""
+
+    method: Annotated[
+        str | None,
+        _option(
+            _MODEL, "NAME", f"{', '.join(all_methods())}. Default: {DEFAULT_METHOD}.", alias="-m"
+        ),
+    ] = None
+    order: Annotated[str | None, _option(_MODEL, "N", "1 to 32. Default: 3.", alias="-n")] = None
+    param: Annotated[
+        list[str] | None,
+        _option(
+            _MODEL, "NAME=VALUE", "A parameter; repeatable. See: smoothlab methods.", alias="-p"
+        ),
+    ] = None
+    markers: Annotated[
+        str | None,
+        _option(_MODEL, "WHICH", f"Sentence markers: {', '.join(MARKERS)}. Default: both."),
+    ] = None
+    unk: Annotated[
+        str | None,
+        _option(_MODEL, "RULE", "open (default), rarest:N, min-count:N, top:N, list:FILE or none."),
+    ] = None
+    vocabulary_size: Annotated[
+        str | None, _option(_MODEL, "V", "Overrides V, as an exercise may.")
+    ] = None
+    heldout: Annotated[
+        str | None,
+        _option(_MODEL, "FILE|SHARE", "Tune the parameters on a file, or on a share such as 10%."),
+    ] = None
+    prune: Annotated[
+        str | None,
+        _option(_MODEL, "0,0,1", "Drop n-grams with a count at or under their order's figure."),
+    ] = None
+    tokens: Annotated[
+        str | None, _option(_TEXT, "KIND", f"{', '.join(TOKEN_KINDS)}. Default: words.")
+    ] = None
+    keep_case: Annotated[
+        bool | None, Parameter(group=_TEXT, help="Don't put words in lower case.")
+    ] = None
+    sentences: Annotated[
+        str | None, _option(_TEXT, "MODE", f"{', '.join(SENTENCE_MODES)}. Default: auto.")
+    ] = None
+    encoding: Annotated[str | None, _option(_TEXT, "NAME", "Default: UTF-8.")] = None
+    column: Annotated[
+        str | None, _option(_TEXT, "NAME", "The column or field of text in CSV, TSV or JSON Lines.")
+    ] = None
+
+    def for_load(self) -> dict[str, Any]:
+        """Keyword arguments for `smoothlab.load`: only those that were given."""
+        given = vars(self) | {"param": None, "heldout": None, "parameters": self._parameters()}
+        return {name: value for name, value in given.items() if value is not None}
+
+    def _parameters(self) -> dict[str, str] | None:
+        parameters = {}
+        for pair in self.param or ():
+            name, equals, value = pair.partition("=")
+            if not equals:
+                raise SettingError(f"--param takes NAME=VALUE, as in -p k=0.5, not {pair!r}.")
+            parameters[name.strip()] = value.strip()
+        return parameters or None
+
+
+DEFAULTS = Options()
