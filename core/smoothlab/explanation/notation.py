@@ -3,15 +3,20 @@
 import math
 from fractions import Fraction
 
-from smoothlab.explanation.records import Equation, Expression, Name, Number
+from smoothlab.explanation.records import OPERATIONS, Equation, Expression, Name, Number
 
-_PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, "": 3}
+DIGITS = 4
+FRACTION = "fraction"
+
+_PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, FRACTION: 3, "": 3}
 _SHORT_DENOMINATOR = 10**7
+_MOST_DIGITS = 15
 
 
-def decimal(number: Number, digits: int = 4) -> str:
+def decimal(number: Number, digits: int = DIGITS) -> str:
     value = float(number)
-    return f"{value:.0f}" if value.is_integer() and abs(value) < 1e15 else f"{value:.{digits}g}"
+    whole = (value.is_integer() or abs(value) >= 10 ** (digits - 1)) and abs(value) < 1e15
+    return f"{value:.0f}" if whole else f"{value:.{digits}g}"
 
 
 def from_log10(log10: float, digits: int = 3) -> str:
@@ -35,8 +40,8 @@ class Notation:
     def name(self, name: Name) -> str:
         return str(name)
 
-    def decimal(self, number: Number) -> str:
-        return decimal(number)
+    def decimal(self, number: Number, digits: int = DIGITS) -> str:
+        return decimal(number, digits)
 
     def fraction(self, fraction: Fraction) -> str:
         return str(fraction)
@@ -45,8 +50,12 @@ class Notation:
         return f"{left} {'×' if operator == '*' else operator} {right}"
 
     def needs_brackets(self, outer: str, inner: str, on_the_right: bool) -> bool:
-        equal = _PRECEDENCE[inner] == _PRECEDENCE[outer]
-        return _PRECEDENCE[inner] < _PRECEDENCE[outer] or (equal and on_the_right and outer in "-/")
+        """`inner` is an operator, FRACTION, or empty for any other number or name."""
+        if outer == "/" and inner in ("/", FRACTION):
+            return True
+        if _PRECEDENCE[inner] == _PRECEDENCE[outer]:
+            return on_the_right and (outer in "-/" or inner == "/")
+        return _PRECEDENCE[inner] < _PRECEDENCE[outer]
 
     def bracketed(self, text: str) -> str:
         return f"({text})"
@@ -57,7 +66,7 @@ class Notation:
 
     def filled(self, equation: Equation) -> str:
         """With this word's numbers put in: `(0 + 1) / (1 + 9)`."""
-        return self._write(equation.expression, symbols=False)
+        return self._write(equation.expression, False, _digits_needed(equation.expression))
 
     def result(self, number: Number) -> str:
         """`1/10 = 0.1`, or the decimal alone."""
@@ -68,32 +77,57 @@ class Notation:
             else self.decimal(number)
         )
 
+    def number(self, number: Number, digits: int = DIGITS) -> str:
+        """A fraction, unless it is long or a short decimal is exact."""
+        fraction = _needed_fraction(number)
+        return self.fraction(fraction) if fraction else self.decimal(number, digits)
+
     def steps(self, equation: Equation) -> list[str]:
         """The name, the formula, the numbers and the result, each equal to the last; no repeats."""
         fraction = short_fraction(equation.value)
-        steps = [self.name(equation.name), self.formula(equation), self.filled(equation)]
+        name = self.name(equation.name)
+        steps = [self.formula(equation), self.filled(equation)]
         steps += [self.fraction(fraction)] if fraction else []
         distinct = {step.replace(" ", ""): step for step in [*steps, self.decimal(equation.value)]}
-        return list(distinct.values())
+        distinct.pop(name.replace(" ", ""), None)
+        return [name, *distinct.values()]
 
-    def _write(self, expression: Expression, symbols: bool) -> str:
+    def _write(self, expression: Expression, symbols: bool, digits: int = DIGITS) -> str:
         if not expression.operator:
-            if symbols and expression.name:
-                return self.name(expression.name)
-            fraction = self._as_fraction(expression, symbols)
-            return self.fraction(fraction) if fraction else self.decimal(expression.value)
+            named = expression.name if symbols else None
+            return self.name(named) if named else self.number(expression.value, digits)
         parts = []
         for side, operand in enumerate(expression.operands):
-            text = self._write(operand, symbols)
-            inner = operand.operator or ("/" if self._as_fraction(operand, symbols) else "")
+            text = self._write(operand, symbols, digits)
+            is_fraction = not (symbols and operand.name) and _needed_fraction(operand.value)
+            inner = operand.operator or (FRACTION if is_fraction else "")
             needed = self.needs_brackets(expression.operator, inner, side == 1)
             parts.append(self.bracketed(text) if needed else text)
         return self.operation(expression.operator, *parts)
 
-    def _as_fraction(self, leaf: Expression, symbols: bool) -> Fraction | None:
-        """A number is put in as a fraction unless a short decimal is exact."""
-        fraction = None if symbols and leaf.name else short_fraction(leaf.value)
-        return fraction if fraction and Fraction(decimal(fraction)) != fraction else None
+
+def _needed_fraction(number: Number) -> Fraction | None:
+    fraction = short_fraction(number)
+    return fraction if fraction and float(decimal(fraction)) != float(fraction) else None
+
+
+def _digits_needed(expression: Expression) -> int:
+    """Enough for a calculator to get the result back, even from `1 - 0.99996`."""
+
+    def worked(part: Expression, digits: int) -> float:
+        if not part.operator:
+            return float(
+                part.value if _needed_fraction(part.value) else decimal(part.value, digits)
+            )
+        left, right = (worked(operand, digits) for operand in part.operands)
+        return OPERATIONS[part.operator](left, right)
+
+    close = (
+        digits
+        for digits in range(DIGITS, _MOST_DIGITS)
+        if math.isclose(worked(expression, digits), expression.value, rel_tol=1e-3)
+    )
+    return next(close, _MOST_DIGITS)
 
 
 TEXT = Notation()

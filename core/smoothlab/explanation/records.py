@@ -1,5 +1,7 @@
 """One token's arithmetic, read off the terms that scored it."""
 
+import operator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -12,7 +14,14 @@ from smoothlab.methods.terms import Symbol, Term, gradients
 
 Number = Fraction | float | int
 
-GAP = "_"  # A word that a skip-gram level leaves out.
+OPERATIONS: dict[str, Callable[[float, float], float]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": lambda left, right: left / (right or 1),  # As terms divide.
+}
+
+GAP = "<any>"  # A word that a skip-gram level leaves out.
 PROBABILITY = Symbol("P({w} | {h})", bare="P({w})")
 SCORE = Symbol("S({w} | {h})", bare="S({w})")
 UNIFORM = Symbol("1/V", "every outcome's equal share")
@@ -29,9 +38,14 @@ class Name(NamedTuple):
     def template(self) -> str:
         return self.symbol.text if self.history else self.symbol.bare or self.symbol.text
 
+    @property
+    def words(self) -> dict[str, str]:
+        """What stands in each of the template's fields."""
+        history, ngram = " ".join(self.history), " ".join([*self.history, self.word])
+        return {"w": self.word, "h": history, "hw": ngram}
+
     def __str__(self) -> str:
-        history = " ".join(self.history)
-        return self.template.format(w=self.word, h=history, hw=f"{history} {self.word}".lstrip())
+        return self.template.format_map(self.words)
 
 
 class Expression(NamedTuple):
@@ -41,6 +55,12 @@ class Expression(NamedTuple):
     name: Name | None = None
     operator: str = ""
     operands: tuple["Expression", ...] = ()
+
+    def names(self) -> Iterator[Name]:
+        if self.name:
+            yield self.name
+        for operand in self.operands:
+            yield from operand.names()
 
 
 class Equation(NamedTuple):
@@ -81,6 +101,8 @@ class Ladder:
         self.value = self._follow(result, outside).value
         self.notes = outside.notes
         self.rungs = sorted(self._rungs.values(), key=lambda rung: -rung.order)
+        if self.rungs and not self._slopes:  # A method that answers from one order alone.
+            self.rungs[-1].contribution = self.value
 
     def _follow(self, term: Term, rung: Rung) -> Expression:
         value = _number(term.value)
@@ -135,17 +157,19 @@ class Ladder:
             for row, why in self._method.fallbacks()
             if row == g.tallies.row
         ]
+        asides: dict[Name, Equation] = {}
         for term in self._method.asides(g):
-            aside = Rung(rung.order, rung.history)
+            aside = Rung(rung.order, rung.history, notes=rung.notes)
             found = self._follow(term, aside)
-            rung.asides += aside.equations or ([Equation(found.name, found)] if found.name else [])
+            stated = [Equation(found.name, found)] if found.name else []
+            asides |= {equation.name: equation for equation in aside.equations or stated}
+        rung.asides = list(asides.values())
 
     def _sentence(self, template: str, rung: Rung) -> str:
         if not rung.history:
             template = template.replace(" after {h}", "").replace("follows {h}", "was seen")
-        quoted = {"w": self._word, "h": " ".join(rung.history)}
-        quoted["hw"] = " ".join([*rung.history, self._word])
-        return template.format_map({key: f"“{words}”" for key, words in quoted.items()})
+        fields = Name(PROBABILITY, rung.history, self._word).words
+        return template.format_map({key: f"“{words}”" for key, words in fields.items()})
 
 
 def _is_own(term: Term) -> bool:

@@ -61,6 +61,14 @@ class Explanation(Sequence[TokenExplanation]):
         self.method, self.score = method, score
         self._query, self._row = query, row
 
+    def __str__(self) -> str:
+        from smoothlab.explanation.export import write
+
+        return write(self)
+
+    def __repr__(self) -> str:
+        return f"<Explanation of {self.score.text!r}: print it, or index it by token>"
+
     def __len__(self) -> int:
         return len(self._query.words)
 

@@ -1,0 +1,224 @@
+"""An explanation written out: as text, Markdown or LaTeX, or as data for JSON."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+
+from smoothlab.errors import SettingError, one_of
+from smoothlab.explanation.notation import DIGITS, TEXT, decimal, from_log10, short_fraction
+from smoothlab.explanation.records import (
+    GAP,
+    PROBABILITY,
+    SCORE,
+    Equation,
+    Name,
+    Number,
+    Rung,
+)
+from smoothlab.explanation.sentence import Explanation, TokenExplanation
+from smoothlab.explanation.styles import STYLES, Steps, Text
+from smoothlab.methods.parameters import written
+from smoothlab.methods.terms import Symbol
+
+_FIGURES = ("count", "continuation", "total", "discount", "weight")
+_MOST_FACTORS = 12  # In a product that is written out.
+_GAP = Name(Symbol(GAP, "any word: this level skips that position"), (), "")
+
+
+def write(
+    explanation: Explanation, style: str = "text", tokens: Iterable[int] | None = None
+) -> str:
+    """The sentence's score, then the arithmetic of each token, or of those with these indices."""
+    page = STYLES[one_of("style", style, STYLES)]
+    every = list(explanation)
+    chosen = {place: every[place] for place in _places(explanation, tokens)}
+    sections = [_summary(page, explanation, every)]
+    for place, token in chosen.items():
+        sections += _token(page, place, token, explanation.method.normalised)
+    if names := legend(chosen.values()):
+        rounded = f"h is the history and w the word. Decimals are rounded to {DIGITS} figures."
+        sections.append([page.heading("Symbols"), page.legend(names), page.sentences([rounded])])
+    return page.page(sections)
+
+
+def _places(explanation: Explanation, tokens: Iterable[int] | None) -> Sequence[int]:
+    places = range(len(explanation))
+    try:
+        return places if tokens is None else [places[index] for index in tokens]
+    except IndexError:
+        raise SettingError(
+            f"The sentence has {len(places)} scored tokens. Choose among those."
+        ) from None
+
+
+def _summary(page: Text, explanation: Explanation, every: list[TokenExplanation]) -> list[str]:
+    method, score = explanation.method, explanation.score
+    settings = [method.title, f"order {method.order}"]
+    settings += [f"{name} = {value}" for name, value in _parameters(explanation).items()]
+    lines = [f"{', '.join(settings)}, V = {method.basis.size:,}."]
+    if method.normalised:
+        totals = (
+            f"log10 P = {decimal(score.log10_probability)}, or {decimal(score.bits)} bits; "
+            f"perplexity {decimal(score.perplexity)} over {score.length} "
+            f"token{'s' * (score.length != 1)}."
+        )
+    else:
+        totals = f"log10 S = {decimal(score.log10_probability)}. It is a score, not a probability."
+    blamed = dict.fromkeys(" ".join([*c.history, c.word]) for c in explanation.to_blame)
+    zeros = [f"The product is 0 because of {', '.join(f'“{ngram}”' for ngram in blamed)}."]
+    return [
+        page.title(f"“{score.text.strip()}”"),
+        page.sentences(lines),
+        page.equations([_product(page, explanation, every)]),
+        page.sentences([totals, *(zeros if blamed else []), *method.notes()]),
+    ]
+
+
+def _parameters(explanation: Explanation) -> dict[str, str]:
+    """Those that are short enough to list; a tuned table shows in the arithmetic."""
+    method = explanation.method
+    values = {
+        name: written(value, DIGITS)
+        for name, value in method.values.items()
+        if name in method.given or isinstance(value, str | float | int)
+    }
+    return {name: text if len(text) < 40 else "a table" for name, text in values.items()}
+
+
+def _product(page: Text, explanation: Explanation, every: list[TokenExplanation]) -> Steps:
+    notation, score = page.notation, explanation.score
+    letter = "P" if explanation.method.normalised else "S"
+    factors = [
+        notation.fraction(fraction)
+        if (fraction := short_fraction(token.probability)) and score.fraction is not None
+        else notation.decimal(token.probability)
+        for token in every
+    ]
+    if len(factors) > _MOST_FACTORS:
+        factors[_MOST_FACTORS - 2 : -1] = ["..."]
+    steps = [notation.operation("*", "", "").join(factors)] if factors else []
+    steps += [notation.fraction(score.fraction)] if score.fraction else []
+    steps.append(page.number(from_log10(score.log10_probability, DIGITS)))
+    return [letter, *dict.fromkeys(steps)]
+
+
+def _token(page: Text, place: int, token: TokenExplanation, normalised: bool) -> list[list[str]]:
+    name = Name(PROBABILITY if normalised else SCORE, token.context.history, token.context.word)
+    title = f"{place + 1}. {name} = {TEXT.result(token.probability)}"
+    parts = [page.heading(title), page.sentences(token.notes)]
+    layered = len(token.rungs) > 1
+    for rung in token.rungs:
+        label = [f"Order {rung.order}:" if rung.order else "Below the unigrams:"] * layered
+        parts.append(page.sentences([" ".join(label + rung.notes)] if label or rung.notes else []))
+        parts.append(page.equations([page.notation.steps(each) for each in rung.equations]))
+        if rung.asides:
+            parts.append(page.sentences(["Behind these figures:"]))
+            parts.append(page.equations([page.notation.steps(each) for each in rung.asides]))
+    if layered:
+        parts.append(page.sentences(["The ladder, whose contributions sum to the result:"]))
+        parts.append(page.table(*ladder(token), words=2))
+    return [[*parts, page.sentences([str(token.mass)] if token.mass else [])]]
+
+
+def ladder(token: TokenExplanation) -> tuple[list[str], list[list[str]]]:
+    """A row for each order, from the top. It has only the columns that this method fills."""
+    roles = [role for role in _FIGURES if any(role in rung.figures for rung in token.rungs)]
+    rows = [
+        [
+            str(rung.order),
+            " ".join([*rung.history, token.context.word]) if rung.order else "1/V",
+            *(decimal(rung.figures[role]) if role in rung.figures else "" for role in roles),
+            decimal(rung.contribution),
+        ]
+        for rung in token.rungs
+    ]
+    return ["order", "n-gram", *roles, "contribution"], rows
+
+
+def legend(tokens: Iterable[TokenExplanation]) -> list[Name]:
+    """Each symbol that these tokens use, once, with h and w for its words."""
+    rungs = [rung for token in tokens for rung in token.rungs]
+    general: dict[Symbol, Name] = {}
+    for name in (name for rung in rungs for name in _names(rung) if name.symbol.meaning):
+        text = name.template.format(h="h", w="w", hw="hw")
+        general.setdefault(Symbol(text, name.symbol.meaning), name)
+    names = [Name(symbol, (), "") for symbol in general]
+    return names + [_GAP] * any(GAP in rung.history for rung in rungs)
+
+
+def _names(rung: Rung) -> Iterator[Name]:
+    for equation in rung.equations + rung.asides:
+        yield equation.name
+        yield from equation.expression.names()
+
+
+def as_data(explanation: Explanation, tokens: Iterable[int] | None = None) -> dict[str, Any]:
+    """What JSON can hold: the logarithm of 0 and an infinite perplexity are None."""
+    method, score = explanation.method, explanation.score
+    chosen = [(place, explanation[place]) for place in _places(explanation, tokens)]
+    return {
+        "text": score.text,
+        "method": method.name,
+        "order": method.order,
+        "parameters": {name: v for name, v in method.values.items() if v is not None},
+        "vocabulary_size": method.basis.size,
+        "probability": score.probability,
+        "log10_probability": finite(score.log10_probability),
+        "fraction": None if score.fraction is None else str(score.fraction),
+        "perplexity": finite(score.perplexity) if method.normalised else None,
+        "notes": method.notes(),
+        "tokens": [
+            {"unknown": score.tokens[place].unknown, **_token_data(token)}
+            for place, token in chosen
+        ],
+        "symbols": [
+            {"symbol": str(name), "meaning": name.symbol.meaning}
+            for name in legend(token for _, token in chosen)
+        ],
+    }
+
+
+def finite(number: float) -> float | None:
+    return number if math.isfinite(number) else None
+
+
+def fraction_text(number: Number) -> str | None:
+    exact = short_fraction(number) or (isinstance(number, Fraction | int) and number % 1 == 0)
+    return str(number) if exact else None
+
+
+def _token_data(token: TokenExplanation) -> dict[str, Any]:
+    mass = token.mass
+    return {
+        "token": token.token,
+        "word": token.context.word,
+        "history": list(token.context.history),
+        "probability": float(token.probability),
+        "fraction": fraction_text(token.probability),
+        "notes": token.notes,
+        "mass": mass and {**mass._asdict(), "history": list(mass.history), "text": str(mass)},
+        "ladder": [
+            {
+                "order": rung.order,
+                "history": list(rung.history),
+                "probability": float(rung.probability),
+                **{role: float(figure) for role, figure in rung.figures.items()},
+                "contribution": float(rung.contribution),
+                "equations": list(map(_equation_data, rung.equations)),
+                "asides": list(map(_equation_data, rung.asides)),
+                "notes": rung.notes,
+            }
+            for rung in token.rungs
+        ],
+    }
+
+
+def _equation_data(equation: Equation) -> dict[str, Any]:
+    return {
+        "name": str(equation.name),
+        "formula": TEXT.formula(equation),
+        "filled": TEXT.filled(equation),
+        "value": float(equation.value),
+        "fraction": fraction_text(equation.value),
+    }
