@@ -369,10 +369,15 @@ class Reference:
         stars = self.church_gale_counts(len(history))
         return normalise({word: stars[history, word] for word in self.vocabulary})
 
+    def skip_weight(self, history, positions, dropped):
+        left = without(positions, dropped)
+        seen = self.distinct(left).get(tuple(history[-p] for p in left), Counter())
+        return Fraction(6**dropped * 2 ** sum(seen.total() >= edge for edge in (1, 3, 10, 100)))
+
     def skip_level(self, history, positions):
         lower = self.uniform()
         if positions:
-            weights = normalise({p: Fraction(4**p) for p in positions})
+            weights = normalise({p: self.skip_weight(history, positions, p) for p in positions})
             rows = {p: self.skip_level(history, without(positions, p)) for p in positions}
             lower = {w: sum(weights[p] * rows[p][w] for p in positions) for w in self.vocabulary}
         table = self.distinct(positions)

@@ -7,9 +7,12 @@ within 63 bits.
 
 import threading
 from collections.abc import Callable
+from functools import cache
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
+
+from smoothlab.arrays import Array
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -25,6 +28,33 @@ def subroutine(function: Function) -> Function:
     """Mark a function that kernels call."""
     _unregistered.append(function)
     return function
+
+
+def prefetch(array: Array, index: int) -> None:
+    """In a compiled kernel, start to fetch an element of a flat array. Any index is harmless."""
+
+
+def _compiler() -> Callable[[Function], Function]:
+    from numba.extending import register_jitable
+
+    while _unregistered:
+        register_jitable(_nrt=False)(_unregistered.pop())
+    return _load_numba()
+
+
+@cache
+def _load_numba() -> Callable[[Function], Function]:
+    import numba
+    from numba.extending import overload
+
+    from smoothlab import intrinsics
+
+    overload(prefetch, {"_nrt": False})(
+        lambda array, index: lambda array, index: intrinsics.prefetch(array, index)
+    )
+    # Kernels allocate nothing, and without reference counting their calls to subroutines are free.
+    compiler: Callable[[Function], Function] = numba.njit(cache=True, nogil=True, _nrt=False)
+    return compiler
 
 
 class Kernel(Generic[Arguments, Result]):
@@ -48,12 +78,7 @@ class Kernel(Generic[Arguments, Result]):
     def _compile_and_run(self, *arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
         with _lock:
             if self._compiled is None:
-                import numba
-                from numba.extending import register_jitable
-
-                while _unregistered:
-                    register_jitable(_nrt=False)(_unregistered.pop())
-                self._compiled = numba.njit(cache=True, nogil=True, _nrt=False)(self._function)
+                self._compiled = _compiler()(self._function)
         result = self._compiled(*arguments, **named)
         self._ready = (
             True  # Only now, so that a keystroke never waits for another thread's compile.

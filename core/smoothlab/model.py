@@ -27,7 +27,7 @@ from smoothlab.scores import Batch, Score, Scores
 from smoothlab.settings import IMPORTED, Settings
 from smoothlab.text.passages import Files, Passage, Sentences, passages_of
 from smoothlab.text.reader import Reader
-from smoothlab.text.vocabulary import END, FIRST_WORD, START
+from smoothlab.text.vocabulary import END, FIRST_WORD, START, UNKNOWN
 from smoothlab.threads import in_threads
 
 # Scoring by formula costs about this many table entries' worth of work, per token and per call.
@@ -88,7 +88,10 @@ class Model:
     def prepare(self) -> "Model":
         """Make every pass over the corpus now, so that `explain` and `next_words` are instant."""
         self.method.prepare()
-        self.explain(self.vocabulary.words[-1])
+        if self.counts.has_counts:  # The commonest words have the longest rows to sum.
+            common = FIRST_WORD + best(self.counts.count[FIRST_WORD : len(self.vocabulary)], 20)
+            self._by_formula(self.query(np.append(common, [UNKNOWN, END]).astype(np.int32)))
+        self.explain("")
         self.distribution()
         return self
 

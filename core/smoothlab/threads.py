@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import TypeVar
 
+import numpy as np
+
 from smoothlab.progress import report
 
 Item = TypeVar("Item")
@@ -24,6 +26,9 @@ def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterato
         return
     from concurrent.futures import Future, ThreadPoolExecutor
 
+    # Freeing a block this large tells glibc to keep smaller ones for reuse. Otherwise it returns
+    # each temporary array to the system, and a third of the time goes in page faults.
+    np.empty(30_000_000, np.uint8)
     with ThreadPoolExecutor(WORKERS) as pool:
         pending: deque[Future[Result]] = deque()
         for item in chain(first, items):

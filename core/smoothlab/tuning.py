@@ -19,9 +19,10 @@ from smoothlab.methods.terms import Term, gradients
 from smoothlab.progress import report
 from smoothlab.text.stream import Text
 from smoothlab.text.vocabulary import END
-from smoothlab.threads import WORKERS, in_threads
+from smoothlab.threads import in_threads
 
 _MOST_STEPS = 100
+_SHARE = 20_000
 _LEAST = 1e-6  # Of a value that must stay above 0.
 _PRIOR = 0.5  # How firmly, in tokens, each value's logarithm is held where it started.
 
@@ -77,10 +78,11 @@ class _Descent:
         self, method: Method, held_out: HeldOut, free: dict[str, tuple[Table, Table]]
     ) -> None:
         self._method, self._free = method, free
-        shares = np.array_split(
-            np.arange(held_out.tokens), WORKERS if held_out.tokens > 20_000 else 1
-        )
-        self._queries = [held_out.query.part(share) for share in shares]
+        # Shares that fit in the cache; tokens with one history go together, to look it up once.
+        query = held_out.query
+        together = np.argsort(query.stream.take(query.at - 1), kind="stable")
+        shares = np.array_split(together, -(-held_out.tokens // _SHARE))
+        self._queries = [query.part(share) for share in shares]
         rows = [(name, n, row) for name, (table, _) in free.items() for n, row in enumerate(table)]
         starts = offsets(np.array([len(row) for _, _, row in rows]))
         self._spans = {row[:2]: slice(starts[at], starts[at + 1]) for at, row in enumerate(rows)}

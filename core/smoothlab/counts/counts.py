@@ -45,7 +45,13 @@ class Frequencies(NamedTuple):
 
     def rank(self, counts: Array) -> Ints:
         """Each count's place among `r`, from 1; 0 for a count of 0."""
-        return self.r.searchsorted(counts, side="right")
+        if len(counts) < 1000:
+            return self.r.searchsorted(counts, side="right")
+        # Up to the first gap in r, which is where nearly all counts lie, a count is its own place.
+        ranks = counts.astype(np.intp)
+        high = np.flatnonzero(ranks > np.count_nonzero(self.r == np.arange(1, len(self.r) + 1)))
+        ranks[high] = self.r.searchsorted(ranks[high], side="right")
+        return ranks
 
     @property
     def types(self) -> int:

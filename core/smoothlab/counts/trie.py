@@ -17,12 +17,13 @@ import numpy as np
 from smoothlab.arrays import Arrays, Ints, frozen
 from smoothlab.caching import cached_property
 from smoothlab.errors import one_of
-from smoothlab.kernels import Kernel, subroutine
+from smoothlab.kernels import Kernel, prefetch, subroutine
 from smoothlab.text.vocabulary import ABSENT, END, ROOT, START, Vocabulary
 
 MARKERS = ("both", "start", "end", "none")
-STEPS_PER_TOKEN = 15  # Of a search, for Kernel.sized.
+STEPS_PER_TOKEN = 40  # Of a search, for Kernel.sized.
 _ABREAST = 512
+_POSITIVE = 0x7FFFFFFF  # Spares the compiled code its checks for a negative index.
 
 
 class Trie:
@@ -106,7 +107,11 @@ def history_at(tokens: Ints, found: Ints, opening: int, length: int, at: int) ->
 def search(
     first_child: Ints, suffix: Ints, tokens: Ints, opening: int, found: Ints, space: Ints
 ) -> None:
-    """Binary searches, hundreds abreast: one search's wait for memory then hides another's."""
+    """Binary searches, hundreds abreast and with no branches, so that waits for memory overlap.
+
+    `space` holds each search that is still going: its token, the suffix that it wants, and the
+    first and the number of the nodes that are left.
+    """
     for start in range(0, len(tokens), _ABREAST):
         stop = min(start + _ABREAST, len(tokens))
         for at in range(start, stop):
@@ -115,26 +120,37 @@ def search(
             going = 0
             for at in range(start, stop):
                 history = history_at(tokens, found, opening, length, at)
-                low = first_child[history]
-                size = first_child[history + 1] - low
-                wanted = found[length - 1, at]
-                found[length, at] = ABSENT
-                space[0, going], space[1, going] = at, wanted
+                wanted, found[length, at] = found[length - 1, at], ABSENT
+                prefetch(first_child, history)
+                space[0, going], space[1, going], space[2, going] = at, wanted, history
+                going += (history != ABSENT) & (wanted != ABSENT)
+            lanes, going = going, 0
+            for lane in range(lanes):
+                low = first_child[space[2, lane]]
+                size = first_child[space[2, lane] + 1] - low
+                prefetch(suffix, low + (size >> 1))
+                space[0, going], space[1, going] = space[0, lane], space[1, lane]
                 space[2, going], space[3, going] = low, size
-                going += (size > 0) & (wanted != ABSENT)
+                going += size > 0
             while going:
-                for lane in range(going):
-                    half = space[3, lane] >> 1
-                    space[2, lane] += half * (suffix[space[2, lane] + half] <= space[1, lane])
-                    space[3, lane] -= half
-                lanes, going = going, 0
-                for lane in range(lanes):
-                    at, wanted = space[0, lane], space[1, lane]
-                    low, size = space[2, lane], space[3, lane]
-                    found[length, at] = low * (suffix[low] == wanted)
-                    space[0, going], space[1, going] = at, wanted
-                    space[2, going], space[3, going] = low, size
-                    going += size > 1
+                going = _halve(suffix, found, length, space, going)
+
+
+@subroutine
+def _halve(suffix: Ints, found: Ints, length: int, space: Ints, lanes: int) -> int:
+    going = 0
+    for lane in range(lanes):
+        at, wanted, low, size = space[0, lane], space[1, lane], space[2, lane], space[3, lane]
+        half = size >> 1
+        gap = suffix[(low + half) & _POSITIVE] - wanted
+        found[length, at & _POSITIVE] = (low + half) * (gap == 0)
+        above = gap >> 63  # All ones if what is wanted lies above.
+        low, size = low + ((half + 1) & above), half + ((size - 2 * half - 1) & above)
+        prefetch(suffix, low + (size >> 1))
+        going &= _POSITIVE
+        space[0, going], space[1, going], space[2, going], space[3, going] = at, wanted, low, size
+        going += (size > 0) & (gap != 0)
+    return going
 
 
 _find = Kernel(search)

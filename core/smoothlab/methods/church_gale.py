@@ -13,7 +13,7 @@ import numpy as np
 
 from smoothlab.arrays import Array, Floats, Ints, blocks
 from smoothlab.counts.counts import Frequencies
-from smoothlab.methods.good_turing import R_STAR, joint_figures
+from smoothlab.methods.good_turing import R_STAR, joint_figures, origin
 from smoothlab.methods.grams import Grams, Rows
 from smoothlab.methods.parameters import Parameter
 from smoothlab.methods.single_order import SingleOrder
@@ -30,6 +30,7 @@ FIRST = Symbol("merged from bucket", "the first of the buckets that are fitted t
 LAST = Symbol("merged to bucket", "the last of them")
 
 _COUNT_BITS = 44  # A key is a bucket or a group above a count.
+_SMALL = 64
 _QUICK_NGRAMS = 100_000
 
 
@@ -41,7 +42,7 @@ class _Groups(NamedTuple):
     estimates: list[Estimate]
     keys: Ints  # Every group and count, 0 included...
     r_star: Floats  # ...and its r*.
-    unseen: Floats  # r*(0), for each bucket from the lowest.
+    small: Floats  # The same for quick reading: for each bucket, the r* of each small count.
     unseen_rows: Floats  # For each different c(h), its row's sum if no word had been seen.
 
 
@@ -66,7 +67,7 @@ class ChurchGale(SingleOrder):
 
         def gain(row: Grams) -> Floats:
             place = self._place(row)
-            return self._r_star(row, place) - groups.unseen.take(place)
+            return self._r_star(row, place) - groups.small.take(place * _SMALL)
 
         totals = self.counts.history_totals(g.order).rank(g.totals)
         row_sum = groups.unseen_rows.take(totals - 1) + g.row_sum(self._key(g.order), gain)
@@ -89,8 +90,12 @@ class ChurchGale(SingleOrder):
 
     def _r_star(self, g: Grams, place: Ints) -> Floats:
         groups = self._groups(g.order)
-        keys: Ints = groups.group_of.take(place) << _COUNT_BITS | g.r
-        return groups.r_star.take(groups.keys.searchsorted(keys), mode="clip")
+        found = groups.small.take(place * _SMALL + np.minimum(g.r, _SMALL - 1))
+        large = np.flatnonzero(g.r >= _SMALL)
+        found[large] = _look_up(
+            groups.keys, groups.r_star, groups.group_of[place[large]], g.r[large]
+        )
+        return found
 
     def _key(self, order: int) -> tuple[object, ...]:
         per_decade = self.values["buckets_per_decade"]
@@ -126,18 +131,13 @@ class ChurchGale(SingleOrder):
             counts = counts_in(first, stop)
             estimates.append(simple_estimate(counts, pairs[first:stop].sum() - counts.types))
         group_of = np.repeat(np.arange(len(estimates)), np.diff(edges))
-        unseen = np.array([estimate.unseen for estimate in estimates]).take(group_of)
-        return _Groups(
-            lowest,
-            group_of,
-            estimates,
-            np.concatenate(
-                [n << _COUNT_BITS | np.append(0, e.counts.r) for n, e in enumerate(estimates)]
-            ),
-            np.concatenate([np.append(e.unseen, e.seen) for e in estimates]),
-            unseen,
-            unseen.take(places) @ words.n.astype(float),
+        keys = np.concatenate(
+            [n << _COUNT_BITS | np.append(0, e.counts.r) for n, e in enumerate(estimates)]
         )
+        r_star = np.concatenate([np.append(e.unseen, e.seen) for e in estimates])
+        small = _look_up(keys, r_star, group_of[:, np.newaxis], np.arange(_SMALL))
+        unseen_rows = small[:, 0].take(places) @ words.n.astype(float)
+        return _Groups(lowest, group_of, estimates, keys, r_star, small.ravel(), unseen_rows)
 
     def _seen_by_bucket(self, order: int, lowest: int) -> Frequencies:
         span = self.counts.history_span(order)
@@ -178,6 +178,17 @@ class ChurchGale(SingleOrder):
         estimate, r_star = groups.estimates[group], g.quantity(R_STAR, self._r_star(g, place))
         turing = joint_figures(g, estimate.counts, r_star, estimate.unseen_types)
         return [*where, *turing[:-2]] if g.order > 1 else turing
+
+    def remarks(self, g: Grams) -> list[str]:
+        groups = self._groups(g.order)
+        estimate = groups.estimates[groups.group_of[self._place(g)[0]]]
+        within = ["N0, N1 and N[r] count only the n-grams of this bucket."] * (g.order > 1)
+        return [*within, origin(estimate, int(g.r[0]))]
+
+
+def _look_up(keys: Ints, r_star: Floats, groups: Ints, r: Ints) -> Floats:
+    found: Floats = r_star.take(keys.searchsorted(groups << _COUNT_BITS | r), mode="clip")
+    return found
 
 
 def _summed(keys: Ints, how_many: Ints) -> Frequencies:

@@ -70,6 +70,25 @@ class GoodTuring(SingleOrder):
         estimate = self.estimate(g.order)
         return joint_figures(g, estimate.counts, self.r_star(g), estimate.unseen_types)
 
+    def remarks(self, g: Grams) -> list[str]:
+        return [origin(self.estimate(g.order), int(g.r[0]))]
+
+
+def origin(estimate: Estimate, r: int) -> str:
+    """Whether the r* for a count of r is raw, fitted, discounted or capped."""
+    scaled = "scaled so that the seen n-grams share 1 - N1/N"
+    if not r and estimate.unseen == estimate.seen[estimate.seen > 0].min(initial=np.inf) / 2:
+        return "This r* is capped at half of the smallest r* of a seen n-gram."
+    if estimate.fallback:
+        return f"This r* is {'the discounted count' if r else 'a share of what was discounted'}."
+    if not (r and estimate.fit):
+        return "This r* is the raw estimate."
+    if r < estimate.fitted_from:
+        return f"This r* is the raw estimate, {scaled}."
+    return (
+        f"This r* is fitted: (r + 1)(1 + 1/r)^b with slope b = {estimate.fit.slope:.4g}, {scaled}."
+    )
+
 
 def joint_figures(
     g: Grams, counts: Frequencies, r_star: Term, unseen_types: float | None = None

@@ -45,7 +45,8 @@ class Katz(Backoff):
         return choose(self._some_unseen(g), left / (1 - lower), 1)
 
     def combine(self, g: Grams, own: Term, weight: Term, lower: Term) -> Term:
-        return choose(g.kept, own, weight * lower, "{hw} is unseen or pruned, so back off.")
+        why = "is unseen or pruned" if g.tallies.threshold else "was never seen"
+        return choose(g.kept, own, weight * lower, f"{{hw}} {why}, so back off.")
 
     def r_star(self, g: Grams) -> Term:
         found = self.discounts(g.order)
@@ -101,6 +102,18 @@ class Katz(Backoff):
         r_star = self.r_star(g).called(R_STAR)
         figures = joint_figures(g, self.counts.frequencies(g.order), r_star)
         return [r_star, *figures] if g.r.all() else figures
+
+    def remarks(self, g: Grams) -> list[str]:
+        found, r = self.discounts(g.order), int(g.r[0])
+        k, n = len(found.values) - 1, self.counts.frequencies(g.order).at
+        if found.fallback or not g.kept[0]:
+            return []
+        if r > k:
+            return [f"A count above {k} is not discounted."]
+        if found.values[r - 1] == 1:
+            return [f"Good-Turing gives no usable discount for a count of {r}, so d[r] is 1."]
+        a = f"{k + 1} × N{k + 1} / N1 = {k + 1} × {n(k + 1)} / {n(1)}"
+        return [f"d[r] = (raw r* / r - A) / (1 - A), where A = {a}."]
 
 
 def _ratios(counts: Frequencies, most: int) -> Discounts:

@@ -204,6 +204,10 @@ class Method:
         """Named figures that an explanation shows beside this order's formula."""
         return []
 
+    def remarks(self, g: Grams) -> list[str]:
+        """Sentences on where one n-gram's figures come from, if the formula doesn't show it."""
+        return []
+
     def formula(self, query: Query) -> Term:
         raise NotImplementedError
 

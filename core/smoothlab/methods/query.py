@@ -29,16 +29,17 @@ class Query:
         self.at = np.arange(len(stream))[chosen]
         self.words = stream[chosen]
         self._chosen = chosen
+        self._whole: Query | None = None
         self._shared: dict[Hashable, Any] = {}
 
     def part(self, chosen: Ints | slice, exact: bool = False) -> "Query":
         part = Query(self.counts, self.order, self.stream, self.at[chosen], exact)
-        part._found = self._found
+        part._whole = self._whole or self
         return part
 
     @cached_property
     def _found(self) -> Ints:
-        return self.counts.find(self.stream, self.order)
+        return self._whole._found if self._whole else self.counts.find(self.stream, self.order)
 
     @cached_property
     def nodes(self) -> Ints:

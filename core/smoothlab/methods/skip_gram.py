@@ -6,7 +6,7 @@ numbered by its bits, and the order below it is a weighted mean of the subsets o
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import reduce
+from functools import cache, partial, reduce
 from operator import add
 
 import numpy as np
@@ -30,6 +30,21 @@ LOWER = Symbol("lower({hw})", "the weighted mean of the levels with one word les
 SKIPPED = Symbol("a({hw})", "how many different words fill the nearest gap", "continuation")
 
 _QUICK_PATTERNS = 30_000
+_ATTESTED = np.array([1, 3, 10, 100])  # The totals at which a context enters the next class.
+_CLASSES = len(_ATTESTED) + 1
+
+
+def _mixing_column(left: Grams, dropped: int) -> Ints:
+    return dropped * _CLASSES + _ATTESTED.searchsorted(left.totals, side="right")
+
+
+@cache
+def _default_mixing(subset: int) -> tuple[float, ...]:
+    """Prefer to drop a far word, and to be left with a well-attested context."""
+    weights = (
+        6.0**position * 2.0**rank for position in positions_of(subset) for rank in range(_CLASSES)
+    )
+    return tuple(weights) or (1.0,)
 
 
 @dataclass(frozen=True)
@@ -85,7 +100,7 @@ class SkipGram(ModifiedKneserNey):
         *ModifiedKneserNey.parameters,
         Parameter(
             "mixing",
-            "for each level, the weight of dropping each of its words, oldest first",
+            "for each level, five weights for dropping each word, oldest first; tuning sets them",
             interval="(0, 1e100]",
             table=True,
         ),
@@ -112,15 +127,18 @@ class SkipGram(ModifiedKneserNey):
         return mean.called(LOWER)
 
     def _mixing(self, query: Query, subset: int) -> list[Term]:
-        g = self._grams(query, subset)
-        return [
-            self.cell(g, Symbol(f"m{p}", f"the weight of dropping the word {p} back"), "mixing", n)
-            for n, p in enumerate(positions_of(subset))
-        ]
+        """The weight of dropping each word, by how well attested the context that is left is."""
+        g, weights = self._grams(query, subset), []
+        for n, position in enumerate(positions_of(subset)):
+            left = self._grams(query, subset ^ 1 << (position - 1))
+            column = query.shared((g.tallies, n), partial(_mixing_column, left, n))
+            symbol = Symbol(f"m{position}", f"the weight of dropping the word {position} back")
+            weights.append(self.cell(g, symbol, "mixing", column))
+        return weights
 
     def row(self, name: str, order: int) -> tuple[float, ...]:
         if name == "mixing" and name not in self.given:
-            return tuple(4.0**position for position in positions_of(order - 1)) or (1.0,)
+            return _default_mixing(order - 1)
         return super().row(name, order)
 
     def next_row(self, query: Query) -> Floats:
@@ -177,6 +195,10 @@ class SkipGram(ModifiedKneserNey):
 
         return query.shared(tallies, look_up)
 
+    def matched(self, query: Query) -> Ints:
+        unbroken = (self._grams(query, (1 << length) - 1) for length in range(1, query.order))
+        return sum((g.kept for g in unbroken), np.ones(len(query.at), np.int8))
+
     def estimate(self, row: int) -> Discounts:
         self._count()
         return super().estimate(row)
@@ -206,7 +228,7 @@ class SkipGram(ModifiedKneserNey):
             raise SettingError(
                 "skip-gram needs the training text, and a table has none. Open the text."
             )
-        widths = [max(1, subset.bit_count()) for subset in range(self.levels)]
+        widths = [len(_default_mixing(subset)) for subset in range(self.levels)]
         if "mixing" in self.given and list(map(len, self.values["mixing"])) != widths:
             raise SettingError(
                 f"At order {self.order}, mixing takes rows of {widths} weights. "

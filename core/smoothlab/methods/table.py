@@ -8,7 +8,7 @@ from smoothlab.arrays import Array, Arrays, Flags, Floats, Ints, blocks, frozen
 from smoothlab.caching import cached_property
 from smoothlab.counts.counts import Counts
 from smoothlab.counts.trie import STEPS_PER_TOKEN, history_at, search, search_space
-from smoothlab.kernels import Kernel
+from smoothlab.kernels import Kernel, prefetch
 from smoothlab.limits import require_memory
 from smoothlab.methods.backoff import Backoff
 from smoothlab.methods.grams import Grams, Rows
@@ -16,12 +16,14 @@ from smoothlab.methods.method import Basis, level
 from smoothlab.methods.parameters import Value
 from smoothlab.methods.query import Query
 from smoothlab.methods.terms import Symbol, Term, choose
+from smoothlab.text.vocabulary import ABSENT
 from smoothlab.threads import each_in_threads
 
 LISTED = Symbol("p({hw})", "the probability that the file lists for the n-gram", "own")
 BACKOFF = Symbol("B({h})", "the history's backoff weight; 1 if it is not listed", "weight")
 
 _BLOCK = 1 << 16
+_AHEAD = 16  # Tokens between asking for a probability and reading it.
 
 
 class BackoffTable:
@@ -79,15 +81,24 @@ def _score(
 ) -> None:
     search(first_child, suffix, tokens, opening, found, space)
     for at in range(len(tokens)):
-        scores[at], matched[at] = log_probability[tokens[at]], 1
-    # No branch here depends on memory that is still on its way, so the reads overlap.
+        matched[at] = 1
     for length in range(1, len(found)):
         for at in range(len(tokens)):
-            listed = log_probability[found[length, at]]
-            backed_off = scores[at] + log_backoff[history_at(tokens, found, opening, length, at)]
-            is_listed = listed > -np.inf
-            scores[at] = listed if is_listed else backed_off
-            matched[at] = length + 1 if is_listed else matched[at]
+            matched[at] += found[length, at] != ABSENT
+    for at in range(-_AHEAD, len(tokens)):
+        ahead = at + _AHEAD
+        if ahead < len(tokens):
+            prefetch(log_probability, found[matched[ahead] - 1, ahead])
+            if matched[ahead] < len(found):
+                prefetch(log_backoff, history_at(tokens, found, opening, matched[ahead], ahead))
+        if at >= 0:
+            order = int(matched[at])
+            while order > 1 and not log_probability[found[order - 1, at]] > -np.inf:
+                order -= 1
+            score = log_probability[found[order - 1, at]]
+            for length in range(order, len(found)):
+                score += log_backoff[history_at(tokens, found, opening, length, at)]
+            scores[at], matched[at] = score, order
 
 
 def fill_table(method: Backoff) -> BackoffTable:

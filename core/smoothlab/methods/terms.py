@@ -95,7 +95,7 @@ def _term(operand: Term | int) -> Term:
 
 def _nonzero(divisor: Any) -> Any:
     if isinstance(divisor, np.ndarray):
-        return divisor if np.count_nonzero(divisor) == len(divisor) else divisor + (divisor == 0)
+        return divisor + zero if np.count_nonzero(zero := divisor == 0) else divisor
     return divisor or 1
 
 
