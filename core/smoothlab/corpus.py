@@ -1,7 +1,6 @@
 """A tokenised text, and the counts that have been made from it."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from smoothlab.counts.counting import count_ngrams
 from smoothlab.counts.counts import Counts
 from smoothlab.errors import InputError, SettingError
+from smoothlab.limits import require_room_for_text
 from smoothlab.text.passages import Files, Passage, Sentences, passages_of
 from smoothlab.text.reading import Source
 from smoothlab.text.stream import Text, read_text
@@ -28,6 +28,7 @@ class Corpus:
     text: Text | None  # None for a table of counts or probabilities.
     sentence_mode: str  # How the sentences were found: `lines`, `prose`, or both.
     written: tuple[Passage, ...] | None
+    sources: tuple[Source, ...] = ()  # The files that it came from, which saving never overwrites.
 
     def __init__(
         self,
@@ -38,23 +39,34 @@ class Corpus:
         name: str = "",
     ) -> None:
         tokeniser = Tokeniser(tokens, keep_case)
-        files = sentences if isinstance(sentences, Files) else None
-        name = name or (", ".join(Path(s).name or str(s) for s in files.sources) if files else "")
-        self._read(name, tokeniser, passages_of(sentences, tokeniser), files.size if files else 0)
+        if not isinstance(sentences, Files):
+            self._read(name, tokeniser, passages_of(sentences, tokeniser), 0)
+            return
+        require_room_for_text(sentences.name, sentences.expected_tokens(tokeniser), order=1)
+        self._read(name or sentences.name, tokeniser, sentences.passages(tokeniser), sentences.size)
+        self.sources = sentences.paths
+
+    def __repr__(self) -> str:
+        return f"<Corpus {self.name}>"
 
     @classmethod
     def read(
         cls,
         *sources: Source,
-        tokens: str = "words",
-        keep_case: bool = False,
+        tokens: str | None = None,
+        keep_case: bool | None = None,
         sentences: str = "auto",
         encoding: str | None = None,
         column: str | None = None,
-    ) -> Self:
-        """Read text from files (plain or compressed), folders, `-`, or built-in corpora."""
+    ) -> "Corpus":
+        """Read files (plain or compressed), folders, `-`, or built-in corpora.
+
+        A counts table or a saved model gives its own corpus. `tokens` are `words` for text.
+        """
+        from smoothlab.loading import read_corpus
+
         files = Files(*sources, sentences=sentences, encoding=encoding, column=column)
-        return cls(files, tokens=tokens, keep_case=keep_case)
+        return read_corpus(files, tokens, keep_case)
 
     @classmethod
     def of(
@@ -113,6 +125,7 @@ class Corpus:
             raise SettingError(f"The tokens of {self.name} are fixed. Open its text again instead.")
         corpus = Corpus.__new__(Corpus)
         corpus._read(self.name, tokeniser, iter(self.written), 0)
+        corpus.sources = self.sources
         return corpus
 
     def plus(self, sentence: str) -> "Corpus":
@@ -120,7 +133,7 @@ class Corpus:
         added = Corpus([sentence], tokens=self.tokeniser.kind, keep_case=self.tokeniser.keep_case)
         text = self.require_text().followed_by(added.require_text())
         written = self.written and added.written and self.written + added.written
-        return Corpus.of(self.name, self.tokeniser, text, self.sentence_mode, written)
+        return self._with_text(text, written)
 
     def split(self, share: float) -> tuple["Corpus", Text]:
         """The rest of the corpus, and this share of its sentences, taken evenly throughout."""
@@ -137,7 +150,16 @@ class Corpus:
             Text(text.vocabulary, {"tokens": np.insert(text.tokens[1:][chosen], 0, END)})
             for chosen in (~inside, inside)
         )
-        return Corpus.of(self.name, self.tokeniser, rest.compacted(), self.sentence_mode), part
+        return self._with_text(rest.compacted()), part
+
+    def _with_text(self, text: Text, written: tuple[Passage, ...] | None = None) -> "Corpus":
+        corpus = Corpus.of(self.name, self.tokeniser, text, self.sentence_mode, written)
+        corpus.sources = self.sources
+        # A word list doesn't depend on the text, and its file may be gone.
+        corpus._vocabularies = {
+            unk: words for unk, words in self._vocabularies.items() if unk.startswith("list:")
+        }
+        return corpus
 
     def require_text(self) -> Text:
         if self.text is None:

@@ -1,11 +1,22 @@
 """Any source as a model."""
 
-from typing import Any
+import math
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 from smoothlab.corpus import Corpus
+from smoothlab.errors import InputError, SettingError
+from smoothlab.limits import require_room_for_text
 from smoothlab.model import Model
-from smoothlab.settings import Settings
+from smoothlab.settings import IMPORTED, Settings
+from smoothlab.text.kinds import MODEL_KINDS
+from smoothlab.text.passages import Files
 from smoothlab.text.reading import Source
+from smoothlab.text.tokens import Tokeniser
+from smoothlab.text.vocabulary import UNKNOWN
+
+if TYPE_CHECKING:
+    from smoothlab.formats.counts_table import CountsTable
 
 
 def load(
@@ -22,14 +33,122 @@ def load(
     `settings` are those of `train`. Whatever is left out or None is the source's own, if it has
     one, and otherwise the default.
     """
-    settings = {name: value for name, value in settings.items() if value is not None}
-    chosen = Settings().changed(**settings)
-    corpus = Corpus.read(
-        *sources,
-        tokens=tokens or "words",
-        keep_case=bool(keep_case),
-        sentences=sentences or "auto",
-        encoding=encoding,
-        column=column,
+    changes = {name: value for name, value in settings.items() if value is not None}
+    files = Files(*sources, sentences=sentences or "auto", encoding=encoding, column=column)
+    kind = _kind(files)
+    if kind == "saved":
+        return _varied(_saved(files, tokens, keep_case), changes)
+    if kind == "arpa":
+        return _imported(files, _tokeniser("whitespace", tokens, keep_case), changes)
+    chosen = Settings().changed(**changes)  # First, so that a slip costs no time.
+    if chosen.method == IMPORTED:
+        raise SettingError(f"{files.name} is not an ARPA model. Leave out the method {IMPORTED}.")
+    if kind == "counts":
+        table = _counts_table(files, tokens, keep_case)
+        return Model(table, Settings(order=table.order, markers=table.markers).changed(**changes))
+    expected = files.expected_tokens(_tokeniser("words", tokens, keep_case))
+    require_room_for_text(files.name, expected, chosen.order)
+    return Model(read_corpus(files, tokens, keep_case), chosen)
+
+
+def read_corpus(files: Files, tokens: str | None, keep_case: bool | None) -> Corpus:
+    """What `Corpus.read` gives."""
+    kind = _kind(files)
+    if kind == "text":
+        return Corpus(files, tokens=tokens or "words", keep_case=bool(keep_case))
+    if kind == "counts":
+        return _counts_table(files, tokens, keep_case)
+    if kind == "saved" and (model := _saved(files, tokens, keep_case)).counts.has_counts:
+        return model.corpus
+    raise InputError(
+        f"{files.name} is an ARPA model, which has no text or counts to train on. "
+        "Open it with smoothlab.load."
     )
-    return Model(corpus, chosen)
+
+
+def _kind(files: Files) -> str:
+    """Texts can be read together, and so can counts tables."""
+    kinds = {files.kind(document): document for document in files.documents}
+    for kind, description in MODEL_KINDS.items():
+        if kind not in kinds:
+            continue
+        if len(files.documents) == 1 or set(kinds) == {"counts"}:
+            return kind
+        raise InputError(
+            f"{kinds[kind]} is {description}, and can't be read together with the other files. "
+            "Open it alone, or combine models with `smoothlab mix`."
+        )
+    return "text"
+
+
+def _tokeniser(usual: str, tokens: str | None, keep_case: bool | None) -> Tokeniser:
+    return Tokeniser(tokens or usual, bool(keep_case))
+
+
+def _counts_table(files: Files, tokens: str | None, keep_case: bool | None) -> "CountsTable":
+    from smoothlab.formats.counts_table import read_counts
+
+    tokeniser = _tokeniser("whitespace", tokens, keep_case)
+    table = read_counts(files.documents, tokeniser, files.encoding)
+    table.sources = files.paths
+    return table
+
+
+def _saved(files: Files, tokens: str | None, keep_case: bool | None) -> Model:
+    from smoothlab.formats.saved import read_saved
+
+    corpus, settings, table = read_saved(files.documents[0])
+    corpus.sources, corpus.name, own = files.paths, files.name, corpus.tokeniser
+    asked = Tokeniser(tokens or own.kind, own.keep_case if keep_case is None else keep_case)
+    if settings.method == IMPORTED:  # It only says how to cut the text that is scored.
+        corpus.tokeniser = asked
+    elif asked != own and not asked.kind == own.kind == "whitespace":
+        raise SettingError(
+            f"{files.name} was made with --tokens {own.kind}{' --keep-case' * own.keep_case}, "
+            "and its tokens are fixed. Leave out the option, or open the text."
+        )
+    return Model(corpus, settings, table)
+
+
+def _imported(files: Files, tokeniser: Tokeniser, changes: Mapping[str, Any]) -> Model:
+    from smoothlab.formats.arpa_reading import read_arpa
+
+    if changes.get("method", IMPORTED) != IMPORTED:  # Known before the file is read.
+        raise _needs_counts(files.name, "method")
+    table = read_arpa(files.documents[0], files.encoding)
+    unk = "open" if table.log_probability[UNKNOWN] > -math.inf else "none"
+    corpus = Corpus.of(files.name, tokeniser, None)
+    corpus.sources = files.paths
+    corpus.keep(table.counts, unk)
+    settings = Settings(IMPORTED, table.order, markers=table.counts.markers, unk=unk)
+    return _varied(Model(corpus, settings, table), changes)
+
+
+def _varied(model: Model, changes: Mapping[str, Any]) -> Model:
+    """The model under the options that were given, where it has what they need."""
+    own, name = model.settings, model.corpus.name
+    if own.method == IMPORTED:
+        for option, value in changes.items():
+            if option != "order" and value != getattr(own, option, None):
+                raise _needs_counts(name, option)
+    asked = own.changed(**changes)
+    if model.corpus.text is None:
+        if asked.order > model.counts.order:
+            raise SettingError(
+                f"{name} has n-grams only up to order {model.counts.order}, and no text to count "
+                f"longer ones in. Give --order {model.counts.order} or lower, or open the text."
+            )
+        if model.corpus.counted(asked.order, asked.markers, asked.unk) is None:
+            raise SettingError(
+                f"{name} was saved with --markers {own.markers} and --unk {own.unk}, and has no "
+                "text to count again. Leave out the option, or open the table that it came from."
+            )
+    return model.vary(**changes)
+
+
+def _needs_counts(name: str, option: str) -> SettingError:
+    flag = option.replace("_", "-") if option in Settings.__annotations__ else "param"
+    return SettingError(
+        f"{name} is an ARPA model: it has probabilities, but no counts to smooth another way. "
+        f"Leave out --{flag.replace('parameters', 'param')}, or open the text that it came from."
+    )

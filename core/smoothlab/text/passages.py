@@ -1,12 +1,13 @@
 """Text on its way to the tokeniser, in blocks that threads can take one each."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain
+from pathlib import Path
 from typing import NamedTuple
 
-from smoothlab.errors import SettingError, one_of
-from smoothlab.text.reading import Source, documents, sentence_blocks
+from smoothlab.errors import InputError, SettingError, one_of
+from smoothlab.text.kinds import MODEL_KINDS, kind_of
+from smoothlab.text.reading import Document, Source, documents, sentence_blocks
 from smoothlab.text.sentences import (
     SENTENCE_MODES,
     choose_mode,
@@ -15,6 +16,9 @@ from smoothlab.text.sentences import (
     whole_paragraphs,
 )
 from smoothlab.text.tokens import Tokeniser
+
+_WORTH_ESTIMATING = 5_000_000
+_ESTIMATE_FROM = 10_000
 
 
 class Passage(NamedTuple):
@@ -27,15 +31,17 @@ class Passage(NamedTuple):
         return split_prose(self.text, self.wrapped) if self.mode == "prose" else self.text
 
 
-def passages(blocks: Iterable[str], sentences: str, tokeniser: Tokeniser) -> Iterator[Passage]:
+def passages(
+    blocks: Iterable[str], sentences: str, tokeniser: Tokeniser, may_be_wrapped: bool = True
+) -> Iterator[Passage]:
     """One document's blocks, each marked with how its sentences are found."""
     one_of("way to find sentences", sentences, SENTENCE_MODES)
     blocks = iter(blocks)
     first = next(blocks, "")
     if sentences == "auto" and tokeniser.kind != "whitespace":
-        mode, wrapped = choose_mode(first)
+        mode, wrapped = choose_mode(first, may_be_wrapped)
     elif sentences == "prose":
-        mode, wrapped = "prose", not has_long_lines(first)
+        mode, wrapped = "prose", may_be_wrapped and not has_long_lines(first)
     else:
         mode, wrapped = "lines", False
     blocks = chain([first], blocks)
@@ -44,36 +50,92 @@ def passages(blocks: Iterable[str], sentences: str, tokeniser: Tokeniser) -> Ite
             yield Passage(block, mode, wrapped)
 
 
-@dataclass(frozen=True, init=False)
 class Files:
     """Text to be read from files, folders, `-` or built-in corpora, wherever sentences are taken.
 
     It is read in blocks, so its size doesn't matter.
     """
 
-    sources: tuple[Source, ...]
-    sentences: str
-    encoding: str | None
-    column: str | None
-
     def __init__(
         self,
-        *sources: Source,
+        *sources: Source | Document,
         sentences: str = "auto",
         encoding: str | None = None,
         column: str | None = None,
     ) -> None:
         if not sources:
             raise SettingError("No source was given. Name a file, a folder or a built-in corpus.")
-        vars(self).update(sources=sources, sentences=sentences, encoding=encoding, column=column)
+        self.sources, self.encoding, self.column = sources, encoding, column
+        self.sentences = one_of("way to find sentences", sentences, SENTENCE_MODES)
+        self.documents = documents(sources)
+
+    def __repr__(self) -> str:
+        return f"<Files {self.name}>"
+
+    @property
+    def name(self) -> str:
+        names = [
+            str(source) if isinstance(source, Document) else Path(source).name or str(source)
+            for source in self.sources
+        ]
+        names[3:] = [f"and {len(names) - 3} more"] if len(names) > 4 else names[3:]
+        return ", ".join("standard input" if name == "-" else name for name in names)
 
     @property
     def size(self) -> int:
-        return sum(document.size for document in documents(self.sources))
+        return sum(document.size for document in self.documents)
+
+    @property
+    def paths(self) -> tuple[Source, ...]:
+        """Where the documents are, whatever the working folder. Standard input may be a file."""
+        return tuple(d.path or d.name for d in self.documents if d.path or d.is_pipe)
+
+    def expected_tokens(self, tokeniser: Tokeniser) -> int:
+        """A guess from the size and the first lines; 0 if the size is unknown or small."""
+        if self.size < _WORTH_ESTIMATING:
+            return 0
+        largest = max(self.documents, key=lambda document: document.size)
+        if self._text_kind(largest) != "text":
+            return 0
+        sample = largest.sample(self.encoding)
+        share = min(1, _ESTIMATE_FROM / max(1, len(sample)))
+        tokens = len(tokeniser.split(sample[:_ESTIMATE_FROM]))
+        return int(self.size * tokens / share / len(largest.head))
+
+    def kind(self, document: Document) -> str:
+        """What a document holds. An option that says how to read it outranks a guess."""
+        kind = kind_of(document, self.encoding, self.sentences == "auto" or self.column is not None)
+        if self.column is None or kind not in ("text", "counts") or document.is_built_in:
+            return kind
+        from smoothlab.text.columns import has_column
+
+        # One --column serves a model's source and its test text, and only one may be a table.
+        is_table = document.is_pipe or has_column(document, self.column, self.encoding)
+        return "table" if is_table and document.suffix != ".counts" else kind
 
     def passages(self, tokeniser: Tokeniser) -> Iterator[Passage]:
-        for document in documents(self.sources):
-            yield from passages(document.blocks(self.encoding), self.sentences, tokeniser)
+        # All are looked at first, so that the last one can't waste a long read.
+        kinds = [self._text_kind(document) for document in self.documents]
+        for document, kind in zip(self.documents, kinds, strict=True):
+            if self.column is None or kind == "text":
+                yield from passages(document.blocks(self.encoding), self.sentences, tokeniser)
+                continue
+            from smoothlab.text.columns import read_texts
+
+            cells = read_texts(document, self.column, self.encoding)
+            yield from passages(cells, self.sentences, tokeniser, may_be_wrapped=False)
+
+    def _text_kind(self, document: Document) -> str:
+        if (kind := self.kind(document)) in MODEL_KINDS:
+            raise InputError(
+                f"{document} is {MODEL_KINDS[kind]}, not text. "
+                "Give it by itself as the source of the model, and text here."
+            )
+        if kind == "table" and self.column is None:
+            from smoothlab.text.columns import column_needed
+
+            raise column_needed(document, self.encoding)
+        return kind
 
 
 Sentences = Files | Iterable[str | Sequence[str]]

@@ -37,10 +37,10 @@ def _boundary() -> re.Pattern[str]:
     )
 
 
-def choose_mode(sample: str) -> tuple[str, bool]:
+def choose_mode(sample: str, may_be_wrapped: bool = True) -> tuple[str, bool]:
     """`lines` or `prose` for text that starts like this, and whether it is hard-wrapped."""
     lines = plain(sample[:_SAMPLE_CHARACTERS]).split("\n")
-    if _is_wrapped(lines):
+    if may_be_wrapped and _is_wrapped(lines):
         return "prose", True
     filled = [line for line in lines if line.strip()]
     several = sum(1 for line in filled if _boundary().search(line))
