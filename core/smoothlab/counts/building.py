@@ -1,0 +1,260 @@
+"""The trie from lists of n-grams in any order, as files and mixtures give them.
+
+N-grams are numbered from 1 as they arrive, and linked by hashing to their history and suffix, which
+are added where they are missing. One sort per order then gives the trie's own numbering.
+"""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from smoothlab.arrays import Array, Ints, blocks, run_starts
+from smoothlab.caching import cached_property
+from smoothlab.counts.trie import Trie
+from smoothlab.errors import InputError
+from smoothlab.limits import MAX_NGRAMS
+from smoothlab.progress import report
+from smoothlab.text.vocabulary import ABSENT, END, ROOT, START
+from smoothlab.threads import each_in_threads, in_threads
+
+BLOCK = 1 << 16
+_LOW_HALF = (1 << 32) - 1
+_SCATTER = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Links(NamedTuple):
+    """Some n-grams of one order, by the numbers of the shorter ones in them."""
+
+    keys: Ints  # The suffix in the high half, and the first word in the low.
+    histories: Ints
+    orphans: Ints  # The words of those whose suffix or history is missing, and so is ABSENT above.
+
+
+class Built(NamedTuple):
+    starts: list[int]
+    arrays: dict[str, Array]
+    nodes: list[Ints]  # For each order from 2, the node of each n-gram in the order given.
+
+
+class _Level:
+    """One order's n-grams in order of arrival, after a first entry that stands for none."""
+
+    def __init__(self, parts: Sequence[Links]) -> None:
+        self.keys = np.concatenate([np.full(1, -1), *(part.keys for part in parts)])
+        self.histories = np.concatenate([np.zeros(1, np.int32), *(p.histories for p in parts)])
+        self.given = len(self.keys) - 1
+
+    def extend(self, links: Links) -> None:
+        self.keys = np.concatenate([self.keys, links.keys])
+        self.histories = np.concatenate([self.histories, links.histories])
+        self.forget_index()
+
+    def forget_index(self) -> None:
+        vars(self).pop("index", None)
+
+    @cached_property
+    def index(self) -> Ints:
+        """A hash table of numbers, with linear probing."""
+        index = np.zeros(2 << len(self.keys).bit_length(), np.int32)
+        for start in range(1, len(self.keys), BLOCK):
+            keys = self.keys[start : start + BLOCK]
+            numbers, slots = (
+                np.arange(start, start + len(keys), dtype=np.int32),
+                _slots(keys, index),
+            )
+            while len(numbers):
+                held = index.take(slots)
+                index[slots] = np.where(held, held, numbers)
+                others = np.flatnonzero(index.take(slots) != numbers)
+                others = others[self.keys.take(index.take(slots.take(others))) != keys.take(others)]
+                keys, numbers = keys.take(others), numbers.take(others)
+                slots = (slots.take(others) + 1) & (len(index) - 1)
+        return index
+
+    def find(self, keys: Ints) -> Ints:
+        slots = _slots(keys, self.index)
+        found = self.index.take(slots)
+        going = np.flatnonzero((self.keys.take(found) != keys) & (found != ABSENT))
+        while len(going):
+            slots[going] = tried = slots.take(going) + 1
+            found[going] = held = self.index.take(tried, mode="wrap")
+            going = going[(self.keys.take(held) != keys.take(going)) & (held != ABSENT)]
+        return found
+
+
+def _slots(keys: Ints, index: Ints) -> Ints:
+    slots = keys.view(np.uint64) * _SCATTER
+    slots >>= np.uint64(65 - len(index).bit_length())
+    return slots.view(np.int64)
+
+
+def _joined(high: Ints, low: Ints) -> Ints:
+    keys: Ints = np.left_shift(high, 32, dtype=np.int64)
+    keys |= low
+    return keys
+
+
+class TrieBuilder:
+    """Takes the bigrams, then the trigrams and so on. Every word id is a unigram already."""
+
+    def __init__(self, ids: int) -> None:
+        self._ids = ids
+        self._levels: list[_Level] = []
+
+    def link(self, ngrams: Ints) -> Links:
+        """Look up a block of n-grams, a row of word ids each. Threads may do this at once."""
+        below = self._levels[: ngrams.shape[1] - 2]
+        suffixes, histories = ngrams[:, -1], ngrams[:, 0].astype(np.int32)
+        for back, level in enumerate(below, start=2):
+            suffixes = level.find(_joined(suffixes, ngrams[:, -back]))
+        if below:
+            histories = below[-1].find(_joined(below[-1].histories.take(suffixes), histories))
+        return Links(_joined(suffixes, ngrams[:, 0]), histories, ngrams[histories == ABSENT])
+
+    def add_order(self, parts: Iterable[Links]) -> None:
+        """Add all of the next order. The `parts` may be linked as they are asked for."""
+        if self._levels:
+            self._levels[-1].index  # noqa: B018
+        parts = list(parts)
+        orphans = [part.orphans for part in parts if len(part.orphans)]
+        level = _Level(parts)
+        if level.given + sum(len(lower.keys) for lower in self._levels) > MAX_NGRAMS:
+            raise InputError(f"There are over {MAX_NGRAMS:,} n-grams. Prune them first.")
+        if orphans:
+            at = np.flatnonzero(level.histories == ABSENT)[1:]
+            level.keys[at], level.histories[at], _ = self._adopt(np.concatenate(orphans))
+        self._levels.append(level)
+
+    def _adopt(self, ngrams: Ints) -> Links:
+        """Link these n-grams, first adding whatever shorter ones they lack."""
+        links = self.link(ngrams)
+        if not len(links.orphans):
+            return links
+        level = self._levels[ngrams.shape[1] - 3]
+        shorter = self._adopt(np.concatenate([links.orphans[:, 1:], links.orphans[:, :-1]]))
+        new = np.flatnonzero(level.find(shorter.keys) == ABSENT)
+        keys, firsts = np.unique(shorter.keys[new], return_index=True)
+        level.extend(Links(keys, shorter.histories[new[firsts]], shorter.orphans))
+        return self.link(ngrams)
+
+    def finish(self) -> Built:
+        """Sort the n-grams into a trie. One that was given twice has one node."""
+        for level in self._levels:
+            level.forget_index()
+        starts, nodes = [ROOT, START, self._ids], []
+        # Room for the most there could be: pages that are never written take no memory.
+        room = self._ids + sum(len(level.keys) for level in self._levels)
+        first_child, suffix = np.empty(room + 1, np.int32), np.empty(room, np.int32)
+        first_child[: START + 1] = END, END, self._ids
+        suffix[:START], suffix[START : self._ids] = ABSENT, ROOT
+        node_of = np.arange(self._ids, dtype=np.int32)
+        while self._levels:
+            given, stage = self._levels[0].given, f"Sorting {len(starts) - 1}-grams"
+            node_of = _place(self._levels.pop(0), node_of, starts, first_child, suffix, stage)
+            nodes.append(node_of[1 : given + 1])
+        arrays = {"first_child": first_child[: starts[-2] + 1], "suffix": suffix[: starts[-1]]}
+        return Built(starts, arrays, nodes)
+
+
+def _place(
+    level: _Level, shorter: Ints, starts: list[int], first_child: Ints, suffix: Ints, stage: str
+) -> Ints:
+    """Append a level to the trie's arrays and return its nodes, given those of the level below."""
+    report(stage)
+    low, start = starts[-2:]
+    keys = np.empty(len(level.keys) - 1, np.int64)
+
+    def pair(at: int) -> None:
+        histories = shorter.take(level.histories[at + 1 : at + 1 + BLOCK])
+        keys[at : at + BLOCK] = _joined(histories, np.arange(at + 1, at + 1 + len(histories)))
+
+    each_in_threads(pair, range(0, len(keys), BLOCK), stage)
+    keys.sort()
+    node_of = np.zeros(len(level.keys), np.int32)
+
+    def sort_rows(cut: tuple[int, int]) -> tuple[Ints, Ints, Ints, Ints]:
+        numbers, histories = keys[slice(*cut)] & _LOW_HALF, keys[slice(*cut)] >> 32
+        suffixes = shorter.take(level.keys.take(numbers) >> 32)
+        pairs = (np.cumsum(run_starts(histories)) - 1) * (start - low) + (suffixes - low)
+        order = _sorting(pairs)
+        is_new = run_starts(pairs.take(order))
+        return numbers.take(order), np.cumsum(is_new), histories[is_new], suffixes[order[is_new]]
+
+    cuts = np.unique(keys.searchsorted(keys[::BLOCK] & ~_LOW_HALF)).tolist()
+    widths, stop = first_child[low + 1 : start + 1], start
+    widths[:] = 0
+    for numbers, ranks, histories, suffixes in in_threads(sort_rows, pairwise([*cuts, len(keys)])):
+        node_of[numbers] = ranks + (stop - 1)
+        suffix[stop : stop + len(suffixes)] = suffixes
+        widths[histories[0] - low : histories[-1] - low + 1] = np.bincount(histories - histories[0])
+        stop += len(suffixes)
+        report(stage, (stop - start) / len(keys))
+    np.cumsum(widths, out=widths)
+    widths += start
+    starts.append(stop)
+    return node_of
+
+
+def _sorting(keys: Ints) -> Ints:
+    """`argsort`, by way of the much faster `sort` where a key leaves room for its place."""
+    bits = len(keys).bit_length()
+    if int(keys.max()).bit_length() + bits > 63:
+        return keys.argsort()
+    return np.sort(keys << bits | np.arange(len(keys))) & ((1 << bits) - 1)
+
+
+def build(ids: int, orders: Iterable[Iterable[Ints]]) -> Built:
+    """The trie of some blocks of n-grams for each order from 2."""
+    builder = TrieBuilder(ids)
+    for ngrams in orders:
+        builder.add_order(in_threads(builder.link, ngrams))
+    return builder.finish()
+
+
+class Speller:
+    """The words of whole stretches of a trie, far faster than `Trie.spell` finds them."""
+
+    def __init__(self, trie: Trie, order: int) -> None:
+        self._trie = trie
+        self._last = np.empty(trie.starts[max(order, 2)], np.int32)
+        self._last[: trie.starts[2]] = np.arange(trie.starts[2])
+        for length in range(2, order):
+            for part in stretches(trie, length):
+                self._last[part] = self._last.take(trie.suffix[part])
+
+    def words(self, nodes: slice, order: int) -> Ints:
+        """A row of word ids for each of these nodes."""
+        words = np.empty((order, nodes.stop - nodes.start), np.int32)
+        ancestors = np.arange(nodes.start, nodes.stop)
+        words[-1] = self._last.take(self._trie.suffix[nodes]) if order > 1 else ancestors
+        for column in words[-2::-1]:
+            histories = histories_of(self._trie, slice(int(ancestors[0]), int(ancestors[-1]) + 1))
+            ancestors = histories.take(ancestors - ancestors[0])
+            self._last.take(ancestors, out=column, mode="clip")
+        return words.T
+
+
+def markers_named(has_start: bool, has_end: bool) -> str:
+    return (("none", "end"), ("start", "both"))[has_start][has_end]
+
+
+def stretches(trie: Trie, order: int) -> list[slice]:
+    """The nodes of one order, <s> among the unigrams, in blocks that suit a thread."""
+    start, stop = trie.starts[order : order + 2]
+    return [slice(at, min(at + BLOCK, stop)) for at in range(start, stop, BLOCK)]
+
+
+def whole_rows(trie: Trie, order: int) -> list[slice]:
+    """The histories of one order above the first, in blocks that suit a thread."""
+    first, stop = trie.starts[order - 1 : order + 1]
+    parts = blocks(trie.first_child[first : stop + 1], BLOCK)
+    return [slice(first + low, first + high) for low, high in parts]
+
+
+def histories_of(trie: Trie, nodes: slice) -> Ints:
+    """The history of each node in a stretch that is above the unigrams, and not empty."""
+    first, last = trie.history_of(np.array([nodes.start, nodes.stop - 1])).tolist()
+    bounds = trie.first_child[first : last + 2].clip(nodes.start, nodes.stop)
+    return np.repeat(np.arange(first, last + 1), np.diff(bounds))

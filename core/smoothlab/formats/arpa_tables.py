@@ -1,0 +1,63 @@
+"""What writing, pruning and mixing all need of a backoff table."""
+
+import numpy as np
+
+from smoothlab.arrays import Flags, Floats, Ints
+from smoothlab.counts.building import histories_of, stretches
+from smoothlab.methods.table import BackoffTable
+from smoothlab.text.vocabulary import START
+from smoothlab.threads import each_in_threads
+
+LOG_ZERO = -99.0  # What ARPA files write for the logarithm of 0.
+
+_ROUNDING = 1e-12
+
+
+def power(logs: Floats) -> Floats:
+    powers: Floats = np.exp(logs * np.log(10))
+    return powers
+
+
+def filled(table: BackoffTable) -> Floats:
+    """Every node's log10 probability: by backing off, for those that aren't listed."""
+    trie, logs = table.counts, table.log_probability[: table.counts.starts[table.order + 1]]
+    if not np.isnan(logs.max()):
+        return logs
+    logs = logs.copy()
+
+    def fill(nodes: slice) -> None:
+        weights = table.log_backoff.take(histories_of(trie, nodes))
+        np.copyto(logs[nodes], weights + logs.take(trie.suffix[nodes]), where=np.isnan(logs[nodes]))
+
+    for order in range(2, table.order + 1):
+        each_in_threads(fill, stretches(trie, order), f"Completing {order}-grams")
+    return logs
+
+
+def needed(table: BackoffTable, listed: Flags) -> Flags:
+    """These nodes, the unigrams, and every history and suffix of one: KenLM expects them all."""
+    trie, kept = table.counts, listed.copy()
+    kept[START : trie.starts[2]] = True
+    for order in range(table.order, 2, -1):
+        if not kept[trie.span(order - 1)].all():
+            for nodes in stretches(trie, order):
+                kept[histories_of(trie, nodes)[kept[nodes]]] = True
+                kept[trie.suffix[nodes][kept[nodes]]] = True
+    return kept
+
+
+def written(table: BackoffTable) -> Flags:
+    """The nodes that have a line in the table's ARPA file."""
+    return needed(table, table.listed(slice(table.counts.starts[table.order + 1])))
+
+
+def row_sums(table: BackoffTable, histories: slice, values: Floats) -> Floats:
+    """For each of these histories, the sum of the values of its successors."""
+    widths = np.diff(table.counts.first_child[histories.start : histories.stop + 1])
+    rows: Ints = np.repeat(np.arange(len(widths)), widths)
+    return np.bincount(rows, values, len(widths)).astype(np.float64, copy=False)
+
+
+def successors(table: BackoffTable, histories: slice) -> slice:
+    first_child = table.counts.first_child
+    return slice(int(first_child[histories.start]), int(first_child[histories.stop]))
