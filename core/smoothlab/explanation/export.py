@@ -16,7 +16,7 @@ from smoothlab.explanation.records import (
     Number,
     Rung,
 )
-from smoothlab.explanation.sentence import Explanation, TokenExplanation
+from smoothlab.explanation.sentence import Explanation, TokenExplanation, vocabulary_contents
 from smoothlab.explanation.styles import STYLES, Steps, Text
 from smoothlab.methods.parameters import written
 from smoothlab.methods.terms import Symbol
@@ -31,9 +31,8 @@ def write(
 ) -> str:
     """The sentence's score, then the arithmetic of each token, or of those with these indices."""
     page = STYLES[one_of("style", style, STYLES)]
-    every = list(explanation)
-    chosen = {place: every[place] for place in _places(explanation, tokens)}
-    sections = [_summary(page, explanation, every)]
+    chosen = {place: explanation[place] for place in _places(explanation, tokens)}
+    sections = [_summary(page, explanation)]
     for place, token in chosen.items():
         sections += _token(page, place, token, explanation.method.normalised)
     if names := legend(chosen.values()):
@@ -52,12 +51,15 @@ def _places(explanation: Explanation, tokens: Iterable[int] | None) -> Sequence[
         ) from None
 
 
-def _summary(page: Text, explanation: Explanation, every: list[TokenExplanation]) -> list[str]:
+def _summary(page: Text, explanation: Explanation) -> list[str]:
     method, score = explanation.method, explanation.score
     settings = [method.title, f"order {method.order}"]
     settings += [f"{name} = {value}" for name, value in _parameters(explanation).items()]
-    lines = [f"{', '.join(settings)}, V = {method.basis.size:,}."]
-    if method.normalised:
+    lines = [f"{', '.join(settings)}. {vocabulary_contents(method.basis)}."]
+    if explanation.to_blame:
+        blamed = dict.fromkeys(" ".join([*c.history, c.word]) for c in explanation.to_blame)
+        totals = f"The product is 0 because of {', '.join(f'“{ngram}”' for ngram in blamed)}."
+    elif method.normalised:
         totals = (
             f"log10 P = {decimal(score.log10_probability)}, or {decimal(score.bits)} bits; "
             f"perplexity {decimal(score.perplexity)} over {score.length} "
@@ -65,13 +67,11 @@ def _summary(page: Text, explanation: Explanation, every: list[TokenExplanation]
         )
     else:
         totals = f"log10 S = {decimal(score.log10_probability)}. It is a score, not a probability."
-    blamed = dict.fromkeys(" ".join([*c.history, c.word]) for c in explanation.to_blame)
-    zeros = [f"The product is 0 because of {', '.join(f'“{ngram}”' for ngram in blamed)}."]
     return [
         page.title(f"“{score.text.strip()}”"),
         page.sentences(lines),
-        page.equations([_product(page, explanation, every)]),
-        page.sentences([totals, *(zeros if blamed else []), *method.notes()]),
+        page.equations([_product(page, explanation)]),
+        page.sentences([totals, *method.notes()]),
     ]
 
 
@@ -86,21 +86,35 @@ def _parameters(explanation: Explanation) -> dict[str, str]:
     return {name: text if len(text) < 40 else "a table" for name, text in values.items()}
 
 
-def _product(page: Text, explanation: Explanation, every: list[TokenExplanation]) -> Steps:
+def _product(page: Text, explanation: Explanation) -> Steps:
     notation, score = page.notation, explanation.score
     letter = "P" if explanation.method.normalised else "S"
-    factors = [
-        notation.fraction(fraction)
-        if (fraction := short_fraction(token.probability)) and score.fraction is not None
-        else notation.decimal(token.probability)
-        for token in every
-    ]
-    if len(factors) > _MOST_FACTORS:
-        factors[_MOST_FACTORS - 2 : -1] = ["..."]
+
+    def factor(place: int) -> str:
+        token = explanation[place]
+        if score.fraction is None:
+            return notation.decimal(token.probability)
+        if counts := _as_counted(token):
+            return notation.ratio(*counts)
+        fraction = short_fraction(token.probability)
+        return notation.fraction(fraction) if fraction else notation.decimal(token.probability)
+
+    if len(explanation) > _MOST_FACTORS:
+        factors = [*map(factor, range(_MOST_FACTORS - 2)), "...", factor(-1)]
+    else:
+        factors = list(map(factor, range(len(explanation))))
     steps = [notation.operation("*", "", "").join(factors)] if factors else []
     steps += [notation.fraction(score.fraction)] if score.fraction else []
     steps.append(page.number(from_log10(score.log10_probability, DIGITS)))
     return [letter, *dict.fromkeys(steps)]
+
+
+def _as_counted(token: TokenExplanation) -> tuple[int, int] | None:
+    """2/12 rather than 1/6, where the formula is one whole number over another."""
+    if not token.rungs or (top := token.rungs[0].equations[0].expression).operator != "/":
+        return None
+    above, below = (operand.value for operand in top.operands)
+    return None if above % 1 or below % 1 or below >= 10**9 else (int(above), int(below))
 
 
 def _token(page: Text, place: int, token: TokenExplanation, normalised: bool) -> list[list[str]]:
@@ -115,6 +129,7 @@ def _token(page: Text, place: int, token: TokenExplanation, normalised: bool) ->
         if rung.asides:
             parts.append(page.sentences(["Behind these figures:"]))
             parts.append(page.equations([page.notation.steps(each) for each in rung.asides]))
+        parts.append(page.sentences(rung.remarks))
     if layered:
         parts.append(page.sentences(["The ladder, whose contributions sum to the result:"]))
         parts.append(page.table(*ladder(token), words=2))
@@ -137,13 +152,17 @@ def ladder(token: TokenExplanation) -> tuple[list[str], list[list[str]]]:
 
 
 def legend(tokens: Iterable[TokenExplanation]) -> list[Name]:
-    """Each symbol that these tokens use, once, with h and w for its words."""
+    """Each symbol that these tokens use, once, with h and w for its words.
+
+    Where it is written differently with no history, its meaning says so.
+    """
     rungs = [rung for token in tokens for rung in token.rungs]
-    general: dict[Symbol, Name] = {}
-    for name in (name for rung in rungs for name in _names(rung) if name.symbol.meaning):
-        text = name.template.format(h="h", w="w", hw="hw")
-        general.setdefault(Symbol(text, name.symbol.meaning), name)
-    names = [Name(symbol, (), "") for symbol in general]
+    used = [name for rung in rungs for name in _names(rung) if name.symbol.meaning]
+    bare = {name.symbol for name in used if name.template != name.symbol.text}
+    names = []
+    for symbol in dict.fromkeys(name.symbol for name in used):
+        meaning = symbol.meaning + f"; {symbol.bare} with no history" * (symbol in bare)
+        names.append(Name(Symbol(symbol.text.format(h="h", w="w", hw="hw"), meaning), (), ""))
     return names + [_GAP] * any(GAP in rung.history for rung in rungs)
 
 
@@ -207,7 +226,7 @@ def _token_data(token: TokenExplanation) -> dict[str, Any]:
                 "contribution": float(rung.contribution),
                 "equations": list(map(_equation_data, rung.equations)),
                 "asides": list(map(_equation_data, rung.asides)),
-                "notes": rung.notes,
+                "notes": rung.notes + rung.remarks,
             }
             for rung in token.rungs
         ],

@@ -1,7 +1,6 @@
 """Numbers and equations in LaTeX's math mode."""
 
 import re
-from fractions import Fraction
 from string import Formatter
 
 from smoothlab.escaping import MATH_SIGNS, latex
@@ -47,10 +46,8 @@ class Latex(Notation):
     def decimal(self, number: Number, digits: int = DIGITS) -> str:
         return scientific(super().decimal(number, digits))
 
-    def fraction(self, fraction: Fraction) -> str:
-        if fraction.denominator == 1:
-            return str(fraction)
-        return self.operation("/", str(fraction.numerator), str(fraction.denominator))
+    def ratio(self, above: int, below: int) -> str:
+        return self.operation("/", str(above), str(below))
 
     def operation(self, operator: str, left: str, right: str) -> str:
         if operator == "/":

@@ -44,7 +44,11 @@ class Notation:
         return decimal(number, digits)
 
     def fraction(self, fraction: Fraction) -> str:
-        return str(fraction)
+        whole = fraction.denominator == 1
+        return str(fraction) if whole else self.ratio(fraction.numerator, fraction.denominator)
+
+    def ratio(self, above: int, below: int) -> str:
+        return f"{above}/{below}"
 
     def operation(self, operator: str, left: str, right: str) -> str:
         return f"{left} {'×' if operator == '*' else operator} {right}"

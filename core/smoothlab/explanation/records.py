@@ -81,6 +81,7 @@ class Rung:
     equations: list[Equation] = field(default_factory=list)  # P(w | h), then its named parts.
     asides: list[Equation] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)  # Sentences that go with the asides.
     # By role: count, continuation, total, discount, weight and own, where the formula has them.
     figures: dict[str, Number] = field(default_factory=dict)
     contribution: Number = 0  # What its own mass adds to the result. The rungs' sum to it.
@@ -157,9 +158,12 @@ class Ladder:
             for row, why in self._method.fallbacks()
             if row == g.tallies.row
         ]
+        if g.tallies.continuation and rung.history[:1] == ("<s>",):
+            rung.notes.append("Nothing can come before <s>, so a is the plain count here.")
+        rung.remarks = self._method.remarks(g)
         asides: dict[Name, Equation] = {}
         for term in self._method.asides(g):
-            aside = Rung(rung.order, rung.history, notes=rung.notes)
+            aside = Rung(rung.order, rung.history)
             found = self._follow(term, aside)
             stated = [Equation(found.name, found)] if found.name else []
             asides |= {equation.name: equation for equation in aside.equations or stated}

@@ -11,10 +11,10 @@ from smoothlab.caching import cached_property
 from smoothlab.explanation.notation import decimal
 from smoothlab.explanation.records import Ladder, Number, Rung
 from smoothlab.methods.grams import Rows, Tallies
-from smoothlab.methods.method import Method
+from smoothlab.methods.method import Basis, Method
 from smoothlab.methods.query import Query
 from smoothlab.scores import Score
-from smoothlab.text.vocabulary import ABSENT, START
+from smoothlab.text.vocabulary import ABSENT, END, START, UNKNOWN
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,9 @@ class Mass(NamedTuple):
     def __str__(self) -> str:
         where = f"After “{' '.join(self.history)}”" if self.history else "With no history"
         seen = f"the {self.seen_types:,} seen word{'s' * (self.seen_types != 1)}"
-        share = decimal(100 * self.moved, 3)
+        if not self.moved:
+            return f"{where}, all of the mass stays with {seen}."
+        share = decimal(100 * self.moved, 3 if self.moved < 0.999 else 6)
         return f"{where}, {share}% of the mass moved from {seen} to unseen ones."
 
 
@@ -50,6 +52,16 @@ class TokenExplanation:
     rungs: list[Rung]  # From the top order down. Empty for a word outside a closed vocabulary.
     notes: list[str]
     mass: Mass | None
+
+
+def vocabulary_contents(basis: Basis) -> str:
+    """What V counts, as in `V = 9: 7 word types + </s> + <unk>`."""
+    vocabulary = basis.counts.vocabulary
+    parts = [f"{vocabulary.types:,} word type{'s' * (vocabulary.types != 1)}"]
+    parts += [vocabulary.words[marker] for marker in (END, UNKNOWN) if basis.outcomes[marker]]
+    if basis.size == basis.outcome_count:
+        return f"V = {basis.size:,}: {' + '.join(parts)}"
+    return f"V = {basis.size:,}, as given; {' + '.join(parts)} make {basis.outcome_count:,}"
 
 
 class Explanation(Sequence[TokenExplanation]):

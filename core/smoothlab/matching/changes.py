@@ -1,0 +1,34 @@
+"""A way in which someone's working can differ from ours."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, product
+from typing import Any, NamedTuple
+
+
+class Change(NamedTuple):
+    """Changes on one axis exclude each other."""
+
+    axis: str
+    value: Any
+    text: str
+    rarity: int = 1  # From 0 to 2. It decides only the order in which ties are listed.
+
+
+Changes = tuple[Change, ...]
+
+
+def combined(changes: Sequence[Change], size: int) -> Iterator[Changes]:
+    """Every way to make exactly this many changes."""
+    axes: dict[str, list[Change]] = {}
+    for change in changes:
+        axes.setdefault(change.axis, []).append(change)
+    for chosen in combinations(axes.values(), size):
+        yield from product(*chosen)
+
+
+def by_axis(changes: Changes) -> dict[str, Any]:
+    return {change.axis: change.value for change in changes}
+
+
+def listed(parts: Sequence[str], last: str = "and") -> str:
+    return f" {last} ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))

@@ -1,0 +1,227 @@
+"""What a search found, in words, with that arithmetic beside ours."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from fractions import Fraction
+from itertools import zip_longest
+from textwrap import TextWrapper, indent
+from typing import Any, NamedTuple
+
+from smoothlab.escaping import inert
+from smoothlab.explanation.export import finite
+from smoothlab.explanation.notation import TEXT, decimal, from_log10
+from smoothlab.explanation.records import Number
+from smoothlab.explanation.styles import aligned
+from smoothlab.matching.changes import Changes
+from smoothlab.matching.readings import PROBABILITY, Form, Reading
+from smoothlab.matching.target import Target
+from smoothlab.matching.workings import Factor, Ratio, Workings, log10
+from smoothlab.scores import READABLE_DIGITS, power_of_ten
+
+_ITEM = TextWrapper(78, "  - ", "    ", break_long_words=False, break_on_hyphens=False)
+_SHOWN = 3  # Ties that get their arithmetic...
+_NAMED = 8  # ...and that are named at all, in text.
+
+
+class Line(NamedTuple):
+    factor: Factor
+    arithmetic: str
+    value: Number | None  # None if it is not scored.
+
+
+class Working(NamedTuple):
+    """One way from the counts to a number."""
+
+    workings: Workings
+    slips: Changes
+    reading: Reading
+
+    def lines(self) -> list[Line]:
+        values = self.workings.values(self.slips)
+        ratios = self.workings.ratios(self.slips, exact=True)
+        lines = []
+        for at, (factor, value) in enumerate(zip(self.workings.factors, values, strict=True)):
+            text = _written(ratios[at]) if ratios else TEXT.number(value)
+            if at not in self.reading.places:
+                lines.append(Line(factor, "left out", None))
+            elif places := self.reading.decimals:
+                rounded = self.reading.rounded(float(value))
+                lines.append(Line(factor, f"{text} ≈ {rounded:.{places}f}", rounded))
+            else:
+                lines.append(Line(factor, text, value))
+        return lines
+
+    def as_data(self) -> dict[str, Any]:
+        lines = self.lines()
+        log, fraction = _product(lines)
+        return {
+            "factors": [
+                {
+                    "word": line.factor.word,
+                    "history": list(line.factor.history),
+                    "arithmetic": line.arithmetic,
+                    "value": None if line.value is None else float(line.value),
+                }
+                for line in lines
+            ],
+            "log10_probability": finite(log),
+            "fraction": None if fraction is None else str(fraction),
+            "form": self.reading.form.name,
+            "value": finite(_in_form(lines, self.reading.form)),
+        }
+
+
+class Match(NamedTuple):
+    changes: Changes
+    working: Working
+
+    @property
+    def is_ours(self) -> bool:
+        """Whether it is our own result, at most written another way."""
+        return all(change.axis in ("form", "rounding") for change in self.changes) and not (
+            self.working.reading.decimals or self.working.reading.form.more_tokens
+        )
+
+
+@dataclass(frozen=True)
+class Matches:
+    target: Target
+    ours: Working
+    matches: list[Match]  # All have the same number of changes: the fewest that fit.
+    searched: int  # The most changes that were tried together.
+    tried: int
+    vague: bool  # Whether the number has so few digits that luck could explain a match.
+    left_out: list[str]
+
+    @property
+    def found(self) -> bool:
+        return bool(self.matches)
+
+    @property
+    def agrees(self) -> bool:
+        """Whether our probability already is that number."""
+        return self.found and not self.matches[0].changes
+
+    def __str__(self) -> str:
+        return self.text()
+
+    def text(self) -> str:
+        """Safe to print on a terminal."""
+        ours = self.ours.lines()
+        parts = [inert(self._verdict(ours))]
+        if self.agrees or not self.found:
+            rows = [[str(line.factor), line.arithmetic] for line in ours]
+            parts.append(_table([*rows, ["product", _product_text(ours)]]))
+        else:
+            parts += self._explanations(ours)
+        if notes := list(self._notes()):
+            parts.append("\n".join(notes))
+        return "\n\n".join(parts) + "\n"
+
+    def _verdict(self, ours: list[Line]) -> str:
+        number, ties = self.target.text, len(self.matches)
+        changes = f"{self.searched} change{'s' * (self.searched != 1)}"
+        if self.agrees:
+            return f"{number} is our answer too: {_product_text(ours)}."
+        if not self.found:
+            return f"Nothing fits {number}, in {self.tried:,} tries of up to {changes}. Ours is:"
+        if self.matches[0].is_ours:
+            same = f"{number} is our answer too, written another way."
+            return same + f" {ties} explanations tie, with {changes} each." * (ties > 1)
+        if ties > 1:
+            return f"{ties} explanations of {number} tie, with {changes} each."
+        return f"{number} is what you get with {changes}:"
+
+    def _explanations(self, ours: list[Line]) -> Iterator[str]:
+        for number, each in enumerate(self.matches[:_NAMED], start=1):
+            named = "\n".join(_ITEM.fill(inert(change.text)) for change in each.changes)
+            yield f"Explanation {number}\n{named}" if self.matches[1:] else named
+            if number <= _SHOWN:
+                yield _table(_side_by_side(ours, each.working.lines(), each.working.reading.form))
+        if rest := len(self.matches[_NAMED:]):
+            yield f"And {rest} more."
+
+    def _notes(self) -> Iterator[str]:
+        if self.vague:
+            what = "a match can be luck" if self.found else "more changes would fit by luck alone"
+            yield f"With so few digits, {what}. Give more digits, or the fraction."
+        if not self.found:
+            yield "Check that the corpus is the same; if your exercise states V, give it too."
+        if not self.agrees:
+            yield from (f"Not tried: {what}." for what in self.left_out)
+
+    def as_data(self) -> dict[str, Any]:
+        return {
+            "number": self.target.text,
+            "found": self.found,
+            "agrees": self.agrees,
+            "ours": self.ours.as_data(),
+            "matches": [
+                {"changes": [change.text for change in each.changes], **each.working.as_data()}
+                for each in self.matches
+            ],
+            "most_changes": self.searched,
+            "tried": self.tried,
+            "too_few_digits": self.vague,
+            "left_out": self.left_out,
+        }
+
+
+def _written(ratio: Ratio) -> str:
+    """`(1 + 1) / (3 + 9) = 2/12`: not reduced, so that it can be checked against the counts."""
+    count, added, total, extra = (decimal(number, 8) for number in ratio)
+    above, below = decimal(ratio.seen + ratio.added, 8), decimal(ratio.total + ratio.extra, 8)
+    if not ratio.added:
+        return f"{above}/{below}" if ratio.total else "0"
+    divisor = f"({total} + {extra})" if ratio.extra else total
+    return f"({count} + {added}) / {divisor} = {above}/{below}"
+
+
+def _product(lines: list[Line]) -> tuple[float, Fraction | None]:
+    values = [line.value for line in lines if line.value is not None]
+    log = sum(map(log10, values))
+    exact = math.prod(values) if log > -READABLE_DIGITS else None
+    short = isinstance(exact, Fraction) and 1 < exact.denominator < 10**READABLE_DIGITS
+    return log, Fraction(exact) if short and exact else None
+
+
+def _product_text(lines: list[Line]) -> str:
+    log, fraction = _product(lines)
+    return f"{fraction} = " * bool(fraction) + from_log10(log, 4)
+
+
+def _in_form(lines: list[Line], form: Form) -> float:
+    scored = sum(line.value is not None for line in lines)
+    value = power_of_ten(form.size(_product(lines)[0], scored))
+    return -value if form.scale and not form.name.startswith("-") else value
+
+
+def _side_by_side(ours: list[Line], yours: list[Line], form: Form) -> list[list[str]]:
+    rows = [["", "ours", "yours", ""]]
+    left, right = ([line.factor.word.lower() for line in lines] for lines in (ours, yours))
+    for _, a, b, c, d in SequenceMatcher(None, left, right, autojunk=False).get_opcodes():
+        rows += [_row(*pair) for pair in zip_longest(ours[a:b], yours[c:d])]
+    if all(row[-1] for row in rows[1:]) or sum(line.value is not None for line in yours) == 1:
+        rows = [[*row[:-1], ""] for row in rows]
+    rows.append(["product", _product_text(ours), _product_text(yours), ""])
+    if form != PROBABILITY:
+        our_form = form._replace(more_tokens=form.more_tokens and 0)
+        figures = _in_form(ours, our_form), _in_form(yours, form)
+        rows.append([form.name, *(decimal(figure, 6) for figure in figures), ""])
+    return rows
+
+
+def _row(ours: Line | None, yours: Line | None) -> list[str]:
+    either = ours or yours
+    assert either
+    left, right = (line.arithmetic if line else "left out" for line in (ours, yours))
+    if yours and yours.value is not None and yours.factor[:2] != either.factor[:2]:
+        right = f"{yours.factor} = {right}"
+    same = ours and yours and ours.arithmetic == yours.arithmetic
+    return [str(either.factor), left, right, "" if same else "← differs"]
+
+
+def _table(rows: list[list[str]]) -> str:
+    return indent("\n".join(aligned(rows, len(rows[0]))), "    ")

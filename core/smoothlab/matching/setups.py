@@ -1,0 +1,231 @@
+"""Changes that make another model: of the method, the order, the markers and the text itself."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from smoothlab.corpus import Corpus
+from smoothlab.errors import SmoothlabError
+from smoothlab.matching.changes import Change, Changes, by_axis
+from smoothlab.matching.rewriting import (
+    WORD_END,
+    WORD_START,
+    is_punctuation,
+    padded,
+    respelled,
+    run_together,
+)
+from smoothlab.model import Model
+from smoothlab.settings import Settings
+from smoothlab.text.tokens import MARKER_SPELLINGS, Tokeniser
+from smoothlab.text.vocabulary import FIRST_WORD
+
+MOST_RECOUNTED = 1_000_000  # Tokens. A larger corpus is never counted again.
+
+_RECOUNT_BUDGET = 6_000_000  # Tokens, over all of one search's passes.
+_SETTINGS = ("method", "order", "markers", "unk")
+_TEXT = ("case", "punctuation", "joined")
+_METHODS = {
+    "mle": "The counts are not smoothed",
+    "laplace": "The method is Laplace",
+    "add-k": "The method is add-k, with k = 0.5",
+}
+_MARKERS = {
+    "both": "Sentences have both <s> and </s>",
+    "start": "Sentences have no </s>, in the corpus either",
+    "end": "Sentences have no <s>, so the first word has no history",
+    "none": "Sentences have neither <s> nor </s>",
+}
+
+
+class Padding(NamedTuple):
+    """Markers that are counted as words."""
+
+    starts: int
+    ends: int = 0
+    scored: bool = False  # Whether <s> has a factor of its own.
+
+
+class Setup(NamedTuple):
+    model: Model
+    sentence: str
+    plain: Model  # The same without padding: what V is counted from.
+    unscored: int = 0  # Tokens of padding at the start of the sentence.
+
+
+class Setups:
+    """Makes each setup that is asked for, while the budget for passes over the corpus lasts."""
+
+    def __init__(self, model: Model, sentence: str) -> None:
+        self._model, self._sentence = model, sentence
+        self._budget = _RECOUNT_BUDGET
+        self._corpora: dict[Changes, Corpus] = {}
+        self.left_out: list[str] = []
+        self.changes = self._without_counting() + self._with_counting()
+
+    def _without_counting(self) -> list[Change]:
+        model, counts = self._model, self._model.counts
+        highest = 3 if self._why_fixed() == "" else min(3, counts.order)
+        changes = [
+            Change("order", order, f"The order is {order}, not {model.order} (--order {order}).", 0)
+            for order in range(1, highest + 1)
+            if order != model.order
+        ]
+        if counts.has_counts:
+            changes += [
+                Change("method", name, f"{text} (--method {name}).", 0)
+                for name, text in _METHODS.items()
+                if name != model.settings.method
+            ]
+        return changes
+
+    def _why_fixed(self) -> str:
+        counts = self._model.counts
+        if not counts.has_counts:
+            return "an ARPA model has neither counts nor text"
+        if self._model.corpus.text is None:
+            return "a counts table has no text to count again"
+        return "the corpus is too large to count again" * (counts.tokens > MOST_RECOUNTED)
+
+    def _with_counting(self) -> list[Change]:
+        settings = self._model.settings
+        if why := self._why_fixed():
+            also = "" if self._model.counts.has_counts else "methods, V, slips in counts, "
+            self.left_out.append(f"other {also}markers, letter case and punctuation: {why}")
+            return []
+        changes = [
+            Change("markers", markers, f"{text} (--markers {markers}).")
+            for markers, text in _MARKERS.items()
+            if markers != settings.markers
+        ]
+        if settings.unk != "open":
+            text = "Every training word is kept, and any other is <unk> (--unk open)."
+            changes.append(Change("unk", "open", text))
+        return [*self._of_the_text(), *changes, *self._of_padding()]
+
+    def _of_the_text(self) -> list[Change]:
+        corpus, tokeniser = self._model.corpus, self._model.tokeniser
+        text = corpus.require_text()
+        words = [*text.vocabulary.words[FIRST_WORD:], *tokeniser.split(self._sentence)]
+        changes = []
+        if tokeniser.keep_case or tokeniser.kind == "whitespace":
+            if any(word != word.lower() for word in words):
+                changes.append(Change("case", False, "Capitals and small letters are the same."))
+        elif corpus.written:
+            changes.append(Change("case", True, "Capitals make a different word (--keep-case)."))
+        else:
+            self.left_out.append("letter case: the text as it was written is no longer at hand")
+        if "," in words:
+            changes.append(Change("punctuation", ",".__eq__, "Commas are dropped."))
+        if any(is_punctuation(word) for word in words if word != ","):
+            changes.append(Change("punctuation", is_punctuation, "Punctuation is dropped."))
+        if corpus.written and tokeniser.kind == "words" and any(map(is_punctuation, words)):
+            attached = "Words are split at spaces only, so punctuation stays attached."
+            changes.append(Change("punctuation", None, attached))
+        if text.sentences > 1:
+            changes.append(Change("joined", True, "The corpus is counted as one long sentence.", 2))
+        return changes
+
+    def _of_padding(self) -> list[Change]:
+        counted = "<s> is counted as a word, among the unigrams and in N"
+        paddings = {
+            Padding(1): f"{counted}.",
+            Padding(1, scored=True): f"{counted}, and P(<s>) is a factor.",
+        }
+        if (n := self._model.order - 1) > 1:
+            paddings[Padding(n)] = f"Sentences start with n - 1 = {n} markers, counted as words."
+            paddings[Padding(n, n)] = f"Sentences have n - 1 = {n} markers at each end."
+        return [Change("markers", padding, text, 2) for padding, text in paddings.items()]
+
+    def afford(self, tokens: int) -> bool:
+        """Pay for a pass over the corpus, if the budget allows."""
+        if tokens <= min(self._budget, MOST_RECOUNTED):
+            self._budget -= tokens
+            return True
+        note = "some combinations that need another pass over the corpus, to keep the search short"
+        self.left_out += [note] * (note not in self.left_out)
+        return False
+
+    def make(self, changes: Changes) -> Setup | None:
+        """None if the changes don't apply together, or cost too much."""
+        try:
+            return self._make(changes)
+        except SmoothlabError:
+            return None
+
+    def _make(self, changes: Changes) -> Setup | None:
+        chosen = by_axis(changes)
+        padding = chosen.pop("markers") if isinstance(chosen.get("markers"), Padding) else None
+        varied = {axis: chosen[axis] for axis in _SETTINGS if axis in chosen}
+        varied |= {"prune": ()} if "method" in chosen else {}
+        settings = self._model.settings.changed(**varied)
+        if not changes or self._why_fixed():
+            model = self._model.vary(**varied)
+            return Setup(model, self._sentence, model)
+        key = tuple(change for change in changes if change.axis in _TEXT)
+        corpus = self._corpus(key, lambda: self._rewritten(chosen)) if key else self._model.corpus
+        if not (corpus and (plain := self._counted(corpus, settings))):
+            return None
+        words = map(self._spelling(chosen), corpus.tokeniser.split(self._sentence))
+        tokens = list(filter(None, words))
+        if padding:
+            return self._padded(plain, tokens, padding, changes)
+        return Setup(plain, corpus.tokeniser.join(tokens), plain)
+
+    def _corpus(self, key: Changes, make: Callable[[], Corpus]) -> Corpus | None:
+        if key not in self._corpora and self.afford(self._model.counts.tokens):
+            self._corpora[key] = make()
+        return self._corpora.get(key)
+
+    def _counted(self, corpus: Corpus, settings: Settings) -> Model | None:
+        size = self._model.counts.tokens
+        counted = corpus.counted(settings.order, settings.markers, settings.unk)
+        if not (
+            corpus.require_text().words and (counted or self.afford(size * settings.order // 2))
+        ):
+            return None
+        return Model(corpus, settings)
+
+    def _rewritten(self, chosen: dict[str, Any]) -> Corpus:
+        corpus = self._model.corpus
+        if chosen.get("punctuation", True) is None:
+            corpus = corpus.retokenised(Tokeniser("whitespace"))
+        elif chosen.get("case"):
+            corpus = corpus.retokenised(Tokeniser(corpus.tokeniser.kind, keep_case=True))
+        text = respelled(corpus.require_text(), self._spelling(chosen))
+        text = run_together(text) if "joined" in chosen else text
+        return Corpus.of(corpus.name, corpus.tokeniser, text)
+
+    def _spelling(self, chosen: dict[str, Any]) -> Callable[[str], str]:
+        tokeniser = self._model.tokeniser
+        keeps_case = chosen.get("case", tokeniser.keep_case or tokeniser.kind == "whitespace")
+        dropped = chosen.get("punctuation")
+
+        def spell(word: str) -> str:
+            if dropped and dropped(word):
+                return ""
+            return word if keeps_case else word.lower()
+
+        return spell
+
+    def _padded(
+        self, plain: Model, tokens: list[str], padding: Padding, changes: Changes
+    ) -> Setup | None:
+        if padding.starts not in (1, plain.order - 1):
+            return None
+
+        def make() -> Corpus:
+            text = padded(plain.counts.text, padding.starts, padding.ends)
+            return Corpus.of(plain.corpus.name, Tokeniser("whitespace"), text)
+
+        key = tuple(change for change in changes if change.axis not in ("method", "order"))
+        settings = plain.settings.changed(
+            markers="end" if plain.scores_end and not padding.ends else "none",
+            unk="none" if plain.method.basis.closed else "open",
+            vocabulary_size=plain.vocabulary_size,
+        )
+        corpus = self._corpus(key, make)
+        if not (corpus and (model := self._counted(corpus, settings))):
+            return None
+        words = [token for token in tokens if MARKER_SPELLINGS.get(token, "<unk>") == "<unk>"]
+        sentence = " ".join([WORD_START] * padding.starts + words + [WORD_END] * padding.ends)
+        return Setup(model, sentence, plain, 0 if padding.scored else padding.starts)
