@@ -23,6 +23,11 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else decimal(value)
 
 
+def in_full(value: float) -> str:
+    """For a program to read."""
+    return str(value) if isinstance(value, int) else f"{value:.{DATA_DIGITS}g}"
+
+
 def probability(log10: float, digits: int = 3) -> str:
     """From its logarithm, so that a tiny probability is not shown as 0."""
     return from_log10(log10, digits)
@@ -33,7 +38,7 @@ def perplexity(value: float) -> str:
 
 
 def percent(share: float) -> str:
-    return f"{100 * share:.3g}%" if share >= 1e-6 else f"{100 * share:.2g}%"
+    return f"{100 * share:.3g}%"
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,6 +1,8 @@
 """Tables that the screen and the shell share, and their export."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import NamedTuple
 
 from smoothlab import escaping
@@ -15,6 +17,8 @@ Row = Sequence[Cell]
 
 STYLES = ("csv", "markdown", "latex")
 GRIDS = ("counts", "probabilities", "reconstituted")
+
+_NEEDS_QUOTES = re.compile('[,"\r\n]')
 
 
 class Table(NamedTuple):
@@ -66,38 +70,45 @@ def numeric_columns(width: int, rows: Sequence[Row]) -> list[bool]:
 
 def csv_field(cell: Cell) -> str:
     if not isinstance(cell, str):
-        return "" if cell is None else f"{cell:.{figures.DATA_DIGITS}g}"
+        return "" if cell is None else figures.in_full(cell)
     text = escaping.csv_cell(cell)
-    return '"' + text.replace('"', '""') + '"' if any(c in text for c in ',"\r\n') else text
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
 def export(table: Table, style: str) -> str:
-    writers = {"csv": _csv, "markdown": _markdown, "latex": _latex}
-    lines = writers[one_of("table format", style, STYLES)](table.columns, list(table.rows))
-    return "".join(f"{line}\n" for line in lines)
+    return "".join(exported_lines(table, style))
 
 
-def _csv(columns: Sequence[str], rows: Sequence[Row]) -> Iterator[str]:
-    return (",".join(map(csv_field, row)) for row in (columns, *rows))
+def exported_lines(table: Table, style: str) -> Iterator[str]:
+    """The same a line at a time, for a table of any length. Its first rows decide the alignment."""
+    writer = {"csv": _csv, "markdown": _markdown, "latex": _latex}[
+        one_of("table format", style, STYLES)
+    ]
+    rows = iter(table.rows)
+    first = list(islice(rows, 100))
+    numeric = numeric_columns(len(table.columns), first)
+    return (f"{line}\n" for line in writer(Table(table.columns, chain(first, rows)), numeric))
 
 
-def _markdown(columns: Sequence[str], rows: Sequence[Row]) -> Iterator[str]:
+def _csv(table: Table, numeric: list[bool]) -> Iterator[str]:
+    return (",".join(map(csv_field, row)) for row in chain([table.columns], table.rows))
+
+
+def _markdown(table: Table, numeric: list[bool]) -> Iterator[str]:
     def line(cells: Iterable[str]) -> str:
         return f"| {' | '.join(cells)} |"
 
-    yield line(map(escaping.markdown, columns))
-    yield line("---:" if right else "---" for right in numeric_columns(len(columns), rows))
-    for row in rows:
+    yield line(map(escaping.markdown, table.columns))
+    yield line("---:" if right else "---" for right in numeric)
+    for row in table.rows:
         yield line(shown(cell, escaping.markdown) for cell in row)
 
 
-def _latex(columns: Sequence[str], rows: Sequence[Row]) -> Iterator[str]:
+def _latex(table: Table, numeric: list[bool]) -> Iterator[str]:
     def line(row: Row) -> str:
-        # The empty group keeps a row's first [ or * from being read as part of the \\ before it.
-        text = " & ".join(shown(cell, escaping.latex) for cell in row)
-        return "{}" * text.startswith(("[", "*")) + text + r" \\"
+        return " & ".join(shown(cell, escaping.latex) for cell in row) + r" \\"
 
-    alignment = "".join("r" if right else "l" for right in numeric_columns(len(columns), rows))
-    yield from (rf"\begin{{tabular}}{{{alignment}}}", r"\hline", line(columns), r"\hline")
-    yield from map(line, rows)
+    alignment = "".join("r" if right else "l" for right in numeric)
+    yield from (rf"\begin{{tabular}}{{{alignment}}}", r"\hline", line(table.columns), r"\hline")
+    yield from map(line, table.rows)
     yield from (r"\hline", r"\end{tabular}")

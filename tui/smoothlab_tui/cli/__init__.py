@@ -1,32 +1,22 @@
-"""The command line."""
+"""The command line. Each command's module is imported only when it runs."""
 
-from cyclopts import App, Parameter
+import gc
+import os
+import sys
 
-from smoothlab_tui.cli.options import DEFAULTS, Options
-
-app = App(name="smoothlab", default_parameter=Parameter(negative=()))
-
-
-@app.default
-def screen(*sources: str, options: Options = DEFAULTS) -> None:
-    from smoothlab_tui.launch import run_screen
-
-    run_screen(sources, options.for_load())
-
-
-@app.command
-def repl(*sources: str, options: Options = DEFAULTS) -> None:
-    from smoothlab_tui.launch import run_repl
-
-    run_repl(sources, options.for_load())
-
-
-@app.command
-def demo(script: str | None = None, /, *, plain: bool = False) -> None:
-    from smoothlab_tui.launch import run_demo
-
-    run_demo(script, plain)
+INTERRUPTED = 130
 
 
 def main() -> None:
-    app()
+    # Nothing here multiplies large matrices, and starting the threads for it delays every command.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing makes many objects and no garbage, so collect seldom, and not at all on the way out.
+    gc.set_threshold(100_000)
+    try:
+        from smoothlab_tui.cli.app import run
+
+        status = run(sys.argv[1:])
+    except KeyboardInterrupt:
+        status = INTERRUPTED
+    gc.freeze()
+    sys.exit(status)

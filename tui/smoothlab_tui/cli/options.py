@@ -1,4 +1,4 @@
-"""The options that mean the same in every command, and opening a source with them."""
+"""The options that mean the same in every command."""
 
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -7,12 +7,14 @@ from cyclopts import Group, Parameter
 
 from smoothlab.counts.trie import MARKERS
 from smoothlab.errors import SettingError
+from smoothlab.limits import MAX_ORDER
 from smoothlab.methods.registry import DEFAULT_METHOD, all_methods
+from smoothlab.text.reading import Source
 from smoothlab.text.sentences import SENTENCE_MODES
 from smoothlab.text.tokens import TOKEN_KINDS
+from smoothlab_tui.cli.arguments import AS_TYPED, EACH_AS_TYPED
 
-_MODEL = Group("Model", sort_key=1)
-_TEXT = Group("Reading text", sort_key=2)
+_MODEL, _TEXT = Group("Model", sort_key=1), Group("Reading text", sort_key=2)
 
 
 def _option(group: Group, metavar: str, help: str, **more: Any) -> Parameter:
@@ -27,19 +29,19 @@ class Options:
     method: Annotated[
         str | None,
         _option(
-            _MODEL, "NAME", f"{', '.join(all_methods())}. Default: {DEFAULT_METHOD}.", alias="-m"
+            _MODEL, "NAME", f"Default: {DEFAULT_METHOD}.", alias="-m", choices=tuple(all_methods())
         ),
     ] = None
-    order: Annotated[str | None, _option(_MODEL, "N", "1 to 32. Default: 3.", alias="-n")] = None
+    order: Annotated[
+        str | None, _option(_MODEL, "N", f"1 to {MAX_ORDER}. Default: 3.", alias="-n")
+    ] = None
     param: Annotated[
         list[str] | None,
-        _option(
-            _MODEL, "NAME=VALUE", "A parameter; repeatable. See: smoothlab methods.", alias="-p"
-        ),
+        EACH_AS_TYPED,
+        _option(_MODEL, "NAME=VALUE", "Repeatable. To list them: smoothlab methods", alias="-p"),
     ] = None
     markers: Annotated[
-        str | None,
-        _option(_MODEL, "WHICH", f"Sentence markers: {', '.join(MARKERS)}. Default: both."),
+        str | None, _option(_MODEL, "WHICH", "Sentence markers. Default: both.", choices=MARKERS)
     ] = None
     unk: Annotated[
         str | None,
@@ -49,7 +51,8 @@ class Options:
         str | None, _option(_MODEL, "V", "Overrides V, as an exercise may.")
     ] = None
     heldout: Annotated[
-        str | None,
+        Source | None,
+        AS_TYPED,
         _option(_MODEL, "FILE|SHARE", "Tune the parameters on a file, or on a share such as 10%."),
     ] = None
     prune: Annotated[
@@ -57,17 +60,19 @@ class Options:
         _option(_MODEL, "0,0,1", "Drop n-grams with a count at or under their order's figure."),
     ] = None
     tokens: Annotated[
-        str | None, _option(_TEXT, "KIND", f"{', '.join(TOKEN_KINDS)}. Default: words.")
+        str | None, _option(_TEXT, "KIND", "Default: words.", choices=TOKEN_KINDS)
     ] = None
     keep_case: Annotated[
         bool | None, Parameter(group=_TEXT, help="Don't put words in lower case.")
     ] = None
     sentences: Annotated[
-        str | None, _option(_TEXT, "MODE", f"{', '.join(SENTENCE_MODES)}. Default: auto.")
+        str | None, _option(_TEXT, "MODE", "Default: auto.", choices=SENTENCE_MODES)
     ] = None
     encoding: Annotated[str | None, _option(_TEXT, "NAME", "Default: UTF-8.")] = None
     column: Annotated[
-        str | None, _option(_TEXT, "NAME", "The column or field of text in CSV, TSV or JSON Lines.")
+        str | None,
+        AS_TYPED,
+        _option(_TEXT, "NAME", "The column or field of text in CSV, TSV or JSON Lines."),
     ] = None
 
     def for_load(self) -> dict[str, Any]:

@@ -1,0 +1,39 @@
+"""Sentences and paths, passed through the parser exactly as they were typed."""
+
+import re
+from collections.abc import Sequence
+from typing import Annotated
+
+from cyclopts import Parameter, Token
+
+from smoothlab.text.reading import Source
+from smoothlab_data import CORPORA
+
+_MARK = "\0"  # No real argument can hold it.
+_DASHED_SENTENCE = re.compile(r"-[^=\s]*\s")
+
+
+def mark_sentences(arguments: Sequence[str]) -> list[str]:
+    """No option's name has a space in it, so keep `-nice day` from being read as `-n 'ice day'`."""
+    return [_MARK * bool(_DASHED_SENTENCE.match(given)) + given for given in arguments]
+
+
+def unmarked(text: str) -> str:
+    return text.replace(_MARK, "")
+
+
+def _as_typed(_: type, tokens: Sequence[Token]) -> str:
+    return unmarked(tokens[0].value)
+
+
+def _each_as_typed(_: type, tokens: Sequence[Token]) -> list[str]:
+    return [unmarked(token.value) for token in tokens]
+
+
+AS_TYPED, EACH_AS_TYPED = Parameter(converter=_as_typed), Parameter(converter=_each_as_typed)
+
+Text = Annotated[str, AS_TYPED]
+# Always a string, since a Path would lose the ./ of ./- ; its type makes shells complete file names.
+Location = Annotated[Source, AS_TYPED]
+_SOURCE_HELP = f"Text, a folder, -, a model file, or a built-in corpus: {', '.join(CORPORA)}."
+ModelSource = Annotated[Location, Parameter(help=_SOURCE_HELP)]

@@ -1,0 +1,118 @@
+"""Results to standard output; notes, errors and progress to standard error."""
+
+import io
+import os
+import stat
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TextIO
+
+from smoothlab.escaping import inert
+from smoothlab.progress import reporting
+from smoothlab_tui import figures
+
+BOLD, DIM, RED = "1", "2", "31"
+
+_QUIET_SECONDS = 0.5  # Work that ends sooner shows no bar.
+_BAR_CELLS = 20
+
+
+def prepare_streams() -> None:
+    """Files and pipes get UTF-8, as sources are read; a terminal gets what it can show."""
+    for name in ("stdout", "stderr"):
+        if (stream := getattr(sys, name)) is None:
+            setattr(sys, name, io.StringIO())
+        elif isinstance(stream, io.TextIOWrapper):
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+
+
+def _is_screen(stream: TextIO) -> bool:
+    return stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def styled(text: str, style: str, stream: TextIO) -> str:
+    plain = os.environ.get("NO_COLOR") or not _is_screen(stream)
+    return text if plain else f"\x1b[{style}m{text}\x1b[0m"
+
+
+class _ProgressLine:
+    """The last line of the terminal. A thread redraws it, so it ticks through a silent stage."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._latest: tuple[str, float | None] | None = None
+        self._since = 0.0
+        self._drawn = False
+        self.steps_aside = True  # Whether results may reach the same terminal.
+
+    def update(self, stage: str, done: float | None) -> None:
+        if self._latest is None:
+            self._since = time.monotonic()
+        self._latest = stage, done
+
+    def clear(self) -> None:
+        with self._lock:
+            self._latest = None
+            if self._drawn:
+                self._show("")
+
+    def redraw_until(self, finished: threading.Event) -> None:
+        while not finished.wait(0.1):
+            with self._lock:
+                seconds = time.monotonic() - self._since
+                if self._latest and seconds > _QUIET_SECONDS:
+                    stage, done = self._latest
+                    bar = "" if done is None else f"▕{figures.bar(done, _BAR_CELLS)}▏{done:4.0%}  "
+                    self._show(f"{bar}{seconds:.0f} s  {inert(stage)}")
+
+    def _show(self, text: str) -> None:
+        # Wrapping is turned off around the text, so that a long name stays on the one line.
+        sys.stderr.write(f"\r\x1b[K\x1b[?7l{text}\x1b[?7h")
+        sys.stderr.flush()
+        self._drawn = bool(text)
+
+
+_line = _ProgressLine()
+
+
+@contextmanager
+def progress() -> Iterator[None]:
+    """Show the engine's reports as a bar, if standard error is a terminal."""
+    if not _is_screen(sys.stderr):
+        yield
+        return
+
+    def listen(stage: str, done: float | None) -> None:
+        if not (stage == "Reading standard input" and sys.stdin.isatty()):  # Someone is typing.
+            _line.update(stage, done)
+
+    _line.steps_aside = not stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
+    finished = threading.Event()
+    threading.Thread(target=_line.redraw_until, args=(finished,), daemon=True).start()
+    try:
+        with reporting(listen):
+            yield
+    finally:
+        finished.set()
+        _line.clear()
+
+
+def write(text: str) -> None:
+    if _line.steps_aside:
+        _line.clear()
+    sys.stdout.write(text)
+    sys.stdout.flush()
+
+
+def note(*notes: str, style: str = DIM) -> None:
+    _line.clear()
+    for text in notes:
+        print(styled(inert(text), style, sys.stderr), file=sys.stderr, flush=True)
+
+
+def error(message: str) -> None:
+    note(f"smoothlab: {message}", style=RED)

@@ -1,0 +1,138 @@
+"""From a command's sources and options to a model, with notes on what was read and fitted."""
+
+import filecmp
+import os
+import re
+from collections.abc import Iterator, Sequence
+from itertools import product
+from pathlib import Path
+
+from smoothlab import Files, Model, SettingError, load, tune
+from smoothlab.exploration import vocabulary_contents
+from smoothlab.methods.parameters import written
+from smoothlab.text.passages import Passage
+from smoothlab.text.reading import Document, Source, documents
+from smoothlab.text.tokens import Tokeniser
+from smoothlab_tui import figures
+from smoothlab_tui.cli import console
+from smoothlab_tui.cli.options import Options
+
+_STANDARD_INPUT = ("-", "/dev/stdin", "/dev/fd/0")
+_SHARE = re.compile(r"[-+]?[\d.]+\s*%?")
+_LONGEST_VALUE = 60  # Characters of a parameter that a note shows.
+
+
+class NotedFiles(Files):
+    """Test or held-out text, which says how its sentences were found."""
+
+    _is_noted = False
+
+    def passages(self, tokeniser: Tokeniser) -> Iterator[Passage]:
+        modes = set()
+        for passage in super().passages(tokeniser):
+            modes.add(passage.mode)
+            yield passage
+        if modes and not self._is_noted:
+            self._is_noted = True
+            console.note(f"{self.name}: read as {' and '.join(sorted(modes))}")
+
+    def in_memory(self, tokeniser: Tokeniser) -> list[str]:
+        """Its sentences, for work that goes through them more than once, as a pipe doesn't allow."""
+        return [line for part in self.passages(tokeniser) for line in part.lines().split("\n")[:-1]]
+
+
+def text_files(sources: Sequence[Source], options: Options) -> NotedFiles:
+    return NotedFiles(
+        *sources,
+        sentences=options.sentences or "auto",
+        encoding=options.encoding,
+        column=options.column,
+    )
+
+
+def heldout_text(options: Options) -> NotedFiles | str | None:
+    """What --heldout names: files, or a share as it was typed."""
+    if options.heldout is None:
+        return None
+    given = os.fspath(options.heldout)
+    if _SHARE.fullmatch(given) and not Path(given).exists():
+        return given
+    return text_files([given], options)
+
+
+def check_inputs(sources: Sequence[Source], options: Options, tests: Sequence[Source] = ()) -> None:
+    """Refuse, before any work, what would be read twice or would let test text into a fit."""
+    if not sources:
+        raise SettingError("No SOURCE was given. Name a file, a folder or a corpus such as town.")
+    if sum(given in _STANDARD_INPUT for given in (*sources, *tests, options.heldout)) > 1:
+        raise SettingError(
+            "Standard input can be read only once, so it can't be both the source and the text. "
+            "Give one of them as a file."
+        )
+    heldout = heldout_text(options)
+    if isinstance(heldout, Files) and (shared := _shared(heldout.documents, documents(tests))):
+        raise SettingError(
+            f"{shared} is both the held-out text and the test text, and a fit to it would flatter "
+            "the result. Hold out other text, or a share of the source such as 10%."
+        )
+
+
+def _shared(some: Sequence[Document], others: Sequence[Document]) -> Document | None:
+    """A document that is among the others too, if only as a copy."""
+    for one, other in product(some, others):
+        if one.name == other.name or (
+            one.path and other.path and filecmp.cmp(one.path, other.path, shallow=False)
+        ):
+            return one
+    return None
+
+
+def open_model(sources: Sequence[Source], options: Options, tests: Sequence[Source] = ()) -> Model:
+    """The model, tuned if there is held-out text. `tests` are what the command goes on to read."""
+    check_inputs(sources, options, tests)
+    return settled(open_untuned(sources, options), options)
+
+
+def open_untuned(sources: Sequence[Source], options: Options) -> Model:
+    model = load(*sources, **options.for_load())
+    facts = [f"tokens: {model.tokeniser.kind}", vocabulary_contents(model)]
+    if text := model.corpus.text:
+        size = (
+            f"{figures.counted(text.sentences, 'sentence')} (read as {model.corpus.sentence_mode})"
+        )
+        facts.insert(0, size)
+    console.note(f"{model.corpus.name}: {'; '.join(facts)}")
+    return model
+
+
+def settled(model: Model, options: Options) -> Model:
+    """The model after any tuning, with its method and fallbacks noted."""
+    if (heldout := heldout_text(options)) is not None:
+        model = _tuned(model, heldout)
+    console.note(description(model), *model.notes)
+    if not model.method.normalised:
+        console.note(f"{model.method.name} gives scores, not probabilities: they don't sum to 1.")
+    return model
+
+
+def _tuned(model: Model, heldout: NotedFiles | str) -> Model:
+    tuning = tune(model, heldout)
+    before, after = figures.perplexity(tuning.before), figures.perplexity(tuning.after)
+    tokens = figures.counted(tuning.tokens, "known token")
+    console.note(f"Held-out perplexity: {before} before tuning, {after} after ({tokens})")
+    if not model.method.parameters:
+        console.note(f"{model.method.name} has no parameters to tune.")
+    console.note(*tuning.notes)
+    return tuning.model
+
+
+def description(model: Model) -> str:
+    """As in `add-k, order 2, k=0.5`."""
+    parts = [model.settings.method, f"order {model.order}"]
+    for parameter in model.method.parameters:
+        value = model.method.values[parameter.name]
+        if value is not None and (parameter.name in model.method.given or not parameter.table):
+            text = written(value, 4)
+            cut = "…" * (len(text) > _LONGEST_VALUE)
+            parts.append(f"{parameter.name}={text[:_LONGEST_VALUE]}{cut}")
+    return ", ".join(parts)

@@ -1,0 +1,134 @@
+"""A block of scored lines as columns of figures, made from its arrays."""
+
+from collections.abc import Mapping, Sequence
+from itertools import compress
+from typing import Any
+
+import numpy as np
+
+from smoothlab import Model, Scores
+from smoothlab.arrays import Array, Floats, Ints
+from smoothlab.caching import cached_property
+from smoothlab.scores import BITS_PER_LOG10, READABLE_DIGITS, is_unknown
+from smoothlab.text.vocabulary import ABSENT, END
+from smoothlab_tui.cli import console
+
+# Exact arithmetic is about a thousand times slower than scoring, so a run does only so much of it.
+MOST_FRACTIONS = 5_000
+
+
+def bits(log10: Floats) -> Floats:
+    return 0.0 - log10 * BITS_PER_LOG10
+
+
+class ScoredLines:
+    """The token arrays leave out an end marker that the model doesn't predict."""
+
+    def __init__(
+        self,
+        model: Model,
+        scores: Scores,
+        first_line: int = 1,
+        records: Sequence[Mapping[str, Any]] = (),
+        kept_names: Sequence[str] = (),
+    ) -> None:
+        """`records` are the rows of a table that the lines came from; `kept_names`, its columns."""
+        self.records, self.kept_names = records or [{}] * len(scores), kept_names
+        self.model, self.scores, self.totals = model, scores, scores.log10_probabilities
+        self.numbers = np.arange(first_line, first_line + len(scores))
+        self._scored = slice(None) if model.scores_end else scores.token_ids != END
+        self.log10: Floats = scores.token_log10_probabilities[self._scored]
+        self.orders: Array = scores.token_orders[self._scored]
+        self.unknown = scores.token_unknown[self._scored]
+        self.lengths = np.diff(scores.line_ends, prepend=0)
+        if not model.scores_end:
+            self.lengths = self._per_line(scores.token_ids != END)
+
+    def _per_line(self, flags: Array) -> Ints:
+        running = np.cumsum(flags).take(self.scores.line_ends - 1)
+        return np.diff(running, prepend=0)
+
+    @cached_property
+    def unknown_counts(self) -> Ints:
+        return self._per_line(self.scores.token_unknown)
+
+    @property
+    def perplexities(self) -> Floats:
+        with np.errstate(over="ignore"):
+            return 10.0 ** (-self.totals / np.maximum(1, self.lengths))
+
+    @property
+    def places(self) -> Ints:
+        """Of each token in its line, from 1."""
+        starts = np.cumsum(self.lengths) - self.lengths
+        places: Ints = np.arange(1, len(self.log10) + 1) - np.repeat(starts, self.lengths)
+        return places
+
+    @property
+    def tokens(self) -> list[str]:
+        if self.model.scores_end:
+            return self._spelled
+        return list(compress(self._spelled, (self.scores.token_ids != END).tolist()))
+
+    @cached_property
+    def _spelled(self) -> list[str]:
+        """The vocabulary spells most tokens. Only a line with an unknown word is split again."""
+        model, scores = self.model, self.scores
+        spelled = list(map(model.vocabulary.words.__getitem__, scores.token_ids.tolist()))
+        bounds = [0, *scores.line_ends.tolist()]
+        for line in np.flatnonzero(self.unknown_counts).tolist():
+            start, stop, text = bounds[line], bounds[line + 1] - 1, scores.texts[line]
+            words = model.tokeniser.split(text)
+            if len(words) != stop - start:  # It has markers of its own.
+                words = model.reader.sentence(text)[0][:-1]
+            for at in np.flatnonzero(is_unknown(scores.token_ids[start:stop])).tolist():
+                spelled[start + at] = words[at]
+        return spelled
+
+    @cached_property
+    def to_blame(self) -> list[str | None]:
+        """Each line's first n-gram with a probability of 0, if it has one."""
+        blamed: list[str | None] = [None] * len(self.scores)
+        zeros = np.flatnonzero(self.scores.token_log10_probabilities == -np.inf)
+        lines = np.searchsorted(self.scores.line_ends, zeros, side="right")
+        lines, firsts = np.unique(lines, return_index=True)
+        for line, at in zip(lines.tolist(), zeros[firsts].tolist(), strict=True):
+            blamed[line] = " ".join(self._ngram_ending(at))
+        return blamed
+
+    def _ngram_ending(self, at: int) -> list[str]:
+        if self.scores.token_ids[at] == ABSENT:
+            return [self._spelled[at]]
+        ngram = [self._spelled[at]]
+        while len(ngram) < self.model.order:
+            if (at := at - 1) < 0 or self._spelled[at] == "</s>":
+                return ["<s>"] * (self.model.settings.markers in ("both", "start")) + ngram
+            ngram.insert(0, self._spelled[at])
+        return ngram
+
+
+class Fractions:
+    """Exact probabilities, for the first `MOST_FRACTIONS` different lines that might have one."""
+
+    def __init__(self) -> None:
+        self._found: dict[str, str | None] = {}
+        self._spent = False
+
+    def of(self, block: ScoredLines) -> list[str | None]:
+        fractions = [None if total > -np.inf else "0" for total in block.totals.tolist()]
+        if block.model.method.exact:
+            for line in np.flatnonzero(block.totals >= -READABLE_DIGITS).tolist():
+                fractions[line] = self._of_line(block, line)
+        return fractions
+
+    def _of_line(self, block: ScoredLines, line: int) -> str | None:
+        text = block.scores.texts[line]
+        if text in self._found or self._spent:
+            return self._found.get(text)
+        if len(self._found) == MOST_FRACTIONS:
+            self._spent = True
+            console.note(f"From line {block.numbers[line]:,} on, exact fractions are left out.")
+            return None
+        fraction = block.scores[line].fraction
+        self._found[text] = None if fraction is None else str(fraction)
+        return self._found[text]

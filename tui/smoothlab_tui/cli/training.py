@@ -1,0 +1,111 @@
+"""The commands that write a model."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from cyclopts import Parameter
+from cyclopts.types import NonNegativeFloat, PositiveInt
+
+from smoothlab import Model, SettingError
+from smoothlab.escaping import inert
+from smoothlab.formats.saving import check_save
+from smoothlab.methods.parameters import written
+from smoothlab.text.reading import Source
+from smoothlab_tui import figures
+from smoothlab_tui.cli import console, opening
+from smoothlab_tui.cli.arguments import Location, ModelSource
+from smoothlab_tui.cli.options import DEFAULTS, Options
+from smoothlab_tui.cli.output import OUTPUT, Json, write_json
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Destination:
+    path: Annotated[
+        Location,
+        Parameter(
+            name=("--output", "-o"),
+            metavar="FILE",
+            group=OUTPUT,
+            help="The name gives the format: .smoothlab, .arpa[.gz] or .counts[.gz].",
+        ),
+    ]
+    entropy_threshold: Annotated[
+        NonNegativeFloat | None,
+        Parameter(
+            metavar="SHARE",
+            group=OUTPUT,
+            help="ARPA: drop each n-gram whose loss raises perplexity by less, such as 1e-7.",
+        ),
+    ] = None
+    target_size: Annotated[
+        PositiveInt | None,
+        Parameter(metavar="N", group=OUTPUT, help="ARPA: prune by entropy to at most N n-grams."),
+    ] = None
+    json: Json = False
+
+    def check(self, sources: Sequence[Source], options: Options) -> str:
+        """Fail now, rather than after the work. Returns the kind of file."""
+        if self.entropy_threshold is not None and self.target_size is not None:
+            raise SettingError("Give --entropy-threshold or --target-size, not both.")
+        read = [*sources, options.heldout or "", (options.unk or "").partition("list:")[2]]
+        pruning = self.entropy_threshold is not None or self.target_size is not None
+        return check_save(self.path, filter(None, read), options.method, pruning)
+
+    def write(self, model: Model, **more: Any) -> None:
+        model.save(
+            self.path, entropy_threshold=self.entropy_threshold, target_size=self.target_size
+        )
+        name, size = os.fspath(self.path), Path(self.path).expanduser().stat().st_size
+        if self.json:
+            given = {name: written(value) for name, value in model.settings.parameters.items()}
+            made = {"method": model.settings.method, "order": model.order, "parameters": given}
+            write_json({"output": name, "bytes": size} | made | more)
+        else:
+            console.write(f"Wrote {inert(name)} ({figures.counted(size, 'byte')})\n")
+
+
+@console.progress()
+def train(*sources: ModelSource, to: Destination, options: Options = DEFAULTS) -> None:
+    """Write a model that opens at once, an ARPA file, or a table of counts.
+
+    For example:
+      smoothlab train book.txt -n 5 --heldout 10% -o book.smoothlab
+      smoothlab train book.txt other-book.txt --prune 0,0,1 -o books.arpa.gz
+      smoothlab train town --target-size 5000 -o small.arpa
+    """
+    if to.check(sources, options) == "counts" and (options.heldout or options.prune):
+        raise SettingError(
+            "A table of counts is neither tuned nor pruned. Leave out --heldout and --prune."
+        )
+    to.write(opening.open_model(sources, options))
+
+
+@console.progress()
+def mix(
+    *models: ModelSource,
+    weights: Annotated[str | None, Parameter(metavar="0.7,0.3")] = None,
+    to: Destination,
+    options: Options = DEFAULTS,
+) -> None:
+    """Interpolate models over the union of their vocabularies, into one normalised model.
+
+    For example:
+      smoothlab mix town book.txt --weights 0.7,0.3 -o mixed.arpa
+      smoothlab mix town book.txt --heldout other-book.txt -o mixed.arpa.gz
+
+    Parameters
+    ----------
+    weights
+        One for each model, summing to 1. Default: fitted on --heldout, or else equal.
+    """
+    from smoothlab import mixing
+
+    opening.check_inputs(models, options)
+    to.check(models, options)
+    parts = [opening.open_untuned([source], options) for source in models]
+    mixture = mixing.mix(parts, weights, opening.heldout_text(options))
+    to.write(mixture.model, weights=list(mixture.weights))
