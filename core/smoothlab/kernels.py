@@ -49,9 +49,13 @@ def _load_numba() -> Callable[[Function], Function]:
 
     from smoothlab import intrinsics
 
-    overload(prefetch, {"_nrt": False})(
-        lambda array, index: lambda array, index: intrinsics.prefetch(array, index)
-    )
+    @overload(prefetch, {"_nrt": False})  # type: ignore[untyped-decorator]
+    def _(array: Any, index: Any) -> Any:
+        def compiled(array: Any, index: Any) -> None:
+            intrinsics.prefetch(array, index)
+
+        return compiled
+
     # Kernels allocate nothing, and without reference counting their calls to subroutines are free.
     compiler: Callable[[Function], Function] = numba.njit(cache=True, nogil=True, _nrt=False)
     return compiler

@@ -30,8 +30,9 @@ from smoothlab.text.reader import Reader
 from smoothlab.text.vocabulary import END, FIRST_WORD, START, UNKNOWN
 from smoothlab.threads import in_threads
 
-# Scoring by formula costs about this many table entries' worth of work, per token and per call.
-_TOKEN_COST, _CALL_COST = 30, 10_000
+# Scoring starts by formula and uncompiled. Once that has cost as much as filling the table, or as
+# loading Numba, it does so. Work is counted in table entries, which are about a loop step each.
+_TOKEN_COST = 30
 
 
 class Model:
@@ -57,6 +58,7 @@ class Model:
         )
         self._table, self._table_lock = table, threading.Lock()
         self._work = 0
+        self._call_cost = min(max(self.counts.starts[-1] // 20, 2_000), 100_000)
         self._rows: dict[bytes, Floats] = {}
 
     def __repr__(self) -> str:
@@ -166,7 +168,7 @@ class Model:
 
     def score_ids(self, ids: Ints) -> tuple[Floats, Array]:
         """Each token's log10 probability, and the order of its longest n-gram in the model."""
-        self._work += len(ids) * _TOKEN_COST + _CALL_COST * (self._table is None)
+        self._work += len(ids) * _TOKEN_COST + self._call_cost
         if self._table is None:
             self._prepare_for(0)
         if self._table is None:

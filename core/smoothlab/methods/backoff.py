@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from smoothlab.arrays import Floats
+from smoothlab.arrays import Floats, Ints
 from smoothlab.caching import cached_property
 from smoothlab.methods.grams import Grams, Rows, Unseen
 from smoothlab.methods.method import UNSEEN_HISTORY, Method, level
@@ -69,12 +69,20 @@ class Backoff(Method):
         self.unigrams  # noqa: B018
 
     def next_row(self, query: Query) -> Floats:
-        row = self.unigrams.copy()
+        """Work up through each history's successors, then lay them over the scaled unigrams."""
+        levels: list[tuple[Ints, Floats]] = []
+        scales = np.ones(query.order)  # For each order, the product of the weights above it.
+        first, seen = 0, self.unigrams
         for order, history in enumerate(query.histories[1:, 0].tolist(), start=2):
             if not history:
                 break
             rows = Rows(self.tallies(order), slice(history, history + 1))
-            seen, weights = self.whole_rows(rows, row.take(rows.words))
-            row *= weights[0]
-            row[rows.words] = seen
+            below = np.subtract(self.counts.suffix[rows.nodes], first, dtype=np.intp)
+            seen, weights = self.whole_rows(rows, seen.take(below))
+            levels.append((levels[-1][0].take(below) if levels else below, seen))
+            scales[: order - 1] *= weights[0]
+            first = int(self.counts.first_child[history])
+        row: Floats = self.unigrams * scales[0]
+        for (words, seen), scale in zip(levels, scales[1:], strict=False):
+            row[words] = seen * scale
         return row

@@ -174,8 +174,11 @@ class Method:
         return iter(())
 
     def notes(self) -> list[str]:
+        reasons = ((self.tallies(row).order, why) for row, why in self.fallbacks())
         notes = [
-            f"Fallback at order {self.tallies(row).order}: {why}." for row, why in self.fallbacks()
+            f"Fallback at order {order}: {why}."
+            for order, why in reasons
+            if self.counts.starts[order] < self.counts.starts[order + 1]  # Or it is never used.
         ]
         size, outcomes = self.basis.size, self.basis.outcome_count
         if size > outcomes:
