@@ -7,14 +7,9 @@ from typing import NamedTuple
 
 from smoothlab.errors import InputError, SettingError, one_of
 from smoothlab.text.kinds import MODEL_KINDS, kind_of
+from smoothlab.text.prose import Prose
 from smoothlab.text.reading import Document, Source, documents, sentence_blocks
-from smoothlab.text.sentences import (
-    SENTENCE_MODES,
-    choose_mode,
-    has_long_lines,
-    split_prose,
-    whole_paragraphs,
-)
+from smoothlab.text.sentences import SAMPLE_CHARACTERS, SENTENCE_MODES, find_prose, whole_sentences
 from smoothlab.text.tokens import Tokeniser
 
 _WORTH_ESTIMATING = 5_000_000
@@ -23,12 +18,15 @@ _ESTIMATE_FROM = 10_000
 
 class Passage(NamedTuple):
     text: str
-    mode: str = "lines"
-    wrapped: bool = False
+    prose: Prose | None = None  # None if it has one sentence a line already.
+
+    @property
+    def mode(self) -> str:
+        return "lines" if self.prose is None else "prose"
 
     def lines(self) -> str:
         """One sentence a line."""
-        return split_prose(self.text, self.wrapped) if self.mode == "prose" else self.text
+        return self.text if self.prose is None else self.prose.split(self.text)
 
 
 def passages(
@@ -37,17 +35,16 @@ def passages(
     """One document's blocks, each marked with how its sentences are found."""
     one_of("way to find sentences", sentences, SENTENCE_MODES)
     blocks = iter(blocks)
-    first = next(blocks, "")
-    if sentences == "auto" and tokeniser.kind != "whitespace":
-        mode, wrapped = choose_mode(first, may_be_wrapped)
-    elif sentences == "prose":
-        mode, wrapped = "prose", may_be_wrapped and not has_long_lines(first)
-    else:
-        mode, wrapped = "lines", False
-    blocks = chain([first], blocks)
-    for block in whole_paragraphs(blocks) if wrapped else blocks:
+    prose = None
+    if sentences == "prose" or (sentences == "auto" and tokeniser.kind != "whitespace"):
+        first = ""
+        while len(first) < SAMPLE_CHARACTERS and (block := next(blocks, "")):
+            first += block
+        prose = find_prose(first, sentences == "prose", may_be_wrapped)
+        blocks = chain([first], blocks)
+    for block in whole_sentences(blocks, prose) if prose and prose.width else blocks:
         if block:
-            yield Passage(block, mode, wrapped)
+            yield Passage(block, prose)
 
 
 class Files:

@@ -1,95 +1,104 @@
-"""Finding the sentences: one a line, or in running prose."""
+"""Telling text with one sentence a line from running prose, which may be hard-wrapped."""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import cache
-from itertools import groupby, pairwise
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
 
-from smoothlab.text.tokens import plain
+from smoothlab.text.prose import CLOSERS, MARKS, Prose
 
 SENTENCE_MODES = ("auto", "lines", "prose")
+SAMPLE_CHARACTERS = 100_000
 
-_SAMPLE_CHARACTERS = 200_000
-_WRAP_WIDTHS = range(30, 161)
-_ABBREVIATIONS = """Mr Mrs Ms Mx Dr Prof St Sr Jr Mt Messrs Mme Mlle Rev Hon Gen Col Capt Lt Sgt Gov
-    Sen Rep Fig Eq Vol Ch Sec Inc Ltd Co Corp Hr Fr Nr Sra vs cf al pp viz approx bzw ca"""
-_CLOSERS = r"""["')\]»«」』）]*+"""
-_GAP = r"[^\S\n]++"
-_ENDS_A_SENTENCE = re.compile(rf"[.!?。！？।॥؟۔]{_CLOSERS}\s*\Z")
+_WRAP_WIDTHS = range(25, 161)
+_FULL_LINE = 0.85  # Wrapping by eye or by the width of letters leaves a ragged edge.
+_TAIL_CHARACTERS = 20_000
+_FIRST_LETTER = re.compile(r"[^\W_]")
 
 
-@cache
-def _boundary() -> re.Pattern[str]:
-    """Matches from a sentence's last mark to the start of the next sentence on its line."""
-    spellings = sorted({s for a in _ABBREVIATIONS.split() for s in (a, a.lower())}, key=len)
-    # A look-behind has one width, so there is one for each length of abbreviation.
-    not_short = "".join(rf"(?<!\b(?:{'|'.join(same)})\.)" for _, same in groupby(spellings, len))
-    not_initial = r"(?<!(?<![\w'])[A-HJ-ZÀ-ÞА-Я]\.)(?<!\.[^\W\d]\.)(?<!^\d\.)(?<!^\d\d\.)"
-    opening = r"(?![a-zß-ÿа-я,;:])(?=\S)"
-    return re.compile(
-        "([.!?。！？।॥؟۔](?:"
-        rf"(?<=[。！？])[。！？]*+{_CLOSERS}(?=[^\n])"
-        rf"|(?={_GAP}[^\s.!?\"')\]]|{_GAP}[\"']\S)(?<!\.\.)(?<!etc\.){not_initial}{not_short}"
-        # After a quotation or dots the sentence may go on: "Stop!" he said.
-        rf"|(?:(?<=\.\.)|(?<=etc\.)|(?=[\"')\]»«])){_CLOSERS}(?={_GAP}{opening})"
-        "))",
-        re.MULTILINE,
-    )
+def find_prose(text: str, certain: bool = False, may_be_wrapped: bool = True) -> Prose | None:
+    """The layout of the prose that starts like this; None if it has one sentence a line."""
+    lines = [line.rstrip() for line in text[:SAMPLE_CHARACTERS].split("\n")]
+    inner_ends = _inner_ends(lines)
+    width = _width(lines) if may_be_wrapped else 0
+    if not (width <= _WRAP_WIDTHS[-1] if certain else _is_wrapped(lines, sum(inner_ends), width)):
+        width = 0
+    several = [line for line, ends in zip(lines, inner_ends, strict=True) if ends]
+    if not (certain or width or 2 * sum(map(len, several)) > sum(map(len, lines))):
+        return None
+    found = Prose(width).split("\n".join(lines)).split("\n")
+    return Prose(width, _share(found, str.isupper) > 3 * _share(found, str.islower))
 
 
-def choose_mode(sample: str, may_be_wrapped: bool = True) -> tuple[str, bool]:
-    """`lines` or `prose` for text that starts like this, and whether it is hard-wrapped."""
-    lines = plain(sample[:_SAMPLE_CHARACTERS]).split("\n")
-    if may_be_wrapped and _is_wrapped(lines):
-        return "prose", True
-    filled = [line for line in lines if line.strip()]
-    several = sum(1 for line in filled if _boundary().search(line))
-    return ("prose" if 2 * several > len(filled) else "lines"), False
-
-
-def has_long_lines(sample: str) -> bool:
-    """Whether lines are too long to have been wrapped, so that each is a paragraph."""
-    return _width(sample[:_SAMPLE_CHARACTERS].split("\n")) > _WRAP_WIDTHS[-1]
+def _inner_ends(lines: list[str]) -> list[int]:
+    """How many sentences end inside each line."""
+    # A tab marks where each line ended, and no other is left to be mistaken for it.
+    marked = "\n\t".join(line.replace("\t", " ") for line in lines)
+    return [line.strip().count("\n") for line in Prose().split(marked).split("\n\t")]
 
 
 def _width(lines: list[str]) -> int:
-    lengths = sorted(len(line.rstrip()) for line in lines if line.strip())
-    return lengths[len(lengths) * 9 // 10] if lengths else 0
+    """The length of the longest lines, but for a few that may be addresses or rules."""
+    lengths = sorted(len(line) for line in lines if line)
+    return lengths[len(lengths) * 19 // 20] if lengths else 0
 
 
-def _is_wrapped(lines: list[str]) -> bool:
-    """Most lines that another follows stop in mid-sentence, where the next word wouldn't fit."""
-    width = _width(lines)
-    pairs = [(a.rstrip(), b.split()[0]) for a, b in pairwise(lines) if a.strip() and b.strip()]
-    broken = sum(
-        1
-        for line, word in pairs
-        if len(line) + 1 + len(word) > 0.85 * width and not _ENDS_A_SENTENCE.search(line)
+def _ends_a_sentence(line: str) -> bool:
+    return line.rstrip(CLOSERS + " ").endswith(tuple(MARKS))
+
+
+def _is_wrapped(lines: list[str], inner_ends: int, width: int) -> bool:
+    """Lines stop in mid-sentence where the next word wouldn't fit, and the sentence goes on."""
+    if width not in _WRAP_WIDTHS:
+        return False
+    pairs = [(line, after) for line, after in pairwise(lines) if line and after]
+    broken = [(line, after) for line, after in pairs if not _ends_a_sentence(line)]
+    carried = [
+        after
+        for line, after in broken
+        if len(line) + 1 + len(after.split()[0][:30]) > _FULL_LINE * width
+    ]
+    ended = [line for line in lines if _ends_a_sentence(line)]
+    ends = inner_ends + len(ended)
+    if not max(len(broken) / 2, len(pairs) / 20) < len(carried) <= 10 * ends:
+        return False
+    # Unpunctuated sentences of like length, one a line, pass so far. Capitals tell them apart;
+    openers = [b for a, b in pairwise(["", *lines]) if b and (not a or _ends_a_sentence(a))]
+    if _share(openers, str.isupper) > 0.5:
+        if (continuing := _share(carried, str.islower)) >= 0.5:
+            return True
+        if continuing < 0.25 and not "".join(carried).isupper():
+            return False
+    # so do sentences that end inside lines, and short lines only where sentences end.
+    ragged = sum(len(line) < 0.75 * width for line in ended)
+    return (inner_ends >= max(2, len(carried) / 8, ends / 4) and 2 * len(carried) > len(pairs)) or (
+        len(carried) >= max(10, 0.6 * len(broken)) and 2 * ragged > len(ended) >= len(carried) / 8
     )
-    # Unpunctuated sentences of like length, one a line, would pass the other tests.
-    punctuated = any(_ENDS_A_SENTENCE.search(line) or _boundary().search(line) for line in lines)
-    return width in _WRAP_WIDTHS and punctuated and 2 * broken > len(pairs)
 
 
-def whole_paragraphs(blocks: Iterable[str]) -> Iterator[str]:
+def _share(lines: list[str], has_case: Callable[[str], bool]) -> float:
+    """Of lines whose first letter has this case."""
+    letters = filter(None, map(_FIRST_LETTER.search, lines))
+    return sum(has_case(letter[0]) for letter in letters) / max(1, len(lines))
+
+
+def whole_sentences(blocks: Iterable[str], prose: Prose) -> Iterator[str]:
     """Recut blocks of wrapped lines so that no sentence lies across two."""
     held = ""
     for block in blocks:
-        text = held + block
-        tail = max(0, len(text) - _SAMPLE_CHARACTERS // 4)
-        ends = [m.end() for m in re.finditer(r"\n[^\S\n]*\n", text[tail:])]
-        ends = ends or [m.end() for m in _boundary().finditer(text[tail:])]
-        cut = tail + ends[-1] if ends else len(text)
-        yield text[:cut] + "\n"
-        held = text[cut:]
+        if held:
+            cut = _last_hard_break(held, prose)
+            yield held[:cut]
+            held = held[cut:]
+        held += block
     yield held
 
 
-def split_prose(text: str, wrapped: bool) -> str:
-    """The same text with one sentence a line."""
-    text = plain(text)
-    if wrapped:
-        text = re.sub(r"\n(?![^\S\n]*+(?:\n|\Z))", " ", re.sub(r"\n[^\S\n]*+\n", "\n\n\n", text))
-    pieces = _boundary().split(text)
-    pieces[1::2] = [mark + "\n" for mark in pieces[1::2]]
-    return "".join(pieces)
+def _last_hard_break(text: str, prose: Prose) -> int:
+    """After the last line near the end at which a sentence ends too; failing that, the end."""
+    start = text.rfind("\n", 0, max(0, len(text) - _TAIL_CHARACTERS)) + 1
+    ended = prose.with_line_ends(text[start:])
+    at = len(ended) - 1
+    while (at := ended.rfind("\n", 0, at)) >= 0:
+        if text[start + at] == "\n":
+            return start + at + 1
+    return len(text)
