@@ -10,16 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smoothlab.arrays import Array, Ints, blocks, run_starts
+from smoothlab.arrays import Array, Flags, Ints, run_starts
 from smoothlab.caching import cached_property
-from smoothlab.counts.trie import Trie
+from smoothlab.counts.stretches import BLOCK
 from smoothlab.errors import InputError
 from smoothlab.limits import MAX_NGRAMS
 from smoothlab.progress import report
 from smoothlab.text.vocabulary import ABSENT, END, ROOT, START
 from smoothlab.threads import each_in_threads, in_threads
 
-BLOCK = 1 << 16
 _LOW_HALF = (1 << 32) - 1
 _SCATTER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -213,48 +212,11 @@ def build(ids: int, orders: Iterable[Iterable[Ints]]) -> Built:
     return builder.finish()
 
 
-class Speller:
-    """The words of whole stretches of a trie, far faster than `Trie.spell` finds them."""
-
-    def __init__(self, trie: Trie, order: int) -> None:
-        self._trie = trie
-        self._last = np.empty(trie.starts[max(order, 2)], np.int32)
-        self._last[: trie.starts[2]] = np.arange(trie.starts[2])
-        for length in range(2, order):
-            for part in stretches(trie, length):
-                self._last[part] = self._last.take(trie.suffix[part])
-
-    def words(self, nodes: slice, order: int) -> Ints:
-        """A row of word ids for each of these nodes."""
-        words = np.empty((order, nodes.stop - nodes.start), np.int32)
-        ancestors = np.arange(nodes.start, nodes.stop)
-        words[-1] = self._last.take(self._trie.suffix[nodes]) if order > 1 else ancestors
-        for column in words[-2::-1]:
-            histories = histories_of(self._trie, slice(int(ancestors[0]), int(ancestors[-1]) + 1))
-            ancestors = histories.take(ancestors - ancestors[0])
-            self._last.take(ancestors, out=column, mode="clip")
-        return words.T
+def across_sentences(ngrams: Ints) -> Flags:
+    """Which n-grams have a marker inside them, as some tools count. No sentence meets those."""
+    across: Flags = (ngrams[:, 1:] == START).any(axis=1) | (ngrams[:, :-1] == END).any(axis=1)
+    return across
 
 
 def markers_named(has_start: bool, has_end: bool) -> str:
     return (("none", "end"), ("start", "both"))[has_start][has_end]
-
-
-def stretches(trie: Trie, order: int) -> list[slice]:
-    """The nodes of one order, <s> among the unigrams, in blocks that suit a thread."""
-    start, stop = trie.starts[order : order + 2]
-    return [slice(at, min(at + BLOCK, stop)) for at in range(start, stop, BLOCK)]
-
-
-def whole_rows(trie: Trie, order: int) -> list[slice]:
-    """The histories of one order above the first, in blocks that suit a thread."""
-    first, stop = trie.starts[order - 1 : order + 1]
-    parts = blocks(trie.first_child[first : stop + 1], BLOCK)
-    return [slice(first + low, first + high) for low, high in parts]
-
-
-def histories_of(trie: Trie, nodes: slice) -> Ints:
-    """The history of each node in a stretch that is above the unigrams, and not empty."""
-    first, last = trie.history_of(np.array([nodes.start, nodes.stop - 1])).tolist()
-    bounds = trie.first_child[first : last + 2].clip(nodes.start, nodes.stop)
-    return np.repeat(np.arange(first, last + 1), np.diff(bounds))

@@ -2,20 +2,25 @@
 
 import numpy as np
 
-from smoothlab.arrays import Flags, Floats, Ints
-from smoothlab.counts.building import histories_of, stretches
+from smoothlab.arrays import Flags, Floats
+from smoothlab.counts.stretches import histories_of, stretches
 from smoothlab.methods.table import BackoffTable
 from smoothlab.text.vocabulary import START
 from smoothlab.threads import each_in_threads
 
 LOG_ZERO = -99.0  # What ARPA files write for the logarithm of 0.
 
-_ROUNDING = 1e-12
-
 
 def power(logs: Floats) -> Floats:
     powers: Floats = np.exp(logs * np.log(10))
     return powers
+
+
+def backoffs(table: BackoffTable, histories: slice) -> Floats:
+    """Finite log10 weights. What nothing can follow, such as </s>, has a weight of 1."""
+    weights = table.log_backoff[histories]
+    has_successors = np.diff(table.counts.first_child[histories.start : histories.stop + 1]) > 0
+    return np.where(weights > -np.inf, weights, LOG_ZERO * has_successors)
 
 
 def filled(table: BackoffTable) -> Floats:
@@ -49,15 +54,3 @@ def needed(table: BackoffTable, listed: Flags) -> Flags:
 def written(table: BackoffTable) -> Flags:
     """The nodes that have a line in the table's ARPA file."""
     return needed(table, table.listed(slice(table.counts.starts[table.order + 1])))
-
-
-def row_sums(table: BackoffTable, histories: slice, values: Floats) -> Floats:
-    """For each of these histories, the sum of the values of its successors."""
-    widths = np.diff(table.counts.first_child[histories.start : histories.stop + 1])
-    rows: Ints = np.repeat(np.arange(len(widths)), widths)
-    return np.bincount(rows, values, len(widths)).astype(np.float64, copy=False)
-
-
-def successors(table: BackoffTable, histories: slice) -> slice:
-    first_child = table.counts.first_child
-    return slice(int(first_child[histories.start]), int(first_child[histories.stop]))

@@ -7,7 +7,7 @@ import numpy as np
 
 from smoothlab.arrays import Floats, Ints
 from smoothlab.errors import SettingError
-from smoothlab.formats.arpa_tables import LOG_ZERO, filled, written
+from smoothlab.formats.arpa_tables import LOG_ZERO, backoffs, filled, written
 from smoothlab.formats.ngram_lines import NO_NUMBERS, LineWriter
 from smoothlab.methods.table import BackoffTable
 
@@ -38,7 +38,7 @@ def write_arpa(table: BackoffTable, file: BinaryIO) -> None:
     def numbers(order: int, nodes: slice) -> tuple[Ints, Ints]:
         probabilities = _fixed(np.minimum(logs[nodes], 0))
         if order < table.order:
-            return probabilities, _fixed(table.log_backoff[nodes])
+            return probabilities, _fixed(backoffs(table, nodes))
         return probabilities, np.zeros_like(probabilities) if order == 1 else NO_NUMBERS
 
     header = "".join(f"ngram {order}={size}\n" for order, size in enumerate(sizes, start=1))

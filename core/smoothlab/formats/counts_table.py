@@ -8,7 +8,7 @@ import numpy as np
 
 from smoothlab.arrays import Ints
 from smoothlab.corpus import Corpus
-from smoothlab.counts.building import markers_named
+from smoothlab.counts.building import across_sentences, markers_named
 from smoothlab.counts.counts import Counts
 from smoothlab.errors import InputError, SettingError
 from smoothlab.formats.counts_table_lines import stated_in
@@ -101,7 +101,7 @@ def _without_padding(parts: Sequence[Stated]) -> list[Stated]:
     kept, doubled = [], {START: 0, END: 0}
     for part in parts:
         ngrams = part.ngrams
-        across = (ngrams[:, 1:] == START).any(axis=1) | (ngrams[:, :-1] == END).any(axis=1)
+        across = across_sentences(ngrams)
         kept.append(part.where(~across & (part.counts > 0)))
         if ngrams.shape[1] == 2 and across.any():
             for marker in doubled:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from smoothlab.arrays import Flags, Ints
-from smoothlab.counts.building import Speller, build, markers_named, stretches
+from smoothlab.counts.building import build, markers_named
 from smoothlab.counts.counting import row_totals
 from smoothlab.counts.counts import Counts
+from smoothlab.counts.stretches import Speller, stretches
 from smoothlab.counts.trie import Trie
 from smoothlab.errors import InputError
 from smoothlab.text.stream import translation
@@ -78,6 +79,7 @@ def _completed(trie: Trie, count: Ints, unlisted: Ints, partial: bool) -> Counts
         continuation[span] = distinct + (count[span] > before)
     continuation[opens] = count[: len(continuation)][opens]
     count[ROOT] = total[ROOT] = count[trie.span(1)].sum()
+    continuation = continuation if trie.order > 1 else continuation[:0]
     numbers = {"count": count, "total": total, "continuation": continuation}
     kind = np.int32 if count.max() < 2**30 else np.int64
     arrays = {**trie.arrays, **{name: array.astype(kind) for name, array in numbers.items()}}

@@ -6,7 +6,7 @@ from typing import BinaryIO
 import numpy as np
 
 from smoothlab.arrays import Array, Flags, Ints
-from smoothlab.counts.building import Speller, stretches
+from smoothlab.counts.stretches import Speller, stretches
 from smoothlab.counts.trie import Trie
 from smoothlab.kernels import Kernel, subroutine
 from smoothlab.progress import report
