@@ -1,0 +1,121 @@
+"""The one table behind keys, /commands, the palette, help and lessons."""
+
+import re
+from collections.abc import Iterator
+
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+
+from smoothlab import SettingError, SmoothlabError
+from smoothlab_tui.commands import corpora, modelling, sentences, teaching, viewing, writing
+from smoothlab_tui.commands.command import Command, Key, Kind
+from smoothlab_tui.completion import WordCompleter
+from smoothlab_tui.history import recalled
+from smoothlab_tui.lessons import journal
+from smoothlab_tui.workbench import Workbench
+
+
+def _front(name: str, usage: str, help: str, *keys: str) -> Command:
+    return Command(name, usage, help, None, tuple(map(Key, keys)), kind=Kind.OUTSIDE)
+
+
+GROUPS = {
+    "The model": modelling.COMMANDS,
+    "The sentence": sentences.COMMANDS,
+    "Views": viewing.COMMANDS,
+    "The corpus": corpora.COMMANDS,
+    "Files": writing.COMMANDS,
+    "Lessons": teaching.COMMANDS,
+    "The program": (
+        _front("help", "", "list the keys and commands", "f1"),
+        _front("focus", "", "move to the next pane, where arrows and Enter act on it", "f2"),
+        _front("cancel", "", "return to the sentence, or stop work or a search", "escape"),
+        Command(
+            "history",
+            "[TEXT]",
+            "recall an earlier line",
+            None,
+            (Key("ctrl+r"),),
+            recalled,
+            Kind.OUTSIDE,
+        ),
+        _front("palette", "", "search the commands", "ctrl+p"),
+        _front("theme", "[NAME]", "change the colours"),
+        _front("quit", "", "leave smoothlab", "ctrl+q"),
+    ),
+}
+COMMANDS = {command.name: command for group in GROUPS.values() for command in group}
+KEYS = {
+    key.key: f"/{command.name} {key.argument}".rstrip()
+    for command in COMMANDS.values()
+    for key in command.keys
+}
+
+_OPENING = re.compile(r"\s*(?=/(?!\s))")
+_AFTER_A_SENTENCE = re.compile(r"\s+(?=/([a-z-]*)(\s|$))")
+
+
+def split(line: str, unfinished: bool = False) -> tuple[str, str]:
+    """A line's sentence and its command. After a sentence, only a command's name starts one."""
+    if opening := _OPENING.match(line):
+        return "", line[opening.end() :]
+    for found in _AFTER_A_SENTENCE.finditer(line) if "/" in line else ():
+        name, begun = found[1], unfinished and not found[2]
+        if name in COMMANDS or (begun and any(known.startswith(name) for known in COMMANDS)):
+            return line[: found.start()], line[found.end() :]
+    return line, ""
+
+
+def parse(line: str) -> tuple[Command, str]:
+    name, argument, *_ = [*line.removeprefix("/").split(None, 1), "", ""]
+    if name not in COMMANDS:
+        from difflib import get_close_matches
+
+        near = get_close_matches(name[:40], COMMANDS, n=1)
+        hint = f"Did you mean /{near[0]}?" if near else "/help lists them."
+        raise SettingError(f"There is no command /{name[:40]}. {hint}")
+    return COMMANDS[name], argument.strip()
+
+
+def run(bench: Workbench, line: str) -> Command:
+    command, argument = parse(line)
+    command.check(argument)
+    bench.message = None
+    if command.action is None:
+        bench.ask(command.name, argument)
+        return command
+    before = bench.state
+    argument = command.action(bench, argument) or argument
+    if command.kind is Kind.STEP and (argument or command.name != "paste"):
+        journal.note(bench, before, f"/{command.name} {argument}".rstrip())
+    return command
+
+
+def attempt(bench: Workbench, line: str) -> None:
+    """Run a command, and leave any error as the message."""
+    try:
+        run(bench, line)
+    except SmoothlabError as error:
+        bench.fail(error)
+
+
+class LineCompleter(Completer):
+    """Words in a sentence; names and arguments in a command."""
+
+    def __init__(self, bench: Workbench) -> None:
+        self._bench, self._words = bench, WordCompleter(lambda: bench.model)
+
+    def get_completions(
+        self, document: Document, complete_event: CompleteEvent
+    ) -> Iterator[Completion]:
+        _, line = split(document.text_before_cursor, unfinished=True)
+        name, space, argument = line[1:].partition(" ")
+        if not line:
+            yield from self._words.get_completions(document, complete_event)
+        elif not space:
+            begun = [command for command in COMMANDS.values() if command.name.startswith(name)]
+            for command in sorted(begun, key=lambda command: command.name != name):
+                text = f"/{command.name}" + " " * bool(command.usage)
+                yield Completion(text, -len(line), command.spelled, command.help)
+        elif name in COMMANDS and (complete := COMMANDS[name].complete):
+            yield from complete(self._bench, argument.lstrip())

@@ -1,0 +1,160 @@
+"""Commands that write the sentence: completing, pinning and generating."""
+
+import math
+from itertools import islice
+from random import Random
+
+from prompt_toolkit.completion import Completion
+
+from smoothlab import SettingError
+from smoothlab_tui.commands.command import Command, Key, Kind, among, whole
+from smoothlab_tui.completion import choices
+from smoothlab_tui.workbench import Workbench
+
+_MOST_PINS = 200
+_MOST_DRAWN = 200
+
+
+def _type(bench: Workbench, text: str) -> None:
+    bench.type(text)
+    bench.last_sentence = text
+
+
+def _word(bench: Workbench, word: str) -> None:
+    bench.require_sentence()
+    view = bench.view
+    tokens = [token.token for token in view.score.tokens]
+    word = bench.model.tokeniser.normalise(word)
+    if not word.isdecimal() and word not in tokens:
+        raise SettingError(f"The sentence has no “{word}”. Give one of its words, or its number.")
+    at = (
+        whole(word, "The word's number", len(tokens)) - 1
+        if word.isdecimal()
+        else tokens.index(word)
+    )
+    if tokens[at] == "</s>" and at == len(tokens) - 1:
+        bench.type(bench.state.text.rstrip() + " ")
+    else:
+        bench.update(cursor=view.cursor_for(at))
+
+
+def _words(bench: Workbench, typed: str) -> list[Completion]:
+    return choices(typed, {token.token: "" for token in bench.view.score.tokens}.items())
+
+
+def _accept(bench: Workbench, number: str) -> None:
+    view, state = bench.view, bench.state
+    offer = view.offers[whole(number, "The offer", len(view.offers)) - 1] if number else view.offer
+    if offer is None or offer.token == "</s>":
+        bench.say("The model would end the sentence here. Enter pins it; ctrl+n offers a word.")
+        return
+    before, after = state.text[: state.cursor] + offer.rest, state.text[state.cursor :]
+    if not bench.model.tokeniser.spaced:
+        old_ending = bench.model.tokeniser.unfinished(after[::-1])
+        before, after = before + " ", after[len(old_ending) * bool(offer.typed) :].removeprefix(" ")
+    bench.type(before + after, len(before), typing=True)
+
+
+def _offer(bench: Workbench, way: str) -> None:
+    bench.update(offer=bench.state.offer + (-1 if way == "previous" else 1))
+
+
+def _pin(bench: Workbench, sentence: str) -> None:
+    sentence = sentence or bench.require_sentence()
+    others = [pin for pin in bench.state.pins if pin != sentence]
+    bench.update(pins=(*others[1 - _MOST_PINS :], sentence))
+
+
+def _unpin(bench: Workbench, sentence: str) -> None:
+    pins, sentence = bench.state.pins, sentence or bench.state.text.strip()
+    if sentence not in (*pins, "all"):
+        raise SettingError("That sentence is not pinned. Name one that is, or write /unpin all.")
+    bench.update(pins=tuple(pin for pin in pins if pin != sentence) if sentence in pins else ())
+
+
+def _pins(bench: Workbench, typed: str) -> list[Completion]:
+    return choices(typed, [*((pin, "") for pin in bench.state.pins), ("all", "every one")])
+
+
+def _generate(bench: Workbench, most: int) -> None:
+    """Go on from the typed text; or afresh, if the last draw ended that sentence."""
+    model, state = bench.model, bench.state
+    text = "" if state.text == bench.generated else state.text
+    tokens = model.generate_tokens(text, seed=bench.random, temperature=state.temperature)
+    drawn = list(islice(tokens, most))
+    if not drawn:
+        raise SettingError("Every word gets 0 after this text. Choose a method that smooths.")
+    words = model.tokeniser.join([token for token in drawn if token != "</s>"])
+    bench.type(text + words if model.tokeniser.spaced else f"{text.rstrip()} {words}".strip())
+    ended = drawn[-1] == "</s>"
+    bench.generated = bench.state.text if ended or most > 1 else ""
+    if ended and most == 1:
+        bench.say("Drew </s>, which ends the sentence. The next draw starts another.")
+
+
+def _seed(bench: Workbench, seed: str) -> None:
+    bench.random = Random(whole(seed, "The seed", 2**63 - 1, least=0))
+    bench.say(f"Drawing with seed {seed}.")
+
+
+def _temperature(bench: Workbench, given: str) -> None:
+    try:
+        temperature = float(given)
+    except ValueError:
+        temperature = math.nan
+    if not 0 <= temperature < math.inf:
+        raise SettingError(f"The temperature can't be {given!r}. Give a number of at least 0.")
+    bench.update(temperature=temperature)
+    bench.say(f"Drawing at temperature {temperature:g}.")
+
+
+COMMANDS = (
+    Command(
+        "type",
+        "[SENTENCE]",
+        "put a sentence in the input",
+        _type,
+        (Key("ctrl+l", "", "clear the input"),),
+        kind=Kind.TYPING,
+    ),
+    Command("word", "WORD|N", "put the cursor on a word", _word, (), _words, Kind.TYPING),
+    Command("accept", "[N]", "accept the completion", _accept, (Key("tab"),), kind=Kind.TYPING),
+    Command(
+        "offer",
+        "[previous]",
+        "move to the next completion",
+        _offer,
+        (Key("ctrl+n"), Key("shift+tab", "previous", "move to the one before")),
+        kind=Kind.TYPING,
+    ),
+    Command(
+        "pin", "[SENTENCE]", "pin the sentence, to rank it among others", _pin, (Key("enter"),)
+    ),
+    Command("unpin", "[SENTENCE|all]", "unpin a sentence", _unpin, (), _pins),
+    Command(
+        "draw",
+        "",
+        "draw the next word at random from the model",
+        lambda bench, _: _generate(bench, 1),
+        (Key("ctrl+g"),),
+        kind=Kind.TYPING,
+    ),
+    Command(
+        "generate",
+        "",
+        "draw words until the sentence ends",
+        lambda bench, _: _generate(bench, _MOST_DRAWN),
+        (Key("ctrl+t"),),
+        kind=Kind.TYPING,
+    ),
+    Command("seed", "N", "make the draws repeatable", _seed),
+    Command(
+        "temperature",
+        "T",
+        "sharpen or flatten the draws",
+        _temperature,
+        complete=among(
+            {"0": "always the likeliest", "0.5": "safer", "1": "as it is", "2": "wilder"}
+        ),
+    ),
+)

@@ -1,0 +1,130 @@
+"""Starting the screen, the prompt or a lesson."""
+
+import os
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import smoothlab
+import smoothlab_data
+from smoothlab import InputError, SmoothlabError
+from smoothlab.text.reading import documents
+from smoothlab_tui import opening
+from smoothlab_tui.jobs import Cancelled
+from smoothlab_tui.lessons import shelf
+from smoothlab_tui.lineup import Lineup, prepare
+from smoothlab_tui.state import State
+from smoothlab_tui.workbench import Workbench
+
+if TYPE_CHECKING:
+    from smoothlab_tui.app import Smoothlab
+
+
+def _first_state(sources: Sequence[str], options: Mapping[str, Any]) -> State:
+    settings = dict(options)
+    heldout, test = (str(settings.pop(name, None) or "") for name in ("heldout", "test"))
+    if test and opening.share_of(test) is None:
+        documents([test])
+    model, origin = smoothlab.load(*sources, **settings), opening.origin_of(sources, options)
+    tuned = opening.tuned(model, heldout, origin) if heldout else None
+    lineup = Lineup(prepare(tuned.model if tuned else model))
+    view = "test" if test else "words"
+    return State(lineup, origin, view=view, test=test, heldout=heldout, tuned=tuned)
+
+
+def _bench(sources: Sequence[str], options: Mapping[str, Any]) -> Workbench:
+    return Workbench(_first_state(sources, options))
+
+
+def screen_for(sources: Sequence[str], options: Mapping[str, Any]) -> "Smoothlab":
+    """A small corpus is opened first. A large one loads behind a progress bar."""
+    from smoothlab_tui.app import Smoothlab
+
+    sources = [str(source) for source in sources] or [smoothlab_data.DEFAULT_CORPUS]
+    if "-" in sources or (opening.is_quick(sources) and not options.get("heldout")):
+        return Smoothlab(_bench(sources, options))
+    bench = opening.default_bench()
+
+    def start(app: Smoothlab) -> None:
+        def done(state: State) -> None:
+            app.waiting, typed = False, bench.state
+            bench.restore(replace(state, text=typed.text, cursor=typed.cursor, pins=typed.pins))
+
+        def failed(error: SmoothlabError) -> None:
+            app.waiting = False
+            if not isinstance(error, Cancelled):
+                app.exit(error)
+            bench.say("Cancelled. This is the built-in corpus; /open loads another.")
+
+        app.waiting, stage = True, f"Opening {', '.join(sources)}"
+        bench.jobs.start(
+            "corpus", stage, lambda: _first_state(sources, options), done, failed=failed
+        )
+
+    return Smoothlab(bench, start)
+
+
+def _show(make: Callable[[], "Smoothlab"], piped: bool = False) -> None:
+    """With a `piped` corpus, keys come from the terminal once that has been read."""
+    app = make()
+    if not (sys.stdout.isatty() and (piped or sys.stdin.isatty())):
+        raise InputError(
+            "The screen needs a terminal. For pipes, use: smoothlab repl, or smoothlab score."
+        )
+    if piped:
+        os.dup2(os.open(os.ttyname(sys.stdout.fileno()), os.O_RDONLY), 0)
+    if error := app.run():
+        raise error
+    if app.return_code:
+        raise SystemExit(app.return_code)
+
+
+def run_screen(sources: Sequence[str], options: Mapping[str, Any]) -> None:
+    _show(lambda: screen_for(sources, options), piped="-" in sources)
+
+
+def run_repl(sources: Sequence[str], options: Mapping[str, Any]) -> None:
+    from smoothlab_tui.repl import Repl, showing_progress
+
+    if "-" in sources:
+        raise InputError(
+            "The prompt reads its lines from standard input. Give the corpus as a file."
+        )
+    with showing_progress():
+        bench = _bench([str(s) for s in sources] or [smoothlab_data.DEFAULT_CORPUS], options)
+    Repl(bench).run()
+
+
+def lesson_screen(script: str | None) -> "Smoothlab":
+    from smoothlab_tui.app import Smoothlab
+
+    if script is None:
+        return Smoothlab(opening.default_bench(), lambda app: app.offer("/lesson "))
+    return Smoothlab(_teaching(script))
+
+
+def _teaching(script: str) -> Workbench:
+    from smoothlab_tui.commands.teaching import begin
+    from smoothlab_tui.lessons.player import rehearse
+    from smoothlab_tui.repl import showing_progress
+
+    with showing_progress():
+        lesson = rehearse(shelf.find(script))
+    bench = Workbench(lesson.scene.state)
+    begin(bench, lesson)
+    return bench
+
+
+def run_demo(script: str | None, plain: bool = False) -> None:
+    """Away from a terminal, or if `plain`, the lessons are listed and played as text."""
+    if not plain and sys.stdin.isatty() and sys.stdout.isatty():
+        _show(lambda: lesson_screen(script))
+    elif script is None:
+        for name, title in shelf.titles().items():
+            print(f"{name:<16}{title}")
+        print("\nPlay one with: smoothlab demo NAME")
+    else:
+        from smoothlab_tui.repl import Repl
+
+        Repl(_teaching(script)).play()

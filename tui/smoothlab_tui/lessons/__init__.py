@@ -1,0 +1,1 @@
+"""Lessons: scripts of captions, commands and sentences, stepped through with one key."""

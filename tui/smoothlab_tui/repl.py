@@ -1,0 +1,235 @@
+"""The same commands at a plain prompt: for screen readers, small terminals and pipes."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import islice
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from rich.console import Console
+from rich.text import Text
+
+from smoothlab import InputError, SmoothlabError, reporting
+from smoothlab.escaping import inert
+from smoothlab.limits import MAX_TYPED_CHARACTERS
+from smoothlab_tui import commands
+from smoothlab_tui.commands.command import Command
+from smoothlab_tui.history import history
+from smoothlab_tui.sheets import VIEWS, Draw, corpus, methods, sentence, why
+from smoothlab_tui.sheets.help import help_sheet
+from smoothlab_tui.sheets.lines import Line, Span, cut, shown, wrap
+from smoothlab_tui.sheets.sheet import Room, Rows, Sheet
+from smoothlab_tui.state import State
+from smoothlab_tui.view import View
+from smoothlab_tui.workbench import Workbench
+
+_STYLES = {
+    **dict.fromkeys(("strong", "head", "key"), "bold"),
+    **dict.fromkeys(("result", "good"), "bold green"),
+    "accent": "cyan",
+    "bar": "blue",
+    "warn": "yellow",
+    "bad": "bold red",
+}
+_LISTED = 20  # Rows of a long list.
+_PIPED_WIDTH = 120
+_UNLIMITED = 10_000
+
+
+@contextmanager
+def showing_progress() -> Iterator[None]:
+    """Name each stage of long work as it starts, on a terminal. Nothing is drawn over."""
+    from time import monotonic
+
+    began, stages = monotonic(), set[str]()
+
+    def listen(stage: str, _: float | None) -> None:
+        if stage not in stages and monotonic() - began > 0.5 and sys.stderr.isatty():
+            stages.add(stage)
+            print(f"{inert(stage)}…", file=sys.stderr)
+
+    with reporting(listen):
+        yield
+
+
+class Repl:
+    def __init__(self, bench: Workbench) -> None:
+        self.bench = bench
+        self._console = Console(
+            highlight=False, width=None if sys.stdout.isatty() else _PIPED_WIDTH
+        )
+        self._going, self._failed = True, False
+        bench.front = {
+            "help": lambda _: self._sheet(help_sheet(self._room, keys=False)),
+            "history": self._history,
+            "cancel": lambda _: bench.update(search=""),
+            "quit": self._quit,
+        }
+
+    @property
+    def _room(self) -> Room:
+        return Room(max(20, self._console.width - 2), _UNLIMITED)
+
+    def run(self) -> None:
+        """Piped lines are all tried; if any fails, so does the run."""
+        if sys.stdin.isatty():
+            self._model()
+            self._print([[Span("Type a sentence, or /help. Tab completes; ctrl+d quits.", "dim")]])
+        self._read()
+
+    def play(self) -> None:
+        """A lesson: step by step at a terminal, and otherwise straight through."""
+        self._scene()
+        if sys.stdin.isatty() and sys.stdout.isatty():
+            self._read()
+        while self._going and self.bench.lesson and not self.bench.lesson.finished:
+            self.enter("/forward")
+
+    def _read(self) -> None:
+        for line in self._prompted() if sys.stdin.isatty() else self._piped():
+            self.enter(line)
+            if not self._going:
+                break
+        self._going = False
+        if self._failed and not sys.stdin.isatty():
+            raise SystemExit(1)
+
+    def _piped(self) -> Iterator[str]:
+        from smoothlab.text.reading import documents
+
+        for block in documents(["-"])[0].blocks(promptly=True):
+            yield from block.split("\n")[:-1]
+
+    def _prompted(self) -> Iterator[str]:
+        session = PromptSession[str](
+            "> ",
+            completer=commands.LineCompleter(self.bench),
+            history=history(),
+            bottom_toolbar=lambda: self.toolbar(session.default_buffer.text),
+        )
+        while True:
+            try:
+                yield from session.prompt().split("\n")
+            except KeyboardInterrupt:
+                continue
+            except EOFError:
+                return
+
+    def toolbar(self, line: str) -> StyleAndTextTuples:
+        """The model, and the live score of what is being typed."""
+        bench, width = self.bench, self._room.width
+        text, command = commands.split(line[:MAX_TYPED_CHARACTERS], unfinished=True)
+        text = text or bench.state.text * bool(command)
+        state = replace(bench.state, text=text, cursor=len(text), typing=not command)
+        view = View(state, bench.memo, bench.wanted)
+        lines = (
+            sentence.remarks(view, width) or sentence.header(view, width),
+            sentence.totals(view, width),
+        )
+        return [("", "\n".join("".join(shown(s.text) for s in cut(each, width)) for each in lines))]
+
+    def enter(self, line: str) -> None:
+        bench = self.bench
+        text, command = commands.split(line)
+        if not line.strip():
+            command = "/forward" * bool(bench.lesson)
+        try:
+            with showing_progress():
+                if text.strip():
+                    bench.type(text)
+                    if not command:
+                        self._scored()
+                        commands.run(bench, "/pin")
+                if command:
+                    before, lesson = bench.state, bench.lesson
+                    done = commands.run(bench, command)
+                    fresh = bench.lesson and (bench.lesson is not lesson)
+                    self._scene() if fresh else self._answer(done, before)
+        except SmoothlabError as error:
+            self._complain(error)
+        except KeyboardInterrupt:
+            if not sys.stdin.isatty():
+                raise
+            self._complain(InputError("Cancelled."))
+
+    def _complain(self, error: SmoothlabError) -> None:
+        self._failed = True
+        print(f"Error: {inert(str(error))}", file=sys.stderr)
+
+    def _answer(self, command: Command, before: State) -> None:
+        """Print what the command has changed."""
+        state, name = self.bench.state, command.name
+        if message := self.bench.message:
+            self._print([[Span(message.text)]])
+        if state.model is not before.model:
+            self._model()
+        if name == "find":
+            self._draw(corpus.corpus)
+        elif name in ("pin", "unpin"):
+            self._draw(sentence.pins)
+        elif name == "word":
+            self._draw(why.brief)
+        elif name in ("view", "switch", "sort", "filter", *VIEWS):
+            if state.view == "methods" and not self.bench.view.blank:
+                self._draw(methods.selector)
+            self._draw(VIEWS[state.view].draw)
+        elif state.text != before.text or state.model is not before.model:
+            self._totals()
+
+    def _scene(self) -> None:
+        if lesson := self.bench.lesson:
+            self._print([[], [Span(lesson.heading, "head")]])
+            self._print(wrap(lesson.scene.caption, self._room.width, "accent"))
+            self._model()
+            self._totals()
+            state = self.bench.state
+            if state.view != "words" or not self.bench.view.blank:
+                self._draw(VIEWS[state.view].draw)
+            extras = [why.brief] * (state.view == "words" and not self.bench.view.blank)
+            extras += [corpus.corpus] * bool(state.search) + [sentence.pins] * bool(state.pins)
+            for draw in extras:
+                self._draw(draw)
+            if sys.stdin.isatty():
+                self._print([[Span("Enter goes on; /back goes back; or type anything.", "dim")]])
+
+    def _model(self) -> None:
+        view = self.bench.view
+        self._print([sentence.header(view, _UNLIMITED), sentence.contents(view)])
+        self._print([Span(note, "warn")] for note in view.model.notes)
+
+    def _totals(self) -> None:
+        if not (view := self.bench.view).blank:
+            lines = sentence.totals(view, _UNLIMITED), sentence.remarks(view, _UNLIMITED)
+            self._print([[Span(view.sentence, "strong")], *filter(None, lines)])
+
+    def _scored(self) -> None:
+        self._totals()
+        if not self.bench.view.blank:
+            self._sheet(replace(sentence.words(self.bench.view, self._room), title=""), _UNLIMITED)
+
+    def _draw(self, draw: Draw) -> None:
+        self._sheet(draw(self.bench.view, self._room))
+
+    def _sheet(self, sheet: Sheet, most: int = _LISTED) -> None:
+        count = len(sheet.rows)
+        listed = min(count, most) if isinstance(sheet.rows, Rows) else count
+        self._print([[Span(sheet.title, "head")]] * bool(sheet.title))
+        rows = [*sheet.head, *(sheet.rows[at] for at in range(listed))]
+        self._print([Span("  "), *cut(row, self._room.width)] for row in rows)
+        if count > listed:
+            self._print([[Span(f"  … and {count - listed:,} more", "dim")]])
+
+    def _print(self, lines: Iterable[Line]) -> None:
+        for line in lines:
+            text = Text.assemble(*((shown(s.text), _STYLES.get(s.role, "")) for s in line))
+            text.rstrip()
+            self._console.print(text, soft_wrap=True)
+
+    def _history(self, typed: str) -> None:
+        lines = (line for line in history().lines if typed in line)
+        self._print([Span(line)] for line in reversed(list(islice(lines, _LISTED))))
+
+    def _quit(self, _: str) -> None:
+        self._going = False

@@ -1,0 +1,148 @@
+"""The arithmetic of the word under the cursor, and of someone else's answer."""
+
+from smoothlab.explanation import export
+from smoothlab.explanation.notation import TEXT
+from smoothlab.explanation.records import Rung
+from smoothlab.explanation.sentence import Mass, TokenExplanation
+from smoothlab_tui import figures
+from smoothlab_tui.sheets import wording
+from smoothlab_tui.sheets.lines import Column, Columns, Line, Span, length, widest, wrap
+from smoothlab_tui.sheets.sheet import Room, Sheet, saying
+from smoothlab_tui.tables import Table
+from smoothlab_tui.view import View
+
+_SPARE = {"order": 3, "total": 2, "discount": 1}
+_SHORT = {"continuation": "contexts", "contribution": "adds"}
+
+
+def _title(view: View) -> str:
+    context = view.why.context
+    given = f" | {' '.join(context.history)}" * bool(context.history)
+    return f"Why: {wording.letter(view.model)}({context.word}{given})"
+
+
+def _about_the_method(view: View, room: Room) -> Sheet:
+    method = view.model.method
+    rows = wrap(method.summary, room.width)
+    for parameter in method.parameters:
+        rows += wrap(f"{parameter.name}: {parameter.help}", room.width, "dim", 2)
+    for note in view.model.notes:
+        rows += wrap(note, room.width, "warn")
+    return Sheet(method.title, rows)
+
+
+def _equation(steps: list[str], width: int, role: str = "") -> list[Line]:
+    """Steps run on while they fit, and the last is the result."""
+    lines: list[Line] = []
+    for at, step in enumerate(steps):
+        style = role or ("result" if at == len(steps) - 1 else "")
+        part = [Span(" = " * bool(at), "dim"), Span(step, style)]
+        if lines and length(lines[-1] + part) <= width:
+            lines[-1] += part
+        else:
+            first, *more = wrap(step, width - 3 * bool(at), style, 2)
+            lines += [[part[0], *first], *([Span("   " * bool(at)), *line] for line in more)]
+    return lines
+
+
+def _headline(rungs: list[Rung], width: int) -> list[Line]:
+    """The formula, then the numbers and the result: of the first order that does any work."""
+    equations = [rung.equations[0] for rung in rungs]
+    passed_on = [lower.name for lower in equations[1:]]
+    working = next(each for each in equations if each.expression.name not in passed_on)
+    name, formula, *numbers = TEXT.steps(working)
+    if working is not equations[0]:
+        formula = f"{name} = {formula}"
+    if not numbers:
+        return _equation([formula], width)
+    first, *more = _equation(numbers, width - 2)
+    return [*wrap(formula, width, "accent", 2), [Span("= ", "dim"), *first], *more]
+
+
+def _ladder(token: TokenExplanation, width: int) -> list[Line]:
+    if len(token.rungs) < 2:
+        return []
+    names, rows = export.ladder(token)
+    layout = [
+        Column(title, widest(cells, len(title), 24), right=True, spare=_SPARE.get(name, 0))
+        for name, title, *cells in zip(names, (_SHORT.get(n, n) for n in names), *rows, strict=True)
+    ]
+    layout[1] = Column(names[1], 12, stretch=True, keep_end=True)
+    columns = Columns(width, *layout)
+    return [columns.head, *(columns.row(*row[:-1], Span(row[-1], "strong")) for row in rows)]
+
+
+def _mass_bar(mass: Mass | None, width: int) -> list[Line]:
+    if mass is None:
+        return []
+    left, right = (
+        f"seen {figures.percent(1 - mass.moved)} ",
+        f" {figures.percent(mass.moved)} unseen",
+    )
+    cells = max(4, width - 26)
+    kept = round(cells * (1 - mass.moved))
+    bar = [Span("█" * kept, "bar"), Span("░" * (cells - kept), "warn")]
+    return [[Span(left, "dim"), *bar, Span(right, "dim")]]
+
+
+def _paragraphs(notes: list[str], width: int, role: str) -> list[Line]:
+    return [line for note in notes for line in wrap(note, width, role)]
+
+
+def _table(token: TokenExplanation) -> Table:
+    return Table(*export.ladder(token))
+
+
+def brief(view: View, room: Room) -> Sheet:
+    """The most telling lines first, for a small pane."""
+    if view.blank:
+        return _about_the_method(view, room)
+    token, width = view.why, room.width
+    rows = _headline(token.rungs, width) if token.rungs else []
+    rows += _ladder(token, width)
+    notes = token.notes + [note for rung in token.rungs for note in rung.notes]
+    rest = _paragraphs(list(dict.fromkeys(notes)), width, "warn")
+    rest += _paragraphs([str(token.mass)] if token.mass else [], width, "")
+    for rung in token.rungs[:1]:
+        for equation in rung.equations[1:] * (len(token.rungs) < 2) + rung.asides:
+            rest += _equation(TEXT.steps(equation), width, "dim")
+    bar = _mass_bar(token.mass, width) * (len(rows) + len(rest) < room.height)
+    more = [Span("/why shows every step", "dim", "/why")]
+    return Sheet(_title(view), rows + rest + bar, note=more, subject=token.context)
+
+
+def full(view: View, room: Room) -> Sheet:
+    if view.blank:
+        return _about_the_method(view, room)
+    token, width = view.why, room.width
+    rows = _paragraphs(token.notes, width, "warn")
+    for rung in token.rungs:
+        if len(token.rungs) > 1:
+            rows.append(
+                [Span(f"Order {rung.order}" if rung.order else "Below the unigrams", "head")]
+            )
+        for equation in rung.equations:
+            rows += _equation(TEXT.steps(equation), width)
+        for equation in rung.asides:
+            rows += _equation(TEXT.steps(equation), width, "dim")
+        rows += _paragraphs(rung.notes, width, "warn")
+    legend = [f"{name}: {name.symbol.meaning}" for name in export.legend([token])]
+    mass = _paragraphs([str(token.mass)] if token.mass else [], width, "")
+    for block in (
+        _ladder(token, width),
+        mass + _mass_bar(token.mass, width),
+        [line for entry in legend for line in wrap(entry, width, "dim", 2)],
+    ):
+        rows += [[], *block] if block else []
+    return Sheet(_title(view), rows, table=lambda: _table(token), subject=token.context)
+
+
+def match(view: View, room: Room) -> Sheet:
+    if not view.state.match:
+        return saying("Match", room, "Got another answer? Type the sentence, then /match 1/1800.")
+    rows: list[Line] = []
+    for text in view.state.match.splitlines():
+        indent = len(text) - len(text.lstrip())
+        lines = wrap(text.strip(), room.width - indent, indent=2 * bool(indent))
+        rows += [[Span(" " * indent), *line] for line in lines]
+    return Sheet("Why is my answer different?", rows, subject=view.state.match)

@@ -1,0 +1,1 @@
+"""Widgets draw sheets and lines, and never call each other."""

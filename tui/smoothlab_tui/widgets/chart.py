@@ -1,0 +1,60 @@
+"""A sheet's chart, drawn by textual-plot. It is imported only when one is first shown."""
+
+import math
+from collections.abc import Sequence
+
+from textual.geometry import Region
+from textual_plot import AxisFormatter, HiResMode, NumericAxisFormatter, PlotWidget
+
+from smoothlab_tui.sheets.sheet import Chart
+from smoothlab_tui.widgets.ink import Ink
+
+
+class _Decades(AxisFormatter):
+    """Labels an axis of logarithms with the numbers that they stand for."""
+
+    def get_ticks(self, min_: float, max_: float, max_ticks: int = 8) -> list[float]:
+        decades = range(math.ceil(min_ - 1e-9), math.floor(max_ + 1e-9) + 1)
+        return list(map(float, decades[:: 1 + len(decades) // 7])) or [min_, max_]
+
+    def get_labels_for_ticks(self, ticks: Sequence[float]) -> list[str]:
+        return [f"{10**tick:,.0f}" if 2 < tick < 7 else f"{10**tick:.3g}" for tick in ticks]
+
+
+def _scaled(values: Sequence[float], log: bool) -> list[float]:
+    return list(map(math.log10, values)) if log else list(values)
+
+
+def _limits(values: list[float]) -> tuple[float, float]:
+    margin = (max(values) - min(values)) * 0.03 or 0.5
+    return min(values) - margin, max(values) + margin
+
+
+class ChartView(PlotWidget, can_focus=False):
+    def __init__(self, ink: Ink) -> None:
+        super().__init__(id="chart", allow_pan_and_zoom=False)
+        self._ink = ink
+        self._drawn: object = None
+
+    def show(self, chart: Chart, place: Region) -> None:
+        inks = [str(self._ink.style(series.role)) for series in chart.series]
+        if self._drawn == (chart, inks, place):
+            return
+        self._drawn = chart, inks, place
+        self.styles.offset, self.styles.width, self.styles.height = place.offset, *place.size
+        self.clear()
+        xs: list[float] = []
+        ys: list[float] = []
+        for series, ink in zip(chart.series, inks, strict=True):
+            x, y = _scaled(series.x, chart.log_x), _scaled(series.y, chart.log_y)
+            xs, ys = xs + x, ys + y
+            if series.marker:
+                self.scatter(x, y, series.marker, ink)
+            else:
+                self.plot(x, y, ink, HiResMode.BRAILLE)
+        self.set_xlimits(*_limits(xs))
+        self.set_ylimits(*_limits(ys))
+        self.set_x_formatter(_Decades() if chart.log_x else NumericAxisFormatter())
+        self.set_y_formatter(_Decades() if chart.log_y else NumericAxisFormatter())
+        self.set_xlabel(chart.x_label)
+        self.set_ylabel(chart.y_label)

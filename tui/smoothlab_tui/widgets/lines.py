@@ -1,0 +1,79 @@
+"""The base of every pane: it holds finished lines, and repaints only those that changed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import NamedTuple
+
+from textual import events
+from textual.geometry import Region
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from smoothlab_tui.sheets.lines import Line, Span, width_of
+from smoothlab_tui.widgets.ink import Ink
+
+
+class Row(NamedTuple):
+    """A line between two edges. The line alone takes the background."""
+
+    line: Line
+    ground: str = ""
+    left: Span = Span("")
+    right: Span = Span("")
+
+
+@dataclass
+class Chosen(Message):
+    """A click on something that runs a command."""
+
+    command: str
+
+
+class Resized(Message):
+    """A widget needs its lines again, for its new size."""
+
+    def can_replace(self, message: Message) -> bool:
+        return isinstance(message, Resized)
+
+
+class Lines(Widget):
+    ALLOW_SELECT = False
+
+    def __init__(self, ink: Ink, id: str) -> None:
+        super().__init__(id=id)
+        self._ink = ink
+        self._rows: Sequence[Row] = ()
+
+    def put(self, rows: Sequence[Row]) -> None:
+        changed = [y for y, (old, new) in enumerate(zip_longest(self._rows, rows)) if old != new]
+        self._rows = rows
+        if changed:
+            width = self.size.width
+            self.refresh(*(Region(0, y, width, 1) for y in changed))
+
+    def render_line(self, y: int) -> Strip:
+        width, ink = self.size.width, self._ink
+        line, ground, left, right = self._rows[y] if y < len(self._rows) else Row([])
+        inner = width - len(left.text) - len(right.text)
+        if inner < 0:
+            return ink.strip([], width)
+        middle = ink.segments(line, inner, ground)
+        return Strip([*ink.edge(left), *middle, *ink.edge(right)], width)
+
+    def command_at(self, x: int, y: int) -> str:
+        if y >= len(self._rows):
+            return ""
+        x -= len(self._rows[y].left.text)
+        for span in self._rows[y].line if x >= 0 else ():
+            if (x := x - width_of(span.text)) < 0:
+                return span.command
+        return ""
+
+    def on_click(self, event: events.Click) -> None:
+        if command := self.command_at(event.x, event.y):
+            self.post_message(Chosen(command))
+
+    def on_resize(self) -> None:
+        self.post_message(Resized())

@@ -1,0 +1,125 @@
+"""A sheet in a frame. It makes only the rows that are in sight, so it scrolls through millions."""
+
+from textual import events
+
+from smoothlab_tui.sheets.lines import Line, Span, cut, length
+from smoothlab_tui.sheets.sheet import Room, Sheet
+from smoothlab_tui.widgets.ink import Ink
+from smoothlab_tui.widgets.lines import Chosen, Lines, Row
+
+_MARGINS = 4  # The frame, and a cell inside it, on each side.
+_WHEEL_ROWS = 3
+
+
+def border(corners: str, label: Line, width: int, role: str, right: bool = False) -> Row:
+    """The top or the bottom of a frame, with a label let into it."""
+    label = [Span(" "), *cut(label, width - 6), Span(" ")] if label and width > 8 else []
+    short, long = Span(corners[1], role), Span(corners[1] * (width - 3 - length(label)), role)
+    line = [long, *label, short] if right else [short, *label, long]
+    return Row(line, "", Span(corners[0], role), Span(corners[2], role))
+
+
+class Pane(Lines):
+    """While it is `active`, it has a cursor of its own and a heavier frame."""
+
+    def __init__(self, ink: Ink, id: str) -> None:
+        super().__init__(ink, id)
+        self.sheet = Sheet("")
+        self.active = False
+        self._top = self._cursor = 0
+
+    @property
+    def room(self) -> Room:
+        return Room(max(1, self.size.width - _MARGINS), max(1, self.size.height - 2))
+
+    @property
+    def _head(self) -> list[Line]:
+        return list(self.sheet.head[: self.room.height - 1])
+
+    @property
+    def _page(self) -> int:
+        return self.room.height - len(self._head)
+
+    def show(self, sheet: Sheet) -> None:
+        before, self.sheet = self.sheet, sheet
+        if (sheet.subject, sheet.title) != (before.subject, before.title):
+            self._top = self._cursor = 0
+        if sheet.current is not None and (sheet.current != before.current or not self.active):
+            self._cursor = sheet.current
+            self._reveal()
+        self._draw()
+
+    def activate(self, active: bool) -> None:
+        if active != self.active:
+            self.active = active
+            self._cursor = self._top if self.sheet.current is None else self.sheet.current
+            self._draw()
+
+    def press(self, key: str) -> bool:
+        """Move for an arrow or a page key, and say whether it was one."""
+        count = len(self.sheet.rows)
+        steps = {"up": -1, "down": 1, "pageup": -self._page, "pagedown": self._page}
+        if (step := (steps | {"home": -count, "end": count}).get(key)) is None:
+            return False
+        if self.sheet.command:
+            self._cursor = max(0, min(count - 1, self._cursor + step))
+            self._reveal()
+        else:
+            self._top += step
+        self._draw()
+        return True
+
+    @property
+    def command(self) -> str:
+        """What Enter runs."""
+        return self._command_of(self._cursor)
+
+    def _command_of(self, row: int) -> str:
+        sheet = self.sheet
+        return sheet.command(row) if sheet.command and 0 <= row < len(sheet.rows) else ""
+
+    def _reveal(self) -> None:
+        self._top = max(min(self._top, self._cursor), self._cursor - self._page + 1)
+
+    def _draw(self) -> None:
+        sheet, head, page, width = self.sheet, self._head, self._page, self.size.width
+        count = 0 if sheet.chart else len(sheet.rows)
+        self._top = max(0, min(self._top, count - page))
+        role, frame = ("accent", "┏━┓┃┗━┛") if self.active else ("frame", "╭─╮│╰─╯")
+        side = Span(frame[3], role)
+        edges = self._scrollbar(side, count, page)
+        rows = [border(frame[:3], [Span(sheet.title, "head")], width, role)]
+        rows += [Row([Span(" "), *line], "", side, side) for line in head]
+        for at, edge in enumerate(edges, self._top):
+            line = sheet.rows[at] if at < count else []
+            current = at == sheet.current
+            pointed = self.active and sheet.command is not None and at == self._cursor < count
+            ground = "cursor" if pointed else "marked" if current else ""
+            mark = Span("▸" if current else "›" if pointed else " ", "accent")
+            rows.append(Row([mark, *cut(line, self.room.width)], ground, side, edge))
+        self.put([*rows, border(frame[4:], sheet.note, width, role, right=True)])
+
+    def _scrollbar(self, side: Span, count: int, page: int) -> list[Span]:
+        if count <= page:
+            return [side] * page
+        size = max(1, page * page // count)
+        first = round(self._top / (count - page) * (page - size))
+        return [Span("▐", "bar") if first <= y < first + size else side for y in range(page)]
+
+    def on_click(self, event: events.Click) -> None:
+        y = event.y - 1 - len(self._head)
+        if self.command_at(event.x, event.y) or not 0 <= y < self._page:
+            return
+        if event.x == self.size.width - 1:
+            self._top = round(y / max(1, self._page - 1) * (len(self.sheet.rows) - self._page))
+            self._draw()
+        elif command := self._command_of(self._top + y):
+            self.post_message(Chosen(command))
+
+    def on_mouse_scroll_down(self) -> None:
+        self._top += _WHEEL_ROWS
+        self._draw()
+
+    def on_mouse_scroll_up(self) -> None:
+        self._top -= _WHEEL_ROWS
+        self._draw()
