@@ -7,6 +7,7 @@ from smoothlab.explanation.sentence import Explanation
 from smoothlab.generation import Candidate
 from smoothlab.loading import load
 from smoothlab.methods.registry import all_methods
+from smoothlab.mixing import Mixture, mix
 from smoothlab.model import Model
 from smoothlab.progress import reporting
 from smoothlab.scores import Score, Scores, TokenScore
@@ -20,6 +21,7 @@ __all__ = [
     "Explanation",
     "Files",
     "InputError",
+    "Mixture",
     "Model",
     "OutputError",
     "Perplexity",
@@ -32,6 +34,7 @@ __all__ = [
     "Tuning",
     "all_methods",
     "load",
+    "mix",
     "reporting",
     "train",
     "tune",

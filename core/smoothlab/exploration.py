@@ -7,10 +7,11 @@ import numpy as np
 
 from smoothlab.arrays import Floats, Ints
 from smoothlab.errors import SettingError
+from smoothlab.explanation import sentence
 from smoothlab.generation import best
 from smoothlab.model import Model
 from smoothlab.text.stream import translation
-from smoothlab.text.vocabulary import ABSENT, END, FIRST_WORD, UNKNOWN
+from smoothlab.text.vocabulary import ABSENT, FIRST_WORD, UNKNOWN
 
 
 class OrderSummary(NamedTuple):
@@ -65,12 +66,7 @@ def overview(model: Model) -> Overview:
 
 def vocabulary_contents(model: Model) -> str:
     """What V counts, as in `V = 9: 7 word types + </s> + <unk>`."""
-    basis, types = model.method.basis, model.vocabulary.types
-    parts = [f"{types:,} word type{'s' * (types != 1)}"]
-    parts += [model.vocabulary.words[marker] for marker in (END, UNKNOWN) if basis.outcomes[marker]]
-    if basis.size == basis.outcome_count:
-        return f"V = {basis.size:,}: {' + '.join(parts)}"
-    return f"V = {basis.size:,}, as given; {' + '.join(parts)} make {basis.outcome_count:,}"
+    return sentence.vocabulary_contents(model.method.basis)
 
 
 def commonest(model: Model, order: int, top: int | None = 20, containing: str = "") -> list[Ngram]:
@@ -112,9 +108,9 @@ def _containing(model: Model, order: int, phrase: list[int]) -> Ints:
     return holds[counts.span(order)]
 
 
-def grid(model: Model, sentence: str, most: int = 30) -> Grid:
+def grid(model: Model, text: str, most: int = 30) -> Grid:
     """At order 2 it is the word-by-word table of the textbooks. Takes the first `most` tokens."""
-    counts, contexts = model.counts, model.explain(sentence).contexts[:most]
+    counts, contexts = model.counts, model.explain(text).contexts[:most]
     rows = {context.ids[:-1]: context for context in contexts}
     columns = {context.ids[-1]: context.word for context in contexts}
     ngrams = [(*history, word) for history in rows for word in columns]

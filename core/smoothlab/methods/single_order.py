@@ -20,6 +20,10 @@ class SingleOrder(Method):
         """P(w | h)."""
         raise NotImplementedError
 
+    def notes(self) -> list[str]:
+        partial = "The table is partial: c(h) is as stated, so the listed words may not sum to 1."
+        return super().notes() + [partial] * self.counts.partial
+
     def _usable(self, query: Query, g: Grams) -> Flags:
         return g.seen if self.shortens_history else query.reached[g.order - 1]
 
