@@ -14,7 +14,7 @@ from smoothlab.methods.grams import Rows, Tallies
 from smoothlab.methods.method import Basis, Method
 from smoothlab.methods.query import Query
 from smoothlab.scores import Score
-from smoothlab.text.vocabulary import ABSENT, END, START, UNKNOWN
+from smoothlab.text.vocabulary import END, START, UNKNOWN
 
 
 @dataclass(frozen=True)
@@ -130,11 +130,13 @@ class Explanation(Sequence[TokenExplanation]):
         counts = self.method.counts
         if not (self.method.normalised and counts.has_counts):
             return None
-        histories = [history for history in one.histories[:, 0].tolist() if history != ABSENT]
-        length = len(histories) - 1
-        if length < len(context.history) and not self.method.shortens_history:
+        histories = one.histories[:, 0].tolist()
+        length = max(
+            (n for n, history in enumerate(histories) if counts.total[history]), default=-1
+        )
+        if length < 0 or (length < len(context.history) and not self.method.shortens_history):
             return None
-        rows = Rows(Tallies(counts, length + 1), slice(histories[-1], histories[-1] + 1))
+        rows = Rows(Tallies(counts, length + 1), slice(histories[length], histories[length] + 1))
         seen = rows.words[rows.kept]
         moved = round(max(0.0, 1 - float(self._row(one).take(seen).sum())), 12)
         return Mass(context.history[len(context.history) - length :], len(seen), moved)

@@ -6,16 +6,18 @@ from fractions import Fraction
 from itertools import combinations
 from typing import Any, NamedTuple
 
+from smoothlab.errors import SettingError
 from smoothlab.explanation.records import Number
 from smoothlab.explanation.sentence import Context
 from smoothlab.matching.changes import Change, Changes, by_axis, listed
 from smoothlab.matching.rewriting import WORD_END, WORD_START
 from smoothlab.matching.setups import Setup
+from smoothlab.methods.backoff import Backoff
 from smoothlab.model import Model
 from smoothlab.text.vocabulary import ABSENT, END
 
 _ADDED = {"mle": 0, "laplace": 1}  # And add-k, which says for itself.
-_REFIT = 20_000  # What another V costs any other method, as a pass over this many tokens.
+_REFIT = 20_000  # What another V costs Good-Turing, as a pass over this many tokens.
 _MOST_PLACES = 12  # In a longer sentence, a slip is tried in every factor or in none.
 _SPECIAL = ("</s>", "<unk>", "<s>")
 _SHOWN_AS = {WORD_START: "<s>", WORD_END: "</s>"}
@@ -141,7 +143,7 @@ class Workings:
         return [token.probability for token in explanation][self._setup.unscored :]
 
     def logs(self, changes: Changes) -> list[float] | None:
-        """Each factor's log10. None if that would take too long."""
+        """Each factor's log10. None if the method refuses, or it would take too long."""
         if changes not in self._logs:
             self._logs[changes] = self._worked(changes)
         return self._logs[changes]
@@ -151,8 +153,12 @@ class Workings:
             return [token.log10_probability for token in self._tokens]
         if (ratios := self.ratios(changes)) is not None:
             return [log10(ratio.value) for ratio in ratios]
-        model = self._resized(changes)
-        if not self._afford(_REFIT if model.method.ready else model.counts.tokens * model.order):
+        try:
+            model = self._resized(changes)
+        except SettingError:
+            return None
+        refit = _REFIT * (not isinstance(model.method, Backoff))
+        if not self._afford(refit if model.method.ready else model.counts.tokens * model.order):
             return None
         tokens = model.explain(self._setup.sentence).score.tokens[self._setup.unscored :]
         return [token.log10_probability for token in tokens]
