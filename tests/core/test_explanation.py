@@ -104,9 +104,9 @@ def test_the_mass_is_for_the_longest_history_that_was_seen():
 def test_good_turing_shows_the_joint_figures_and_says_which_r_star_it_used():
     rung = explained("good-turing", "I like coding", estimator="raw")[2].rungs[0]
     assert lines(rung)[1:] == [
-        "raw r* = (c(like coding) + 1) × N[r+1] / N[r] = (1 + 1) × 1 / 10 = 1/5 = 0.2",
+        "raw r* = (c(like coding) + 1) × N[r+1] / N[r] = (1 + 1) × 1 / 10 = 2/10 = 1/5 = 0.2",
         "joint P(like coding) = r*(like coding) / N = 0.2 / 12 = 1/60 = 0.01667",
-        "unseen mass = N1 / N = 10 / 12 = 5/6 = 0.8333",
+        "unseen mass = N1 / N = 10/12 = 5/6 = 0.8333",
     ]
     assert rung.remarks == ["This r* is the raw estimate."]
     assert "fitted" in str(explained("good-turing", "I like coding"))
@@ -122,7 +122,7 @@ def test_katz_shows_each_figure_once():
 def test_church_gale_shows_the_predicted_frequency_and_its_bucket():
     # c(likes) c(coding)/N = 2 × 2/12, and floor(3 log10(1/3)) = -2.
     found = lines(explained("church-gale", "she likes coding")[2].rungs[0])
-    assert "predicted = c(likes) × c(coding) / tokens = 2 × 2 / 12 = 1/3 = 0.3333" in found
+    assert "predicted = c(likes) × c(coding) / tokens = 2 × 2 / 12 = 4/12 = 1/3 = 0.3333" in found
     assert "bucket = -2" in found
 
 

@@ -89,7 +89,9 @@ def test_an_order_that_the_model_lacks_is_refused():
 def test_the_grid(seed, method):
     _, model, reference = trained(seed, method)
     grid = exploration.grid(model, "a b a zzz a")
-    tokens = [word if word in reference.outcomes else "<unk>" for word in "a b a zzz a".split()]
+    tokens = [
+        word if word in reference.outcomes else "<unk>" for word in ("a", "b", "a", "zzz", "a")
+    ]
     assert grid.words == list(dict.fromkeys(tokens + reference.closing))
     marked = (*reference.opening, *tokens, *reference.closing)
     histories = (marked[max(0, at - 2) : at] for at in range(len(reference.opening), len(marked)))

@@ -6,7 +6,14 @@ from fractions import Fraction
 from typing import Any
 
 from smoothlab.errors import SettingError, one_of
-from smoothlab.explanation.notation import DIGITS, TEXT, decimal, from_log10, short_fraction
+from smoothlab.explanation.notation import (
+    DIGITS,
+    TEXT,
+    as_counted,
+    decimal,
+    from_log10,
+    short_fraction,
+)
 from smoothlab.explanation.records import (
     GAP,
     PROBABILITY,
@@ -94,7 +101,7 @@ def _product(page: Text, explanation: Explanation) -> Steps:
         token = explanation[place]
         if score.fraction is None:
             return notation.decimal(token.probability)
-        if counts := _as_counted(token):
+        if token.rungs and (counts := as_counted(token.rungs[0].equations[0])):
             return notation.ratio(*counts)
         fraction = short_fraction(token.probability)
         return notation.fraction(fraction) if fraction else notation.decimal(token.probability)
@@ -109,14 +116,6 @@ def _product(page: Text, explanation: Explanation) -> Steps:
     return [letter, *dict.fromkeys(steps)]
 
 
-def _as_counted(token: TokenExplanation) -> tuple[int, int] | None:
-    """2/12 rather than 1/6, where the formula is one whole number over another."""
-    if not token.rungs or (top := token.rungs[0].equations[0].expression).operator != "/":
-        return None
-    above, below = (operand.value for operand in top.operands)
-    return None if above % 1 or below % 1 or below >= 10**9 else (int(above), int(below))
-
-
 def _token(page: Text, place: int, token: TokenExplanation, normalised: bool) -> list[list[str]]:
     name = Name(PROBABILITY if normalised else SCORE, token.context.history, token.context.word)
     title = f"{place + 1}. {name} = {TEXT.result(token.probability)}"
@@ -124,7 +123,8 @@ def _token(page: Text, place: int, token: TokenExplanation, normalised: bool) ->
     layered = len(token.rungs) > 1
     for rung in token.rungs:
         label = [f"Order {rung.order}:" if rung.order else "Below the unigrams:"] * layered
-        parts.append(page.sentences([" ".join(label + rung.notes)] if label or rung.notes else []))
+        opening = " ".join(label + rung.notes[:1])
+        parts.append(page.sentences([opening, *rung.notes[1:]] if opening else []))
         parts.append(page.equations([page.notation.steps(each) for each in rung.equations]))
         if rung.asides:
             parts.append(page.sentences(["Behind these figures:"]))
@@ -161,7 +161,7 @@ def legend(tokens: Iterable[TokenExplanation]) -> list[Name]:
     bare = {name.symbol for name in used if name.template != name.symbol.text}
     names = []
     for symbol in dict.fromkeys(name.symbol for name in used):
-        meaning = symbol.meaning + f"; {symbol.bare} with no history" * (symbol in bare)
+        meaning = symbol.meaning + f" (written {symbol.bare} if h is empty)" * (symbol in bare)
         names.append(Name(Symbol(symbol.text.format(h="h", w="w", hw="hw"), meaning), (), ""))
     return names + [_GAP] * any(GAP in rung.history for rung in rungs)
 

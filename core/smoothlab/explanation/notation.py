@@ -34,6 +34,14 @@ def short_fraction(number: Number) -> Fraction | None:
     return None
 
 
+def as_counted(equation: Equation) -> tuple[int, int] | None:
+    """2/12 rather than 1/6, where the formula is one whole number over another."""
+    if equation.expression.operator != "/":
+        return None
+    above, below = (operand.value for operand in equation.expression.operands)
+    return None if above % 1 or below % 1 or not 1 < below < 10**9 else (int(above), int(below))
+
+
 class Notation:
     """Plain text. The words in it are the user's, unescaped."""
 
@@ -89,12 +97,13 @@ class Notation:
     def steps(self, equation: Equation) -> list[str]:
         """The name, the formula, the numbers and the result, each equal to the last; no repeats."""
         fraction = short_fraction(equation.value)
-        name = self.name(equation.name)
-        steps = [self.formula(equation), self.filled(equation)]
+        restated = TEXT.formula(equation).replace(" ", "") == str(equation.name).replace(" ", "")
+        steps = [self.filled(equation)]
+        steps[:0] = [] if restated else [self.formula(equation)]
+        steps += [self.ratio(*counts)] if (counts := as_counted(equation)) else []
         steps += [self.fraction(fraction)] if fraction else []
         distinct = {step.replace(" ", ""): step for step in [*steps, self.decimal(equation.value)]}
-        distinct.pop(name.replace(" ", ""), None)
-        return [name, *distinct.values()]
+        return [self.name(equation.name), *distinct.values()]
 
     def _write(self, expression: Expression, symbols: bool, digits: int = DIGITS) -> str:
         if not expression.operator:

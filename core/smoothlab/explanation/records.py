@@ -98,6 +98,7 @@ class Ladder:
         self._method, self._before, self._word = method, before, word
         self._slopes = {id(term): _number(slope) for term, slope in gradients(result, 1, _is_own)}
         self._rungs: dict[int, Rung] = {}
+        self._fallbacks = list(method.fallbacks())
         outside = Rung(0, ())
         self.value = self._follow(result, outside).value
         self.notes = outside.notes
@@ -155,7 +156,7 @@ class Ladder:
             return
         rung.notes += [
             f"Fallback at order {g.order}: {why}."
-            for row, why in self._method.fallbacks()
+            for row, why in self._fallbacks
             if row == g.tallies.row
         ]
         if g.tallies.continuation and rung.history[:1] == ("<s>",):
@@ -181,7 +182,7 @@ def _is_own(term: Term) -> bool:
 
 
 def _number(value: Any) -> Number:
-    number: Number = np.ravel(value).tolist()[0]
+    number: Number = value.item(0) if isinstance(value, np.ndarray | np.generic) else value
     return number
 
 

@@ -126,9 +126,9 @@ class Explanation(Sequence[TokenExplanation]):
         return [context for context, token in pairs if token.log10_probability == -np.inf]
 
     def _mass(self, one: Query, context: Context) -> Mass | None:
-        """For the longest part of the history that was seen."""
+        """For the longest part of the history that was seen. A partial table can't tell."""
         counts = self.method.counts
-        if not (self.method.normalised and counts.has_counts):
+        if counts.partial or not (self.method.normalised and counts.has_counts):
             return None
         histories = one.histories[:, 0].tolist()
         length = max(

@@ -39,7 +39,7 @@ def chain(steps: Steps) -> str:
     name, *rest = map(inert, steps)
     lines = [" = ".join([name, *rest])]
     if _width(lines[0]) > _LINE and rest[1:]:
-        opening = " " * min(_width(name), 24) + " = "
+        opening = " " * (_width(name) if _width(name) < _LINE / 2 else 3) + " = "
         lines = [f"{name} = {rest[0]}", opening + rest[1]]
         if rest[2:] and _width(" = ".join([lines[-1], *rest[2:]])) > _LINE:
             lines.append(opening + " = ".join(rest[2:]))

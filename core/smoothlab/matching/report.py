@@ -136,7 +136,7 @@ class Matches:
 
     def _explanations(self, ours: list[Line]) -> Iterator[str]:
         for number, each in enumerate(self.matches[:_NAMED], start=1):
-            named = "\n".join(_ITEM.fill(inert(change.text)) for change in each.changes)
+            named = "\n".join(_item(change.text) for change in each.changes)
             yield f"Explanation {number}\n{named}" if self.matches[1:] else named
             if number <= _SHOWN:
                 yield _table(_side_by_side(ours, each.working.lines(), each.working.reading.form))
@@ -167,6 +167,11 @@ class Matches:
             "too_few_digits": self.vague,
             "left_out": self.left_out,
         }
+
+
+def _item(text: str) -> str:
+    """Wrapped, but not inside `c(h) = 3`."""
+    return _ITEM.fill(inert(text).replace(" = ", "\0=\0")).replace("\0", " ")
 
 
 def _written(ratio: Ratio) -> str:
