@@ -16,6 +16,7 @@ from smoothlab.limits import MAX_TYPED_CHARACTERS
 from smoothlab_tui import commands
 from smoothlab_tui.history import history
 from smoothlab_tui.menu import Menu
+from smoothlab_tui.pauses import Freezer
 from smoothlab_tui.sheets import surround
 from smoothlab_tui.widgets.board import Board
 from smoothlab_tui.widgets.entry import Entry
@@ -45,7 +46,8 @@ class Smoothlab(App[SmoothlabError]):
         self.menu = Menu(bench, "")
         self.waiting = False  # For the first corpus.
         self._active: Pane | None = None
-        self._cursor = 0
+        self._cursor, self._redraw_due = 0, False
+        self._freezer = Freezer(bench.model.counts)
         bench.front = {
             "help": self._help,
             "paste": self._paste_box,
@@ -91,13 +93,23 @@ class Smoothlab(App[SmoothlabError]):
         self.bench.stale()
         if self.bench.state.text != text:
             self._follow()
-        self.redraw()
+        self._draw()
+        if not self.bench.jobs.running:
+            self._freezer.settle(self.bench.model.counts)
 
     def on_resized(self) -> None:
         self.redraw()
 
     def redraw(self) -> None:
+        """At once; but while more keys are waiting, only after the last of them."""
+        if not self.entry.message_queue_size:
+            self._draw()
+        elif not self._redraw_due:
+            self._redraw_due = self.entry.call_later(self._draw)
+
+    def _draw(self) -> None:
         bench, menu, entry = self.bench, self.menu, self.entry
+        self._redraw_due = False
         if self._active not in self.board.in_sight:
             self._activate(None)
         hints = surround.IN_A_COMMAND if menu.typed else surround.TYPING

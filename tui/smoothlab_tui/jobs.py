@@ -1,8 +1,9 @@
 """Slow work, kept off the keystroke path: it reports progress, and can be cancelled."""
 
 import threading
+import time
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
@@ -11,7 +12,8 @@ from smoothlab import InputError, SmoothlabError, reporting
 Result = TypeVar("Result")
 Post = Callable[[Callable[[], None]], object]  # Has the main thread call something.
 
-_KEPT_PER_SLOT = 32
+_KEPT_PER_SLOT = 16
+_NOTICED_SECONDS = 0.7  # Work that the user didn't ask for shows no progress before this.
 
 
 class Cancelled(SmoothlabError):
@@ -29,6 +31,7 @@ class Job:
     quiet: bool  # The user didn't ask for it, so Escape leaves it alone.
     share: float | None = None
     cancelled: bool = False
+    started: float = field(default_factory=time.monotonic)
 
     def listen(self, stage: str, share: float | None) -> None:
         if self.cancelled:
@@ -102,7 +105,11 @@ class Jobs:
     @property
     def foremost(self) -> Job | None:
         """The one whose progress is shown: the newest that the user asked for, if any."""
-        return min(reversed(self.running.values()), key=lambda job: job.quiet, default=None)
+        now = time.monotonic()
+        jobs = [
+            j for j in self.running.values() if not j.quiet or now - j.started > _NOTICED_SECONDS
+        ]
+        return min(reversed(jobs), key=lambda job: job.quiet, default=None)
 
     def cancel(self) -> bool:
         """Stop all that the user asked for, and say whether there was any."""

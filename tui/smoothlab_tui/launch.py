@@ -10,7 +10,7 @@ import smoothlab
 import smoothlab_data
 from smoothlab import InputError, SmoothlabError
 from smoothlab.text.reading import documents
-from smoothlab_tui import opening
+from smoothlab_tui import opening, pauses
 from smoothlab_tui.jobs import Cancelled
 from smoothlab_tui.lessons import shelf
 from smoothlab_tui.lineup import Lineup, prepare
@@ -67,7 +67,9 @@ def screen_for(sources: Sequence[str], options: Mapping[str, Any]) -> "Smoothlab
 
 def _show(make: Callable[[], "Smoothlab"], piped: bool = False) -> None:
     """With a `piped` corpus, keys come from the terminal once that has been read."""
-    app = make()
+    with pauses.starting():
+        app = make()
+    sys.setswitchinterval(0.001)  # How long a worker may keep a keystroke waiting, each time.
     if not (sys.stdout.isatty() and (piped or sys.stdin.isatty())):
         raise InputError(
             "The screen needs a terminal. For pipes, use: smoothlab repl, or smoothlab score."

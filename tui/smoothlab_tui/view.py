@@ -1,6 +1,7 @@
 """What one state looks like. Each figure is worked out when a pane first asks for it."""
 
-from bisect import bisect_left
+import time
+from bisect import bisect_right
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar, cast
@@ -8,6 +9,7 @@ from typing import NamedTuple, TypeVar, cast
 from smoothlab import Explanation, Model, Score, Settings
 from smoothlab.caching import cached_property
 from smoothlab.explanation.sentence import TokenExplanation
+from smoothlab.progress import report
 from smoothlab_tui.completion import Offer, WordCompleter, completions_of
 from smoothlab_tui.jobs import Memo, Pending
 from smoothlab_tui.lineup import ON_REQUEST, is_ready, is_small
@@ -16,6 +18,7 @@ from smoothlab_tui.state import State
 Result = TypeVar("Result")
 
 _QUICK_SPELLINGS = 20_000  # Words that can be compared with a typed one well within a frame.
+_PAUSE_SECONDS = 0.3
 
 
 class Rival(NamedTuple):
@@ -66,7 +69,13 @@ class View:
 
     @cached_property
     def explanation(self) -> Explanation:
-        return self.model.explain(self.sentence)
+        return self._explained(self.model)
+
+    def _explained(self, model: Model) -> Explanation:
+        """Kept, since most keys within a word leave the sentence that is scored as it was."""
+        sentence = self.sentence.strip(" ")
+        slot = f"explanation by {model.settings.method}"
+        return self.memo.get(slot, (model, sentence), lambda: model.explain(sentence))
 
     @property
     def score(self) -> Score:
@@ -85,11 +94,14 @@ class View:
         return max(0, len(self.model.reader.sentence(text[:through])[0]) - 2)
 
     def cursor_for(self, token: int) -> int:
-        return bisect_left(range(len(self.state.text)), token, key=self._token_at)
+        """The last place at which the cursor is on this token."""
+        places = range(len(self.state.text) + 1)
+        return max(0, bisect_right(places, token, key=self._token_at) - 1)
 
     @cached_property
     def why(self) -> TokenExplanation:
-        return self.explanation[self.focus]
+        explanation, focus = self.explanation, self.focus
+        return self.memo.get("why", (explanation, focus), lambda: explanation[focus])
 
     @cached_property
     def rivals(self) -> list[Rival]:
@@ -103,8 +115,7 @@ class View:
             return Rival(name, model, None, "choose to build" if waits else "preparing…")
         if self.blank:
             return Rival(name, model, None)
-        score = self.score if model is self.model else model.explain(self.sentence).score
-        return Rival(name, model, score)
+        return Rival(name, model, self._explained(model).score)
 
     @cached_property
     def pinned(self) -> list[Score]:
@@ -125,8 +136,15 @@ class View:
         """Known words that are spelled much like this one; none until they have been found."""
         vocabulary = self.model.vocabulary
         stage = "Looking for spellings" * (len(vocabulary) > _QUICK_SPELLINGS)
+
+        def search() -> list[int]:
+            if stage and self.state.typing:
+                time.sleep(_PAUSE_SECONDS)
+                report(stage)  # Which ends it here, if another key has come.
+            return vocabulary.near(word)
+
         try:
-            ids = self.memo.get("near", (vocabulary, word), lambda: vocabulary.near(word), stage)
+            ids = self.memo.get("near", (vocabulary, word), search, stage)
         except Pending:
             return []
         return [vocabulary.words[each] for each in ids]

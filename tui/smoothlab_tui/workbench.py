@@ -114,7 +114,8 @@ class Workbench:
 
         quick = not found and is_small(model) and settings.order <= max(6, model.order)
         self._wanted = settings
-        self.jobs.start("model", "Counting", build, self._adopt, quick=quick)
+        stage = f"Preparing {found.method.title}" if found else "Counting"
+        self.jobs.start("model", stage, build, self._adopt, quick=quick)
 
     def take(self, model: Model) -> None:
         self.jobs.drop("model")

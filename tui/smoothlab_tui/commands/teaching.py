@@ -23,7 +23,6 @@ def _lesson(bench: Workbench, name: str) -> None:
         "Preparing the lesson",
         lambda: rehearse(path),
         lambda performance: begin(bench, performance),
-        quick=path in shelf.built_in().values(),
     )
 
 

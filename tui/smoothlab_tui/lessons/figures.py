@@ -38,14 +38,15 @@ class Asked(NamedTuple):
 
 
 def _exact(number: Number) -> str:
-    return str(short_fraction(number) or decimal(number, 3))
+    fraction = short_fraction(number)
+    return str(fraction) if fraction and fraction.denominator < 100 else decimal(number, 3)
 
 
 def _probability(asked: Asked) -> str:
     word, bar, history = asked.argument.partition("|")
     if not bar:
         score = asked.model.explain(asked.sentence).score
-        return str(score.fraction or from_log10(score.log10_probability))
+        return str(short_fraction(score.fraction or 0) or from_log10(score.log10_probability))
     if len(asked.model.tokeniser.split(word)) != 1:
         raise InputError("One word goes before the bar. Write {P word | the words before it}.")
     explanation = asked.model.explain(f"{history} {word}")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from smoothlab import SmoothlabError
 from smoothlab_tui.jobs import Pending
-from smoothlab_tui.sheets import charts, corpus, counts, methods, sentence, why
+from smoothlab_tui.sheets import charts, corpus, counts, match, methods, sentence, why
 from smoothlab_tui.sheets.sheet import Room, Sheet, saying
 from smoothlab_tui.view import View
 
@@ -30,7 +30,7 @@ VIEWS = {
     "plot": Tab("Plots", charts.plot),
     "test": Tab("Test", methods.test_results),
     "tune": Tab("Tune", charts.tuning),
-    "match": Tab("Match", why.match, listed=False),
+    "match": Tab("Match", match.match, listed=False),
     "vocabulary": Tab("Vocabulary", counts.vocabulary, listed=False),
     "pins": Tab("Pins", sentence.pins, listed=False),
     "corpus": Tab("Corpus", corpus.corpus, listed=False),

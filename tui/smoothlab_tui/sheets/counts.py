@@ -161,8 +161,8 @@ def grid(view: View, room: Room) -> Sheet:
     values: list[list[float]] = getattr(found, kind).tolist()
     written = {"counts": "{:,}".format, "probabilities": _rounded, "reconstituted": _rounded}[kind]
     histories = [" ".join(history) or "(start)" for history in found.histories]
-    label = widest(histories, 5, room.width // 4)
-    sizes = [2 + widest([word], 7, 11) for word in found.words]
+    label = 1 + widest(histories, 5, room.width // 4)
+    sizes = [2 + widest([word], 4 if kind == "counts" else 7, 11) for word in found.words]
     here = view.explanation.contexts[view.focus]
     centre = found.words.index(here.word) if here.word in found.words else len(sizes) - 1
     places = around(sizes, centre, room.width - label)
@@ -177,7 +177,7 @@ def grid(view: View, room: Room) -> Sheet:
         return Span(text, f"heat{1 + round(share * (_HEATS - 1))}")
 
     def row(at: int) -> Line:
-        name = Span(fit(histories[at], label, keep_end=True), "head")
+        name = Span(fit(histories[at], label - 1, keep_end=True) + " ", "head")
         return [name, *(cell(values[at][place], sizes[place]) for place in places)]
 
     head = [Span(fit(f"{found.words[at]} ", sizes[at], right=True), "head") for at in places]

@@ -28,12 +28,13 @@ def shown(text: str) -> str:
     return _UNSURE_WIDTH.sub("", inert(text))
 
 
+@lru_cache(maxsize=4096)
 def width_of(text: str) -> int:
-    return len(text) if text.isascii() and text.isprintable() else cell_len(shown(text))
+    return cell_len(shown(text))
 
 
 def length(line: Iterable[Span]) -> int:
-    return sum(width_of(span.text) for span in line)
+    return sum([width_of(span.text) for span in line])
 
 
 def fit(text: str, width: int, right: bool = False, keep_end: bool = False) -> str:
@@ -62,9 +63,9 @@ def cut(line: Line, width: int) -> Line:
 
 
 def wrap(text: str, width: int, role: str = "", indent: int = 0) -> list[Line]:
-    """Broken at spaces. Lines after the first are indented."""
+    """Broken at spaces, but not at no-break ones. Lines after the first are indented."""
     if width_of(text) <= width:
-        return [[Span(text, role)]]
+        return [[Span(text.replace("\xa0", " "), role)]]
     room = max(2, width - indent)
     lines, line, used = [], "", 0
     for word in shown(text).split(" "):

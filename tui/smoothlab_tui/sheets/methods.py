@@ -169,7 +169,7 @@ def test_results(view: View, room: Room) -> Sheet:
         )
 
     size = figures.counted(measured[0].tokens, "token") if measured else ""
-    legend = f"{size}. Ranked on known words: methods give <unk> very different shares."
+    legend = f"{size}. Ranked on known words, as methods differ widely on <unk>."
     return Sheet(
         f"Perplexity on {test} of the corpus, left out"
         if share_of(test)

@@ -1,4 +1,6 @@
-"""The arithmetic of the word under the cursor, and of someone else's answer."""
+"""The arithmetic of the word under the cursor."""
+
+import re
 
 from smoothlab.explanation import export
 from smoothlab.explanation.notation import TEXT
@@ -7,7 +9,7 @@ from smoothlab.explanation.sentence import Mass, TokenExplanation
 from smoothlab_tui import figures
 from smoothlab_tui.sheets import wording
 from smoothlab_tui.sheets.lines import Column, Columns, Line, Span, length, widest, wrap
-from smoothlab_tui.sheets.sheet import Room, Sheet, saying
+from smoothlab_tui.sheets.sheet import Room, Sheet
 from smoothlab_tui.tables import Table
 from smoothlab_tui.view import View
 
@@ -31,6 +33,11 @@ def _about_the_method(view: View, room: Room) -> Sheet:
     return Sheet(method.title, rows)
 
 
+def _names_whole(formula: str) -> str:
+    """So that a line never breaks inside a name such as c(like mathematics)."""
+    return re.sub(r"(?<=[^\s(])\([^()]*\)", lambda name: name[0].replace(" ", "\xa0"), formula)
+
+
 def _equation(steps: list[str], width: int, role: str = "") -> list[Line]:
     """Steps run on while they fit, and the last is the result."""
     lines: list[Line] = []
@@ -40,7 +47,7 @@ def _equation(steps: list[str], width: int, role: str = "") -> list[Line]:
         if lines and length(lines[-1] + part) <= width:
             lines[-1] += part
         else:
-            first, *more = wrap(step, width - 3 * bool(at), style, 2)
+            first, *more = wrap(_names_whole(step), width - 3 * bool(at), style, 2)
             lines += [[part[0], *first], *([Span("   " * bool(at)), *line] for line in more)]
     return lines
 
@@ -56,7 +63,7 @@ def _headline(rungs: list[Rung], width: int) -> list[Line]:
     if not numbers:
         return _equation([formula], width)
     first, *more = _equation(numbers, width - 2)
-    return [*wrap(formula, width, "accent", 2), [Span("= ", "dim"), *first], *more]
+    return [*wrap(_names_whole(formula), width, "accent", 2), [Span("= ", "dim"), *first], *more]
 
 
 def _ladder(token: TokenExplanation, width: int) -> list[Line]:
@@ -135,14 +142,3 @@ def full(view: View, room: Room) -> Sheet:
     ):
         rows += [[], *block] if block else []
     return Sheet(_title(view), rows, table=lambda: _table(token), subject=token.context)
-
-
-def match(view: View, room: Room) -> Sheet:
-    if not view.state.match:
-        return saying("Match", room, "Got another answer? Type the sentence, then /match 1/1800.")
-    rows: list[Line] = []
-    for text in view.state.match.splitlines():
-        indent = len(text) - len(text.lstrip())
-        lines = wrap(text.strip(), room.width - indent, indent=2 * bool(indent))
-        rows += [[Span(" " * indent), *line] for line in lines]
-    return Sheet("Why is my answer different?", rows, subject=view.state.match)

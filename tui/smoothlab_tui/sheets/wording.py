@@ -35,7 +35,7 @@ def chance(score: Score | TokenScore) -> Span:
     log10 = score.log10_probability
     if log10 == -math.inf:
         return Span("0", "bad")
-    return Span(small(10**log10) if log10 > -300 else figures.probability(log10, 2))
+    return Span(small(10**log10) if log10 > -99 else figures.probability(log10, 1 + (log10 > -999)))
 
 
 def amount(value: float) -> str:

@@ -39,7 +39,7 @@ class Board(Vertical):
         super().__init__()
         self._ink, self._entry = ink, entry
         self.panes = {name: Pane(ink, name) for name in ("view", *_PANES)}
-        self.menu, self._lesson = Pane(ink, "menu"), Pane(ink, "lesson")
+        self.menu, self._lesson = Pane(ink, "menu", "accent"), Pane(ink, "lesson", "key")
         self._lines = {
             name: Lines(ink, name)
             for name in ("header", "sentence", "tabs", "status", "footer", "waiting")
@@ -60,11 +60,11 @@ class Board(Vertical):
 
     @property
     def in_sight(self) -> list[Pane]:
-        return [pane for pane in self.panes.values() if pane.display and pane.size.height]
+        return [pane for pane in self.panes.values() if pane.display and pane.cells.height]
 
     def show(self, bench: Workbench, hints: list[surround.Hint], waiting: bool) -> None:
         """While `waiting` for the first corpus, there is only its progress to show."""
-        view, (width, height) = bench.view, self.size
+        view, (width, height) = bench.view, self.app.size
         if not width:
             return
         classes = {
@@ -92,15 +92,15 @@ class Board(Vertical):
 
     def show_status(self, bench: Workbench, waiting: bool) -> None:
         widget = self._lines["waiting" if waiting else "status"]
-        lines = surround.status(bench, max(10, (widget.size.width or self.size.width) - 2))
+        lines = surround.status(bench, max(10, (widget.cells.width or self.app.size.width) - 2))
         if waiting:
-            lines = [[]] * (widget.size.height // 3) + lines
+            lines = [[]] * (widget.cells.height // 3) + lines
         else:
             _resize(widget, len(lines))
         widget.put([Row([Span(" "), *line]) for line in lines])
 
     def _show_sentence(self, view: View, waiting: bool) -> None:
-        width, inner = self.size.width, self.size.width - 6
+        width, inner = self.app.size.width, self.app.size.width - 6
         totals: Line = [Span("Start typing: it will be scored as soon as the corpus is in.", "dim")]
         below: Line = []
         if not waiting:
@@ -122,16 +122,17 @@ class Board(Vertical):
 
     def _show_lesson(self, bench: Workbench) -> None:
         if lesson := bench.lesson:
-            width = self.size.width - 4
+            width = self.app.size.width - 4
             sheet = surround.caption(lesson, width)
-            _resize(self._lesson, 2 + min(max(2, len(sheet.rows)), self.size.height // 4))
+            _resize(self._lesson, 2 + min(max(2, len(sheet.rows)), self.app.size.height // 4))
             self._lesson.show(sheet)
 
     def _show_panes(self, view: View) -> None:
         tab = VIEWS[view.state.view]
-        self._put("tabs", surround.tabs(view.state.view, self._lines["tabs"].size.width - 1))
+        self._put("tabs", surround.tabs(view.state.view, self._lines["tabs"].cells.width - 1))
+        in_sight = self.in_sight
         for name, (title, draw) in {"view": tab[:2], **_PANES}.items():
-            if (pane := self.panes[name]) in self.in_sight:
+            if (pane := self.panes[name]) in in_sight:
                 pane.show(drawn(title, draw, view, pane.room))
         self._show_chart(self.panes["view"].sheet)
 
@@ -144,16 +145,16 @@ class Board(Vertical):
 
             self._chart = ChartView(self._ink)
             self.query_one("#right").mount(self._chart)
-            self.call_after_refresh(lambda: self._show_chart(pane.sheet))
         if chart := self._chart:
             chart.display = sheet.chart is not None and fits
-            if sheet.chart and fits and chart.is_mounted:
+            if sheet.chart and fits:
                 top = pane.virtual_region.y + 1 + len(sheet.head)
                 chart.show(sheet.chart, Region(2, top, pane.room.width, height))
 
     def refresh_all(self) -> None:
-        for widget in self.query("Lines, Entry"):
-            widget.refresh()
+        for widget in self.query(Lines):
+            widget.recolour()
+        self._entry.refresh()
 
     def show_menu(self, sheet: Sheet | None) -> None:
         self.menu.display = sheet is not None

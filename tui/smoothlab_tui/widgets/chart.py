@@ -35,13 +35,16 @@ class ChartView(PlotWidget, can_focus=False):
         super().__init__(id="chart", allow_pan_and_zoom=False)
         self._ink = ink
         self._drawn: object = None
+        self.margin_top, self.margin_bottom, self.margin_left = 0, 2, 8
 
     def show(self, chart: Chart, place: Region) -> None:
         inks = [str(self._ink.style(series.role)) for series in chart.series]
-        if self._drawn == (chart, inks, place):
-            return
-        self._drawn = chart, inks, place
-        self.styles.offset, self.styles.width, self.styles.height = place.offset, *place.size
+        if self._drawn != (chart, inks, place):
+            self._drawn = chart, inks, place
+            self.styles.offset, self.styles.width, self.styles.height = place.offset, *place.size
+            self.call_later(self._draw, chart, inks)  # By then it is mounted.
+
+    def _draw(self, chart: Chart, inks: list[str]) -> None:
         self.clear()
         xs: list[float] = []
         ys: list[float] = []
@@ -56,5 +59,4 @@ class ChartView(PlotWidget, can_focus=False):
         self.set_ylimits(*_limits(ys))
         self.set_x_formatter(_Decades() if chart.log_x else NumericAxisFormatter())
         self.set_y_formatter(_Decades() if chart.log_y else NumericAxisFormatter())
-        self.set_xlabel(chart.x_label)
-        self.set_ylabel(chart.y_label)
+        self.set_xlabel(f"{chart.y_label} against {chart.x_label}")

@@ -33,7 +33,16 @@ class Entry(Input):
         self._ink, self._pressed, self._pasted, self._edited = ink, pressed, pasted, edited
         self._ghost, self._command_from = "", 0
         self._unknown: Collection[str] = ()
+        self._left = 0  # Cells that are scrolled out of sight.
         self.cursor_blink = False
+
+    @property
+    def content_width(self) -> int:
+        """A width that followed the text would have the whole screen laid out on every key."""
+        return 1
+
+    def _cell_offset_to_index(self, offset: int) -> int:
+        return super()._cell_offset_to_index(offset + self._left)
 
     def write(self, text: str, cursor: int | None = None, selected: bool = False) -> None:
         self.value = text
@@ -94,8 +103,7 @@ class Entry(Input):
             line.append(Span(text[start:stop], role))
             start = stop
         at = width_of(text[:cursor])
-        left = max(
-            0, min(self.scroll_offset.x, at), at + min(width, max(2, width_of(ghost) + 1)) - width
-        )
-        left = min(left, at)
+        right = at + max(2, width_of(ghost))
+        left = min(self._left, max(0, length(line) - width), max(0, at - width // 8))
+        left = self._left = min(at, max(left, right - width))
         return self._ink.strip(line, max(length(line), left + width)).crop(left, left + width)

@@ -33,14 +33,17 @@ class Ink(Widget):
                 style = self.style(ground)
             elif ground and role not in _FILLED:
                 style += Style(bgcolor=self.style(ground).bgcolor)
+            for each in self.app.get_line_filters():  # NO_COLOR is one.
+                style = (
+                    each.apply([Segment("", style)], self.background_colors[1])[0].style or style
+                )
             self._inks[role, ground] = style
         return style
 
     def segments(self, line: Line, width: int, ground: str = "") -> list[Segment]:
         """The line, cut or padded to this width. Whatever text it holds is shown inert."""
         if (spare := width - length(line)) < 0:
-            line = cut(line, width)
-            spare = width - length(line)
+            line, spare = cut(line, width), 0
         segments = [Segment(shown(text), self.style(role, ground)) for text, role, _ in line]
         return [*segments, Segment(" " * spare, self.style("", ground))] if spare else segments
 

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from textual import events
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
@@ -45,16 +45,35 @@ class Lines(Widget):
         super().__init__(id=id)
         self._ink = ink
         self._rows: Sequence[Row] = ()
+        self._strips: dict[int, Strip] = {}
+        self.cells = Size()  # Its size, which Textual is slow to look up.
 
     def put(self, rows: Sequence[Row]) -> None:
         changed = [y for y, (old, new) in enumerate(zip_longest(self._rows, rows)) if old != new]
         self._rows = rows
+        for y in changed:
+            self._strips.pop(y, None)
         if changed:
-            width = self.size.width
-            self.refresh(*(Region(0, y, width, 1) for y in changed))
+            self.refresh(*(Region(0, y, self.cells.width, 1) for y in changed))
+
+    def recolour(self) -> None:
+        self._strips = {}
+        self.refresh()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """The strips are complete, so they go round Textual's borders, padding and caches."""
+        strips = [self.render_line(y) for y in crop.line_range]
+        if crop.column_span == (0, self.cells.width):
+            return strips
+        return [strip.crop_extend(crop.x, crop.right, self._ink.style("")) for strip in strips]
 
     def render_line(self, y: int) -> Strip:
-        width, ink = self.size.width, self._ink
+        if y not in self._strips:
+            self._strips[y] = self._strip(y)
+        return self._strips[y]
+
+    def _strip(self, y: int) -> Strip:
+        width, ink = self.cells.width, self._ink
         line, ground, left, right = self._rows[y] if y < len(self._rows) else Row([])
         inner = width - len(left.text) - len(right.text)
         if inner < 0:
@@ -75,5 +94,7 @@ class Lines(Widget):
         if command := self.command_at(event.x, event.y):
             self.post_message(Chosen(command))
 
-    def on_resize(self) -> None:
+    def on_resize(self, event: events.Resize) -> None:
+        self.cells = event.size
+        self.recolour()
         self.post_message(Resized())

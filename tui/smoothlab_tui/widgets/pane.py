@@ -22,15 +22,16 @@ def border(corners: str, label: Line, width: int, role: str, right: bool = False
 class Pane(Lines):
     """While it is `active`, it has a cursor of its own and a heavier frame."""
 
-    def __init__(self, ink: Ink, id: str) -> None:
+    def __init__(self, ink: Ink, id: str, tint: str = "frame") -> None:
         super().__init__(ink, id)
+        self._tint = tint
         self.sheet = Sheet("")
         self.active = False
         self._top = self._cursor = 0
 
     @property
     def room(self) -> Room:
-        return Room(max(1, self.size.width - _MARGINS), max(1, self.size.height - 2))
+        return Room(max(1, self.cells.width - _MARGINS), max(1, self.cells.height - 2))
 
     @property
     def _head(self) -> list[Line]:
@@ -82,10 +83,10 @@ class Pane(Lines):
         self._top = max(min(self._top, self._cursor), self._cursor - self._page + 1)
 
     def _draw(self) -> None:
-        sheet, head, page, width = self.sheet, self._head, self._page, self.size.width
+        sheet, head, page, width = self.sheet, self._head, self._page, self.cells.width
         count = 0 if sheet.chart else len(sheet.rows)
         self._top = max(0, min(self._top, count - page))
-        role, frame = ("accent", "┏━┓┃┗━┛") if self.active else ("frame", "╭─╮│╰─╯")
+        role, frame = ("accent", "┏━┓┃┗━┛") if self.active else (self._tint, "╭─╮│╰─╯")
         side = Span(frame[3], role)
         edges = self._scrollbar(side, count, page)
         rows = [border(frame[:3], [Span(sheet.title, "head")], width, role)]
@@ -96,7 +97,7 @@ class Pane(Lines):
             pointed = self.active and sheet.command is not None and at == self._cursor < count
             ground = "cursor" if pointed else "marked" if current else ""
             mark = Span("▸" if current else "›" if pointed else " ", "accent")
-            rows.append(Row([mark, *cut(line, self.room.width)], ground, side, edge))
+            rows.append(Row([mark, *cut(line, width - _MARGINS)], ground, side, edge))
         self.put([*rows, border(frame[4:], sheet.note, width, role, right=True)])
 
     def _scrollbar(self, side: Span, count: int, page: int) -> list[Span]:
@@ -110,7 +111,7 @@ class Pane(Lines):
         y = event.y - 1 - len(self._head)
         if self.command_at(event.x, event.y) or not 0 <= y < self._page:
             return
-        if event.x == self.size.width - 1:
+        if event.x == self.cells.width - 1:
             self._top = round(y / max(1, self._page - 1) * (len(self.sheet.rows) - self._page))
             self._draw()
         elif command := self._command_of(self._top + y):
