@@ -35,7 +35,6 @@ class ChartView(PlotWidget, can_focus=False):
         super().__init__(id="chart", allow_pan_and_zoom=False)
         self._ink = ink
         self._drawn: object = None
-        self.margin_top, self.margin_bottom, self.margin_left = 0, 2, 8
 
     def show(self, chart: Chart, place: Region) -> None:
         inks = [str(self._ink.style(series.role)) for series in chart.series]
@@ -45,6 +44,7 @@ class ChartView(PlotWidget, can_focus=False):
             self.call_later(self._draw, chart, inks)  # By then it is mounted.
 
     def _draw(self, chart: Chart, inks: list[str]) -> None:
+        self.margin_top, self.margin_bottom, self.margin_left = 0, 2, 8
         self.clear()
         xs: list[float] = []
         ys: list[float] = []
