@@ -4,14 +4,14 @@ N-grams are numbered from 1 as they arrive, and linked by hashing to their histo
 are added where they are missing. One sort per order then gives the trie's own numbering.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from smoothlab.arrays import Array, Flags, Ints, run_starts
-from smoothlab.caching import cached_property
+from smoothlab.counts.hashing import Index
 from smoothlab.counts.stretches import BLOCK
 from smoothlab.errors import InputError
 from smoothlab.limits import MAX_NGRAMS
@@ -20,7 +20,6 @@ from smoothlab.text.vocabulary import ABSENT, END, ROOT, START
 from smoothlab.threads import each_in_threads, in_threads
 
 _LOW_HALF = (1 << 32) - 1
-_SCATTER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Links(NamedTuple):
@@ -37,56 +36,49 @@ class Built(NamedTuple):
     nodes: list[Ints]  # For each order from 2, the node of each n-gram in the order given.
 
 
+class Growing:
+    """An array that is appended to. Room that is never written takes no memory."""
+
+    def __init__(self, first: Array, room: int) -> None:
+        self._room = np.empty((len(first) + room, *first.shape[1:]), first.dtype)
+        self.array = self._room[:0]
+        self.extend(first)
+
+    def extend(self, more: Array) -> None:
+        held, wanted = len(self.array), len(self.array) + len(more)
+        if wanted > len(self._room):
+            self._room = np.empty((2 * wanted, *self._room.shape[1:]), self._room.dtype)
+            self._room[:held] = self.array
+        self._room[held:wanted] = more
+        self.array = self._room[:wanted]
+
+
 class _Level:
     """One order's n-grams in order of arrival, after a first entry that stands for none."""
 
-    def __init__(self, parts: Sequence[Links]) -> None:
-        self.keys = np.concatenate([np.full(1, -1), *(part.keys for part in parts)])
-        self.histories = np.concatenate([np.zeros(1, np.int32), *(p.histories for p in parts)])
-        self.given = len(self.keys) - 1
+    def __init__(self, room: int) -> None:
+        self._keys = Growing(np.full(1, -1, np.int64), room + room // 4)
+        self._histories = Growing(np.zeros(1, np.int32), room + room // 4)
+        self.given = 0
+        self.index: Index | None = None
 
-    def extend(self, links: Links) -> None:
-        self.keys = np.concatenate([self.keys, links.keys])
-        self.histories = np.concatenate([self.histories, links.histories])
-        self.forget_index()
+    @property
+    def keys(self) -> Ints:
+        return self._keys.array
 
-    def forget_index(self) -> None:
-        vars(self).pop("index", None)
+    @property
+    def histories(self) -> Ints:
+        return self._histories.array
 
-    @cached_property
-    def index(self) -> Ints:
-        """A hash table of numbers, with linear probing."""
-        index = np.zeros(2 << len(self.keys).bit_length(), np.int32)
-        for start in range(1, len(self.keys), BLOCK):
-            keys = self.keys[start : start + BLOCK]
-            numbers, slots = (
-                np.arange(start, start + len(keys), dtype=np.int32),
-                _slots(keys, index),
-            )
-            while len(numbers):
-                held = index.take(slots)
-                index[slots] = np.where(held, held, numbers)
-                others = np.flatnonzero(index.take(slots) != numbers)
-                others = others[self.keys.take(index.take(slots.take(others))) != keys.take(others)]
-                keys, numbers = keys.take(others), numbers.take(others)
-                slots = (slots.take(others) + 1) & (len(index) - 1)
-        return index
+    def extend(self, keys: Ints, histories: Ints) -> None:
+        self._keys.extend(keys)
+        self._histories.extend(histories)
+        if self.index:
+            self.index.update(self.keys)
 
     def find(self, keys: Ints) -> Ints:
-        slots = _slots(keys, self.index)
-        found = self.index.take(slots)
-        going = np.flatnonzero((self.keys.take(found) != keys) & (found != ABSENT))
-        while len(going):
-            slots[going] = tried = slots.take(going) + 1
-            found[going] = held = self.index.take(tried, mode="wrap")
-            going = going[(self.keys.take(held) != keys.take(going)) & (held != ABSENT)]
-        return found
-
-
-def _slots(keys: Ints, index: Ints) -> Ints:
-    slots = keys.view(np.uint64) * _SCATTER
-    slots >>= np.uint64(65 - len(index).bit_length())
-    return slots.view(np.int64)
+        assert self.index
+        return self.index.find(keys)
 
 
 def _joined(high: Ints, low: Ints) -> Ints:
@@ -112,13 +104,15 @@ class TrieBuilder:
             histories = below[-1].find(_joined(below[-1].histories.take(suffixes), histories))
         return Links(_joined(suffixes, ngrams[:, 0]), histories, ngrams[histories == ABSENT])
 
-    def add_order(self, parts: Iterable[Links]) -> None:
+    def add_order(self, parts: Iterable[Links], expected: int = 0) -> None:
         """Add all of the next order. The `parts` may be linked as they are asked for."""
         if self._levels:
-            self._levels[-1].index  # noqa: B018
-        parts = list(parts)
-        orphans = [part.orphans for part in parts if len(part.orphans)]
-        level = _Level(parts)
+            self._levels[-1].index = Index(self._levels[-1].keys)
+        level, orphans = _Level(expected), []
+        for part in parts:
+            level.extend(part.keys, part.histories)
+            level.given += len(part.keys)
+            orphans += [part.orphans] if len(part.orphans) else []
         if level.given + sum(len(lower.keys) for lower in self._levels) > MAX_NGRAMS:
             raise InputError(f"There are over {MAX_NGRAMS:,} n-grams. Prune them first.")
         if orphans:
@@ -135,13 +129,13 @@ class TrieBuilder:
         shorter = self._adopt(np.concatenate([links.orphans[:, 1:], links.orphans[:, :-1]]))
         new = np.flatnonzero(level.find(shorter.keys) == ABSENT)
         keys, firsts = np.unique(shorter.keys[new], return_index=True)
-        level.extend(Links(keys, shorter.histories[new[firsts]], shorter.orphans))
+        level.extend(keys, shorter.histories[new[firsts]])
         return self.link(ngrams)
 
     def finish(self) -> Built:
         """Sort the n-grams into a trie. One that was given twice has one node."""
         for level in self._levels:
-            level.forget_index()
+            level.index = None
         starts, nodes = [ROOT, START, self._ids], []
         # Room for the most there could be: pages that are never written take no memory.
         room = self._ids + sum(len(level.keys) for level in self._levels)

@@ -31,17 +31,20 @@ class Speller:
         return words.T
 
 
-def stretches(trie: Trie, order: int) -> list[slice]:
+def stretches(trie: Trie, order: int, size: int = BLOCK) -> list[slice]:
     """The nodes of one order, <s> among the unigrams, in blocks that suit a thread."""
     start, stop = trie.starts[order : order + 2]
-    return [slice(at, min(at + BLOCK, stop)) for at in range(start, stop, BLOCK)]
+    return [slice(at, min(at + size, stop)) for at in range(start, stop, size)]
 
 
 def histories_of(trie: Trie, nodes: slice) -> Ints:
     """The history of each node in a stretch that is above the unigrams, and not empty."""
     first, last = trie.history_of(np.array([nodes.start, nodes.stop - 1])).tolist()
-    bounds = trie.first_child[first : last + 2].clip(nodes.start, nodes.stop)
-    return np.repeat(np.arange(first, last + 1), np.diff(bounds))
+    rows_begun = np.bincount(
+        trie.first_child[first + 1 : last + 1] - nodes.start, minlength=nodes.stop - nodes.start
+    )
+    rows_begun[0] = first
+    return np.cumsum(rows_begun, out=rows_begun)
 
 
 class RowBlock:

@@ -2,133 +2,138 @@
 
 import math
 import re
+from bisect import bisect_left
+from contextlib import suppress
+from itertools import compress, count, repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from smoothlab.arrays import Array, Floats
+from smoothlab.arrays import Floats, Ints, run_starts
+from smoothlab.caching import cached_property
+from smoothlab.formats.arpa_scanning import Scanned, WordTable, scan
 from smoothlab.formats.arpa_tables import LOG_ZERO
-from smoothlab.formats.ngram_lines import MINUS, NEWLINE, POINT, SPACE, ZERO, BadEntry
-from smoothlab.kernels import Kernel, subroutine
+from smoothlab.formats.ngram_lines import BadEntry
+from smoothlab.text.tokens import MARKER_SPELLINGS
+from smoothlab.text.vocabulary import ABSENT, FIRST_WORD, RESERVED, START, Vocabulary
 
-_PLUS, _EXPONENT = b"+e"
-_MOST_MANTISSA = 10**17
-_POWERS = np.array([float(10**exponent) for exponent in range(300)])
 _ROUNDED_ONE = 1e-4  # Some toolkits write a certain word's logarithm as just over 0.
 _MOST_BACKOFF = 99.0
 _ZERO_SPELLINGS = re.compile(rb"-(inf|infinity|1\.#inf0*)", re.IGNORECASE)
 
 
 class Entries(NamedTuple):
-    log_probability: Floats
-    log_backoff: Floats
-    words: bytes  # Those of all the entries, as one line.
+    """What a block of whole lines holds."""
+
+    numbers: Floats  # A row for each entry: its probability and its backoff weight.
+    words: list[bytes] | Scanned
     lines: int
 
+    def spelled(self) -> list[bytes]:
+        if isinstance(self.words, list):
+            return self.words
+        return list(map(self.words.padded.__getitem__, map(slice, *self.words.spans.T.tolist())))
 
-def parse(text: bytes, order: int, steps: int) -> Entries:
-    """Read whole lines. `steps` is the size of the whole job, as `Kernel.sized` takes it."""
-    most = len(text) // (2 * order + 2) + 1
-    numbers, words = np.empty(2 * most), np.empty(len(text) + 1, np.uint8)
-    entries, size, lines, whole = _parse.sized(steps)(
-        np.frombuffer(text, np.uint8), order, _POWERS, numbers, words
+
+def parse(text: bytes, order: int, compiled: bool) -> Entries:
+    scanned = scan(text, order) if compiled else None
+    if scanned and _are_usual(scanned.numbers):
+        return Entries(scanned.numbers, scanned, scanned.lines)
+    fields, words = [], []
+    for index, row in enumerate(filter(None, map(bytes.split, text.split(b"\n")))):
+        if not 0 < len(row) - order < 3:
+            wanted = f"{order} word{'s' * (order > 1)}"
+            raise BadEntry(index, f"is not a probability, {wanted} and an optional backoff weight")
+        words += row[1 : order + 1]
+        fields += row[0], row[-1] if len(row) == order + 2 else b"0"
+    return Entries(_logarithms(fields), words, text.count(b"\n"))
+
+
+def _are_usual(numbers: Floats) -> bool:
+    return not len(numbers) or bool(
+        numbers[:, 0].max() <= 0 and -math.inf < numbers.min() <= numbers.max() <= _MOST_BACKOFF
     )
-    probabilities, backoffs = numbers[: 2 * entries].reshape(-1, 2).T.copy()
-    usual = (probabilities <= 0) & (probabilities > -np.inf) & (abs(backoffs) <= _MOST_BACKOFF)
-    if not (whole and usual.all()):
-        rows = [line for line in text.split(b"\n") if line.strip()]
-        for index in np.flatnonzero(~usual).tolist():
-            probabilities[index], backoffs[index] = _unusual(rows[index].split(), order, index)
-        if not whole:
-            raise BadEntry(
-                entries,
-                f"is not a probability, {order} word{'s' * (order > 1)} and an optional backoff",
-            )
-    words[size] = NEWLINE
-    return Entries(probabilities, backoffs, words[: size + 1].tobytes(), lines)
 
 
-def _unusual(fields: list[bytes], order: int, index: int) -> tuple[float, float]:
-    probability, backoff = (_logarithm(n, index) for n in (fields[0], [*fields, b"0"][order + 1]))
-    if probability > _ROUNDED_ONE:
-        raise BadEntry(index, "has a log10 probability above 0")
-    if backoff > _MOST_BACKOFF:
-        raise BadEntry(index, f"has a log10 backoff weight above {_MOST_BACKOFF:g}")
-    return min(probability, 0), backoff
+def _logarithms(fields: list[bytes]) -> Floats:
+    with suppress(ValueError):
+        numbers = np.fromiter(map(float, fields), np.float64).reshape(-1, 2)
+        if _are_usual(numbers) and b"_" not in b"".join(fields):
+            return numbers
+    return np.array([_logarithm(field, *divmod(at, 2)) for at, field in enumerate(fields)]).reshape(
+        -1, 2
+    )
 
 
-def _logarithm(field: bytes, index: int) -> float:
+def _logarithm(field: bytes, index: int, is_backoff: int) -> float:
     if _ZERO_SPELLINGS.fullmatch(field):
         return LOG_ZERO
+    number = math.nan
+    with suppress(ValueError):
+        number = float(field.replace(b"_", b"?"))
+    if not math.isfinite(number):
+        raise BadEntry(index, f"has {_quoted(field)} in place of a number")
+    if is_backoff and number > _MOST_BACKOFF:
+        raise BadEntry(index, f"has a log10 backoff weight above {_MOST_BACKOFF:g}")
+    if not is_backoff and number > _ROUNDED_ONE:
+        raise BadEntry(index, "has a log10 probability above 0")
+    return number if is_backoff else min(number, 0)
+
+
+def _quoted(field: bytes) -> str:
+    return repr(field[:40].decode(errors="replace"))
+
+
+def unigram_words(entries: Entries) -> list[bytes]:
+    words = entries.spelled()
+    text = b"\n".join(words)
     try:
-        if b"_" not in field and math.isfinite(number := float(field)):
-            return number
-    except ValueError:
-        pass
-    raise BadEntry(index, f"has {field.decode(errors='replace')[:40]!r} in place of a number")
+        text.decode()
+    except UnicodeDecodeError as error:
+        remedy = "Name its encoding, as in --encoding cp1252"
+        raise BadEntry(text.count(b"\n", 0, error.start), "is not UTF-8 text", remedy) from None
+    if b"\0" in text:
+        raise BadEntry(text.count(b"\n", 0, text.index(b"\0")), "has a zero byte")
+    return words
 
 
-# Every scan below stops at a newline, and the text ends in one.
+class Lexicon:
+    """The unigrams' ids. <UNK> and its like are markers, unless the usual spelling is there too."""
 
+    def __init__(self, words: list[bytes]) -> None:
+        ranked = sorted(range(len(words)), key=words.__getitem__)
+        ordered = np.array(words, object).take(ranked)
+        is_new = run_starts(ordered)
+        distinct = ordered[is_new].tolist()
+        markers, places = {marker: marker.encode() for marker in RESERVED[START:]}, {}
+        for spelling, marker in MARKER_SPELLINGS.items():
+            at = bisect_left(distinct, word := spelling.encode())
+            if distinct[at : at + 1] == [word] and marker not in places:
+                markers[marker], places[marker] = word, at
+        is_word = np.ones(len(distinct), np.bool_)
+        is_word[list(places.values())] = False
+        ids = np.cumsum(is_word, dtype=np.int32) + (FIRST_WORD - 1)
+        ids[list(places.values())] = list(map(RESERVED.index, places))
+        self.unigrams = np.empty(len(words), np.int32)  # The id of each of `words`.
+        self.unigrams[ranked] = ids.take(np.cumsum(is_new) - 1)
+        self._lines = b"\n".join([*markers.values(), *compress(distinct, is_word.tolist()), b""])
+        self.vocabulary = Vocabulary(self._lines.decode().split("\n")[len(markers) : -1])
 
-@subroutine
-def _in_field(byte: int) -> bool:
-    return byte > SPACE or not (byte == SPACE or 9 <= byte <= 13)
+    @cached_property
+    def _ids(self) -> dict[bytes, int]:
+        return dict(zip(self._lines.split(), count(START)))
 
+    @cached_property
+    def _table(self) -> WordTable:
+        return WordTable(self._lines, START)
 
-@subroutine
-def _digits(data: Array, at: int, value: int) -> tuple[int, int]:
-    while ZERO <= data[at] <= ZERO + 9 and value < _MOST_MANTISSA:
-        value = value * 10 + (data[at] - ZERO)
-        at += 1
-    return at, value
-
-
-@subroutine
-def _number(data: Array, at: int, powers: Floats) -> tuple[int, float]:
-    """Where a field ends, and its value; NaN for anything but a plain decimal."""
-    negative = data[at] == MINUS
-    start = at + negative
-    point, mantissa = _digits(data, start, 0)
-    at, decimals = point, 0
-    if data[point] == POINT:
-        at, mantissa = _digits(data, point + 1, mantissa)
-        decimals = at - point - 1
-        while ZERO <= data[at] <= ZERO + 9:
-            at += 1
-    plain = point > start or decimals > 0
-    if data[at] | 32 == _EXPONENT and (data[at + 1] == MINUS or data[at + 1] == _PLUS):
-        start = at + 2
-        at, exponent = _digits(data, start, 0)
-        decimals += exponent if data[start - 1] == MINUS else -exponent
-        plain = plain and at > start
-    while _in_field(data[at]):
-        at, plain = at + 1, False
-    value = mantissa / powers[decimals] if plain and 0 <= decimals < len(powers) else math.nan
-    return at, -value if negative else value
-
-
-@Kernel
-def _parse(
-    data: Array, order: int, powers: Floats, numbers: Floats, words: Array
-) -> tuple[int, int, int, bool]:
-    """Stop at the first line with too few or too many fields."""
-    at = entries = size = lines = fields = 0
-    while at < len(data):
-        if _in_field(data[at]):
-            if 0 < fields <= order:
-                while _in_field(data[at]):
-                    words[size] = data[at]
-                    at, size = at + 1, size + 1
-                words[size] = SPACE
-                size += 1
-            else:
-                numbers[2 * entries + 1] = 0
-                at, numbers[2 * entries + (fields > 0)] = _number(data, at, powers)
-            fields += 1
-        if data[at] == NEWLINE:
-            if 0 < fields <= order or fields > order + 2:
-                return entries, size, lines, False
-            entries, lines, fields = entries + (fields > 0), lines + 1, 0
-        at += 1
-    return entries, size, lines, True
+    def ngrams(self, entries: Entries, order: int) -> Ints:
+        """A row of word ids for each entry."""
+        if isinstance(entries.words, list):
+            ids = np.fromiter(map(self._ids.get, entries.words, repeat(ABSENT)), np.int32)
+        else:
+            ids = self._table.ids(entries.words)
+        if not ids.all():
+            word = entries.spelled()[first := int(ids.argmin())]
+            raise BadEntry(first // order, f"has the word {_quoted(word)}, which is not a unigram")
+        return ids.reshape(-1, order)

@@ -5,13 +5,12 @@ from typing import BinaryIO
 
 import numpy as np
 
-from smoothlab.arrays import Floats, Ints
+from smoothlab.arrays import Floats
 from smoothlab.errors import SettingError
 from smoothlab.formats.arpa_tables import LOG_ZERO, backoffs, filled, written
-from smoothlab.formats.ngram_lines import NO_NUMBERS, LineWriter
+from smoothlab.formats.ngram_writing import NO_NUMBERS, LineWriter
 from smoothlab.methods.table import BackoffTable
 
-_DECIMALS = 7
 _LARGEST = 1e9
 
 
@@ -35,15 +34,15 @@ def write_arpa(table: BackoffTable, file: BinaryIO) -> None:
     if table.order == 1:  # KenLM can't load unigrams alone.
         sizes.append(0)
 
-    def numbers(order: int, nodes: slice) -> tuple[Ints, Ints]:
-        probabilities = _fixed(np.minimum(logs[nodes], 0))
+    def numbers(order: int, nodes: slice) -> tuple[Floats, Floats]:
+        probabilities = _bounded(np.where(logs[nodes] > -np.inf, logs[nodes], LOG_ZERO), 0)
         if order < table.order:
-            return probabilities, _fixed(backoffs(table, nodes))
+            return probabilities, _bounded(backoffs(table, nodes), _LARGEST)
         return probabilities, np.zeros_like(probabilities) if order == 1 else NO_NUMBERS
 
     header = "".join(f"ngram {order}={size}\n" for order, size in enumerate(sizes, start=1))
     file.write(f"\\data\\\n{header}".encode())
-    lines = LineWriter(trie, table.order, file, _DECIMALS)
+    lines = LineWriter(trie, table.order, file)
     for order, size in enumerate(sizes, start=1):
         file.write(f"\n\\{order}-grams:\n".encode())
         if size:
@@ -51,7 +50,5 @@ def write_arpa(table: BackoffTable, file: BinaryIO) -> None:
     file.write(b"\n\\end\\\n")
 
 
-def _fixed(logs: Floats) -> Ints:
-    finite = np.where(logs > -np.inf, logs, LOG_ZERO).clip(-_LARGEST, _LARGEST)
-    fixed: Ints = np.rint(finite * 10**_DECIMALS).astype(np.int64)
-    return fixed
+def _bounded(logs: Floats, most: float) -> Floats:
+    return logs.clip(-_LARGEST, most, dtype=np.float64)

@@ -13,7 +13,8 @@ from smoothlab.counts.counts import Counts
 from smoothlab.errors import InputError, SettingError
 from smoothlab.formats.counts_table_lines import stated_in
 from smoothlab.formats.counts_table_tally import Stated, converted, tally
-from smoothlab.formats.ngram_lines import NO_NUMBERS, Fields, LineWriter
+from smoothlab.formats.ngram_lines import Fields
+from smoothlab.formats.ngram_writing import NO_NUMBERS, LineWriter
 from smoothlab.text.reading import Document
 from smoothlab.text.stream import GrowingVocabulary
 from smoothlab.text.tokens import Tokeniser
@@ -117,8 +118,8 @@ def write_counts(counts: Counts, order: int, file: BinaryIO) -> None:
     kept = np.ones(counts.starts[order + 1], np.bool_)
     kept[:FIRST_WORD] = count[:FIRST_WORD] > 0
     kept[END] |= not counts.partial
-    lines = LineWriter(counts, order, file, 0)
+    lines = LineWriter(counts, order, file)
     for length in range(1, order + 1):
-        lines.write(length, kept, lambda nodes: (NO_NUMBERS, count[nodes].astype(np.int64)))
+        lines.write(length, kept, lambda nodes: (NO_NUMBERS, count[nodes].astype(np.float64)))
     if counts.starts[order] == counts.starts[order + 1]:
         file.write(b" ".join([b"<unk>"] * order) + b"\t0\n")
