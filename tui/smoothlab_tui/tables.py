@@ -65,7 +65,7 @@ def shown(cell: Cell, escape: Callable[[str], str] = escaping.inert) -> str:
 
 def numeric_columns(width: int, rows: Sequence[Row]) -> list[bool]:
     """Which columns hold figures, and so are aligned to the right."""
-    return [any(isinstance(row[at], int | float) for row in rows) for at in range(width)]
+    return [not any(isinstance(row[at], str) for row in rows) for at in range(width)]
 
 
 def csv_field(cell: Cell) -> str:

@@ -7,7 +7,14 @@ from importlib import import_module
 from pathlib import Path
 from typing import Literal
 
-from cyclopts import App, CycloptsError, MissingArgumentError, Parameter, UnknownOptionError
+from cyclopts import (
+    App,
+    CycloptsError,
+    MissingArgumentError,
+    Parameter,
+    UnknownOptionError,
+    UnusedCliTokensError,
+)
 
 from smoothlab.errors import SmoothlabError
 from smoothlab_tui.cli import console
@@ -120,6 +127,8 @@ def _misuse(error: CycloptsError, arguments: Sequence[str]) -> str:
         parts = [f"Something is missing from: smoothlab {name} {COMMANDS[name][1]}."]
     if isinstance(error, UnknownOptionError) and name in ("score", "explain", "next"):
         parts.append("If that is text, put -- before it.")
+    if isinstance(error, UnusedCliTokensError):
+        parts.append("Put a sentence in quotes.")
     if name and Path(name).exists():
         parts.append(f"To open the file of that name, write ./{name}.")
     return " ".join([*parts, f"See: smoothlab {name + ' ' if name else ''}--help"])

@@ -33,7 +33,7 @@ def _each_as_typed(_: type, tokens: Sequence[Token]) -> list[str]:
 AS_TYPED, EACH_AS_TYPED = Parameter(converter=_as_typed), Parameter(converter=_each_as_typed)
 
 Text = Annotated[str, AS_TYPED]
-# Always a string, since a Path would lose the ./ of ./- ; its type makes shells complete file names.
+# Always a string, as a Path would lose the ./ of ./-. Its type makes shells complete file names.
 Location = Annotated[Source, AS_TYPED]
 _SOURCE_HELP = f"Text, a folder, -, a model file, or a built-in corpus: {', '.join(CORPORA)}."
 ModelSource = Annotated[Location, Parameter(help=_SOURCE_HELP)]

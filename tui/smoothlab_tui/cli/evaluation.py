@@ -31,25 +31,28 @@ def perplexity(
       smoothlab perplexity book.txt other-book.txt
       smoothlab perplexity book.txt other-book.txt -n 4 --heldout 10% --json
     """
-    files = _test_files(test, options)
-    model = opening.open_model([source], options, test)
+    files = _test_files([source], test, options)
+    model = opening.open_model([source], options)
     result = model.perplexity(files)
     if result.zeros:
         console.note(_about_zeros(model, files, result.zeros))
-    data = as_data(result)
+    data = _as_data(result)
     if output.style == "text":
         console.write(_report(result, model.scores_end))
     else:
         output.show(tables.Table(list(data), [list(data.values())]), data)
 
 
-def _test_files(test: Sequence[Source], options: Options) -> NotedFiles:
+def _test_files(sources: Sequence[Source], test: Sequence[Source], options: Options) -> NotedFiles:
     if not test:
         raise SettingError("No test text was given. Name a file after the SOURCE, or - for a pipe.")
+    opening.check_inputs(sources, options, test)
+    if shared := opening.shared_document(test, sources):
+        console.note(f"{shared} is training text too, so its perplexity flatters the model.")
     return opening.text_files(test, options)
 
 
-def as_data(result: Perplexity) -> dict[str, Any]:
+def _as_data(result: Perplexity) -> dict[str, Any]:
     names = "perplexity perplexity_known tokens unknown unknown_rate sentences log10_probability"
     return {name: getattr(result, name) for name in (*names.split(), "zeros")}
 
@@ -118,19 +121,19 @@ def compare(
     against
         Rank the source and this other model, instead of the methods. Repeatable.
     """
-    files, sources = _test_files(test, options), [source, *(against or ())]
-    opening.check_inputs(sources, options, test)
+    files = _test_files([source, *(against or ())], test, options)
+    untuned: dict[str, float] = {}
     if against:
-        results, untuned = _of_models(sources, files, options), {}
+        results = _of_models([source, *against], files, options)
     else:
-        results, untuned = _of_methods(opening.open_untuned(sources, options), files, options)
+        results, untuned = _of_methods(opening.open_untuned([source], options), files, options)
     results = comparison.ranked(results)
     for name, _, notes in results:
         console.note(*(note if note.startswith(name) else f"{name}: {note}" for note in notes))
     key = "model" if against else "method"
     data = [
         {key: name}
-        | (as_data(result) if result else {"perplexity": None, "perplexity_known": None})
+        | (_as_data(result) if result else {"perplexity": None, "perplexity_known": None})
         | ({"perplexity_known_untuned": untuned.get(name)} if untuned else {})
         | {"notes": notes}
         for name, result, notes in results
@@ -159,7 +162,7 @@ def _of_methods(
 def _of_models(sources: Sequence[Source], files: NotedFiles, options: Options) -> list[Compared]:
     results, vocabularies, test = [], set(), None
     for source in sources:
-        model = opening.settled(opening.open_untuned([source], options), options)
+        model = opening.open_model([source], options)
         test = test or files.in_memory(model.tokeniser)
         results.append(Compared(str(source), model.perplexity(test), []))
         vocabularies.add((model.tokeniser, model.scores_end, hash(tuple(model.vocabulary.words))))

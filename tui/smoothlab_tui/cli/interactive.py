@@ -34,7 +34,7 @@ def screen(*sources: ModelSource, test: Test = None, options: Options = DEFAULTS
     chosen = _for_launch(sources, test, options)
     from smoothlab_tui.launch import run_screen
 
-    run_screen(list(map(os.fspath, sources)), chosen)
+    run_screen(list(map(str, sources)), chosen)
 
 
 def repl(*sources: ModelSource, test: Test = None, options: Options = DEFAULTS) -> None:
@@ -47,7 +47,7 @@ def repl(*sources: ModelSource, test: Test = None, options: Options = DEFAULTS) 
     chosen = _for_launch(sources, test, options)
     from smoothlab_tui.launch import run_repl
 
-    run_repl(list(map(os.fspath, sources)), chosen)
+    run_repl(list(map(str, sources)), chosen)
 
 
 def demo(script: Annotated[Source | None, AS_TYPED] = None, /, *, plain: bool = False) -> None:

@@ -3,8 +3,8 @@
 import filecmp
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import product
 from pathlib import Path
 
 from smoothlab import Files, Model, SettingError, load, tune
@@ -37,7 +37,7 @@ class NotedFiles(Files):
             console.note(f"{self.name}: read as {' and '.join(sorted(modes))}")
 
     def in_memory(self, tokeniser: Tokeniser) -> list[str]:
-        """Its sentences, for work that goes through them more than once, as a pipe doesn't allow."""
+        """Its sentences, for work that goes through them more often than a pipe allows."""
         return [line for part in self.passages(tokeniser) for line in part.lines().split("\n")[:-1]]
 
 
@@ -69,28 +69,35 @@ def check_inputs(sources: Sequence[Source], options: Options, tests: Sequence[So
             "Standard input can be read only once, so it can't be both the source and the text. "
             "Give one of them as a file."
         )
-    heldout = heldout_text(options)
-    if isinstance(heldout, Files) and (shared := _shared(heldout.documents, documents(tests))):
+    is_file = isinstance(heldout_text(options), Files)
+    if is_file and (shared := shared_document([str(options.heldout)], tests)):
         raise SettingError(
             f"{shared} is both the held-out text and the test text, and a fit to it would flatter "
             "the result. Hold out other text, or a share of the source such as 10%."
         )
 
 
-def _shared(some: Sequence[Document], others: Sequence[Document]) -> Document | None:
+def shared_document(some: Sequence[Source], others: Sequence[Source]) -> Document | None:
     """A document that is among the others too, if only as a copy."""
-    for one, other in product(some, others):
-        if one.name == other.name or (
-            one.path and other.path and filecmp.cmp(one.path, other.path, shallow=False)
-        ):
-            return one
+    alike = defaultdict(list)
+    for other in documents(others):
+        alike[_outline(other)].append(other.path)
+    for one in documents(some):
+        for path in alike[_outline(one)]:
+            if not (one.path and path) or one.is_pipe or filecmp.cmp(one.path, path, shallow=False):
+                return one
     return None
+
+
+def _outline(document: Document) -> int | str:
+    """What copies of a document have in common, and costs no reading."""
+    return document.path.stat().st_size if document.path and not document.is_pipe else document.name
 
 
 def open_model(sources: Sequence[Source], options: Options, tests: Sequence[Source] = ()) -> Model:
     """The model, tuned if there is held-out text. `tests` are what the command goes on to read."""
     check_inputs(sources, options, tests)
-    return settled(open_untuned(sources, options), options)
+    return _settled(open_untuned(sources, options), options)
 
 
 def open_untuned(sources: Sequence[Source], options: Options) -> Model:
@@ -105,11 +112,11 @@ def open_untuned(sources: Sequence[Source], options: Options) -> Model:
     return model
 
 
-def settled(model: Model, options: Options) -> Model:
+def _settled(model: Model, options: Options) -> Model:
     """The model after any tuning, with its method and fallbacks noted."""
     if (heldout := heldout_text(options)) is not None:
         model = _tuned(model, heldout)
-    console.note(description(model), *model.notes)
+    console.note(_description(model), *model.notes)
     if not model.method.normalised:
         console.note(f"{model.method.name} gives scores, not probabilities: they don't sum to 1.")
     return model
@@ -126,7 +133,7 @@ def _tuned(model: Model, heldout: NotedFiles | str) -> Model:
     return tuning.model
 
 
-def description(model: Model) -> str:
+def _description(model: Model) -> str:
     """As in `add-k, order 2, k=0.5`."""
     parts = [model.settings.method, f"order {model.order}"]
     for parameter in model.method.parameters:

@@ -2,19 +2,18 @@
 
 import json
 import math
-import sys
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from cyclopts import Group, Parameter
 
 from smoothlab import SettingError
-from smoothlab.escaping import inert
 from smoothlab_tui import figures, tables
 from smoothlab_tui.cli import console
+from smoothlab_tui.cli.cells import Cells, Layout
 
 OUTPUT = Group("Output", sort_key=0)
+_READABLE_JSON = json.JSONEncoder(ensure_ascii=False)
 
 Json = Annotated[bool, Parameter(group=OUTPUT, help="Results for programs.")]
 
@@ -58,7 +57,7 @@ READABLE = Output()
 
 def as_json(value: Any) -> str:
     """Any script stays readable, unless the text holds something that could steer a terminal."""
-    text = json.dumps(value, ensure_ascii=False)
+    text = _READABLE_JSON.encode(value)
     return text if text.isprintable() else json.dumps(value)
 
 
@@ -78,43 +77,5 @@ def finite(data: Any) -> Any:
 def write_table(table: tables.Table) -> None:
     rows = list(table.rows)
     layout = Layout(table.columns, tables.numeric_columns(len(table.columns), rows))
-    cells = [[tables.shown(row[at]) for row in rows] for at in range(len(table.columns))]
-    console.write(layout.lines(cells))
-
-
-class Layout:
-    """Aligns a table that may come a block of rows at a time. A column widens when it has to."""
-
-    def __init__(self, titles: Sequence[str], to_the_right: Sequence[bool]) -> None:
-        self._titles, self._to_the_right = list(map(inert, titles)), to_the_right
-        self._widths = [0] * len(titles)
-        self._headed = False
-
-    def lines(self, columns: Sequence[list[str]]) -> str:
-        """The rows, under the titles if they are the first. The cells are inert already."""
-        heading, self._headed = not self._headed, True
-        if heading:
-            columns = [[title, *cells] for title, cells in zip(self._titles, columns, strict=True)]
-        padded = (self._padded(at, cells) for at, cells in enumerate(columns))
-        lines = list(map(str.rstrip, map("  ".join, zip(*padded, strict=True))))
-        if heading:
-            lines[0] = console.styled(lines[0], console.BOLD, sys.stdout)
-        return "\n".join([*lines, ""])
-
-    def _padded(self, at: int, cells: list[str]) -> list[str]:
-        right = self._to_the_right[at]
-        if at == len(self._titles) - 1 and not right:
-            return cells
-        widths = {cell: _cells_wide(cell) for cell in set(cells)}
-        width = self._widths[at] = max([self._widths[at], *widths.values()])
-        pad = str.rjust if right else str.ljust
-        padded = {cell: pad(cell, width + len(cell) - wide) for cell, wide in widths.items()}
-        return list(map(padded.__getitem__, cells))
-
-
-def _cells_wide(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    from rich.cells import cell_len
-
-    return cell_len(text)
+    cells = [Cells.of([tables.shown(row[at]) for row in rows]) for at in range(len(table.columns))]
+    console.write("".join(f"{line.rstrip()}\n" for line in layout.lines(cells).split("\n")[:-1]))

@@ -3,13 +3,16 @@
 import os
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from smoothlab import Files, Model, Scores, SettingError
-from smoothlab.text.reading import Document, Source, documents
+from smoothlab import Files, InputError, Model, Scores, SettingError
+from smoothlab.text.passages import Passage
+from smoothlab.text.reading import BLOCK_CHARACTERS, Document, Source, documents
+from smoothlab.text.tokens import Tokeniser
 from smoothlab_tui.cli import console
 from smoothlab_tui.cli.arguments import EACH_AS_TYPED, ModelSource, Text
 from smoothlab_tui.cli.opening import open_model
@@ -55,10 +58,15 @@ def score(
     _check_typed(typed, inputs)
     inputs = [] if typed else inputs or ["-"]
     found = documents(inputs)
+    if "-" in inputs:
+        _widen_pipe()
     model = open_model([source], options, inputs)
     if inputs == ["-"] and sys.stdin and sys.stdin.isatty():
         console.note("Type a sentence on each line. Ctrl-D ends.")
-    blocks = _typed(model, typed) if typed else _streamed(model, found, options)
+    if typed:
+        blocks = iter([ScoredLines(model, model.score_many(typed))])
+    else:
+        blocks = _streamed(model, found, options, has_heading=output.style != "json")
     for text in written(blocks, output.style, per_word):
         console.write(text)
 
@@ -73,17 +81,29 @@ def _check_typed(sentences: Sequence[str], inputs: Sequence[Source] | None) -> N
             )
 
 
-def _typed(model: Model, sentences: Sequence[str]) -> Iterator[ScoredLines]:
-    yield ScoredLines(model, model.score_many(sentences))
+def _widen_pipe() -> None:
+    """Let a fast writer get a whole block ahead: scoring many small ones takes twice as long."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):  # It is no pipe, or may not grow.
+            fcntl.fcntl(0, fcntl.F_SETPIPE_SZ, BLOCK_CHARACTERS)
 
 
-def _streamed(model: Model, found: list[Document], options: Options) -> Iterator[ScoredLines]:
-    line, names = 1, None
+def _streamed(
+    model: Model, found: list[Document], options: Options, has_heading: bool
+) -> Iterator[ScoredLines]:
+    line, heading = 1, None
     for document in found:
         for scores, records in _scored(model, document, options):
-            if names is None:  # A table's heading can't change once it has been written.
-                names = list(dict.fromkeys(name for record in records for name in record))
-            yield ScoredLines(model, scores, line, records, names)
+            names = list(dict.fromkeys(name for record in records for name in record))
+            heading = names if heading is None else heading
+            if has_heading and (late := [name for name in names if name not in heading]):
+                raise InputError(
+                    f"The field {late[0]!r} of {document} first comes after line {line - 1:,}, "
+                    "too late for the heading. Give every row the same fields, or use --json."
+                )
+            yield ScoredLines(model, scores, line, records, heading)
             line += len(scores)
 
 
@@ -96,9 +116,20 @@ def _scored(model: Model, document: Document, options: Options) -> Iterator[tupl
             yield model.score_many(rows.texts), _other_columns(rows.records, options.column)
     elif document.is_pipe:  # Without reading ahead, so that each line is answered as it comes.
         for block in document.blocks(options.encoding, promptly=True):
-            yield model.score_many(block.split("\n")[:-1]), []
+            yield model.score_many(_Arrived(document, block)), []
     else:
         yield from ((scores, []) for scores in model.score_stream(files))
+
+
+class _Arrived(Files):
+    """The lines that have come down a pipe, as one block: they need no splitting and no threads."""
+
+    def __init__(self, document: Document, block: str) -> None:
+        super().__init__(document)
+        self._block = block
+
+    def passages(self, tokeniser: Tokeniser) -> Iterator[Passage]:
+        yield Passage(self._block)
 
 
 def _other_columns(records: Records, column: str) -> Records:

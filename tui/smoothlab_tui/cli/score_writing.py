@@ -1,8 +1,8 @@
 """Scored lines in each output format. Text is made a column at a time, which is the fast way."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, pairwise, repeat
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +10,8 @@ import numpy as np
 from smoothlab.arrays import Array, offsets
 from smoothlab.escaping import inert
 from smoothlab_tui import figures, tables
-from smoothlab_tui.cli.output import Layout, as_json
+from smoothlab_tui.cli.cells import Cells, Layout, interleaved, joined
+from smoothlab_tui.cli.output import as_json
 from smoothlab_tui.cli.scored import Fractions, ScoredLines, bits
 
 _IN_FULL = f"%.{figures.DATA_DIGITS}g"
@@ -23,8 +24,12 @@ _OWN_FIELDS = {
 class Column(NamedTuple):
     name: str  # For programs. Empty if the column is only for people.
     title: str  # For people. Empty if it is only for programs.
-    values: Array | Sequence[str]  # An array holds figures or flags.
-    pattern: str = "%d"  # Of a figure, for people.
+    values: Array | Cells  # An array holds figures or flags.
+    pattern: str = "%d"  # Of a figure, for people. Empty for figures that are text already.
+
+    @property
+    def is_numeric(self) -> bool:
+        return not (isinstance(self.values, Cells) and self.pattern)
 
 
 def written(blocks: Iterable[ScoredLines], style: str, per_word: bool) -> Iterator[str]:
@@ -49,23 +54,22 @@ def _line_columns(block: ScoredLines, fractions: Fractions, for_people: bool) ->
     yield from _kept_columns(block, np.ones(len(totals), int))
     yield _logarithm(block, totals)
     if for_people:
-        shown = list(map(figures.probability, totals.tolist()))
+        shown = Cells.of(list(map(figures.probability, totals.tolist())))
         yield Column("", "P" if method.normalised else "score", shown, "")
     if for_people and method.exact:
-        yield Column("", "fraction", [fraction or "-" for fraction in fractions.of(block)], "")
+        yield Column("", "fraction", Cells.of([f or "-" for f in fractions.of(block)]), "")
     if method.normalised:
         yield Column("bits", "bits", bits(totals), "%.2f")
         yield Column("perplexity", "perplexity", block.perplexities, "%.5g")
     yield Column("tokens", "tokens", block.lengths)
     yield Column("unknown", "unknown", block.unknown_counts)
     if not for_people:
-        yield Column("text", "", block.scores.texts)
-        yield Column("blame", "", [ngram or "" for ngram in block.to_blame])
+        yield Column("text", "", Cells.of(block.scores.texts))
+        yield Column("blame", "", Cells.of([ngram or "" for ngram in block.to_blame]))
         return
     pairs = zip(block.scores.texts, block.to_blame, strict=True)
-    yield Column(
-        "", "text", [f"{t}  [0 because of: {ngram}]" if ngram else t for t, ngram in pairs]
-    )
+    texts = [f"{text}  [0 because of: {ngram}]" if ngram else text for text, ngram in pairs]
+    yield Column("", "text", Cells.of(texts))
 
 
 def _word_columns(block: ScoredLines) -> Iterator[Column]:
@@ -91,10 +95,10 @@ def _kept_name(name: str) -> str:
 
 def _kept_columns(block: ScoredLines, copies: Array) -> Iterator[Column]:
     """The user's own columns, with each cell repeated for each of its line's rows."""
+    places = np.repeat(np.arange(len(copies)), copies)
     for name in block.kept_names:
-        cells = (_as_cell(record.get(name)) for record in block.records)
-        repeated = list(chain.from_iterable(map(repeat, cells, copies.tolist())))
-        yield Column(_kept_name(name), _kept_name(name), repeated)
+        texts = [_as_cell(record.get(name)) for record in block.records]
+        yield Column(_kept_name(name), _kept_name(name), Cells(texts, places))
 
 
 def _as_cell(value: Any) -> str:
@@ -103,52 +107,35 @@ def _as_cell(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _escaped(texts: Sequence[str], escape: Callable[[str], str]) -> list[str]:
-    distinct = {text: escape(text) for text in set(texts)}
-    return list(map(distinct.__getitem__, texts))
+def _cells(column: Column, escape: Callable[[str], str], pattern: str) -> Cells:
+    if isinstance(column.values, Cells):
+        return column.values if column.is_numeric else column.values.each(escape)
+    return Cells.of_figures(column.values, pattern)
 
 
-def _formatted(values: Array, pattern: str) -> list[str]:
-    """Most figures recur, and sorting them costs less than formatting each."""
-    distinct, places = np.unique(values, return_inverse=True)
-    texts = ((pattern + "\n") * len(distinct) % tuple(distinct.tolist())).split("\n")
-    formatted: list[str] = np.array(texts, object).take(places).tolist()
-    return formatted
-
-
-def _readable(column: Column) -> list[str]:
-    if not isinstance(column.values, np.ndarray):
-        return list(column.values)
-    if column.values.dtype == bool:
-        return ["yes" if flag else "" for flag in column.values.tolist()]
-    return _formatted(column.values, column.pattern)
+def _flags_as_words(column: Column) -> Column:
+    if isinstance(column.values, Cells) or column.values.dtype != bool:
+        return column
+    return column._replace(values=Cells(("-", "yes"), column.values.astype(int)), pattern="")
 
 
 def _aligned(blocks: Iterable[list[Column]]) -> Iterator[str]:
     layout = None
     for columns in blocks:
-        numeric = [isinstance(c.values, np.ndarray) or not c.pattern for c in columns]
-        layout = layout or Layout([column.title for column in columns], numeric)
-        pairs = zip(map(_readable, columns), numeric, strict=True)
-        yield layout.lines([cells if safe else _escaped(cells, inert) for cells, safe in pairs])
+        layout = layout or Layout([c.title for c in columns], [c.is_numeric for c in columns])
+        yield layout.lines([_cells(_flags_as_words(c), inert, c.pattern) for c in columns])
 
 
 def _csv(blocks: Iterable[list[Column]]) -> Iterator[str]:
     for number, columns in enumerate(blocks):
-        cells = [
-            _formatted(values, _IN_FULL)
-            if isinstance(values, np.ndarray)
-            else _escaped(values, tables.csv_field)
-            for _, _, values, _ in columns
-        ]
-        header = [] if number else [",".join(tables.csv_field(c.name) for c in columns)]
-        yield "\n".join([*header, *map(",".join, zip(*cells, strict=True)), ""])
+        header = "" if number else ",".join(tables.csv_field(c.name) for c in columns) + "\n"
+        yield header + joined([_cells(c, tables.csv_field, _IN_FULL) for c in columns], ",")
 
 
 def _typeset(blocks: Iterator[list[Column]], style: str) -> Iterator[str]:
     def cells(column: Column) -> list[Any]:
-        is_figure = isinstance(column.values, np.ndarray) and column.values.dtype != bool
-        return np.asarray(column.values).tolist() if is_figure else _readable(column)
+        values = _flags_as_words(column).values
+        return values.rows() if isinstance(values, Cells) else list(values.tolist())
 
     if first := next(blocks, None):
         rows = (zip(*map(cells, columns), strict=True) for columns in chain([first], blocks))
@@ -156,24 +143,27 @@ def _typeset(blocks: Iterator[list[Column]], style: str) -> Iterator[str]:
         yield from tables.exported_lines(table, style)
 
 
-def _json_numbers(values: Array) -> list[str]:
-    texts = _formatted(values, _IN_FULL)
-    for at in np.flatnonzero(~np.isfinite(values)).tolist():
-        texts[at] = "null"
-    return texts
+def _json_numbers(values: Array) -> Cells:
+    cells = Cells.of_figures(values, _IN_FULL)
+    if np.isfinite(values).all():
+        return cells
+    return cells.each(lambda text: text if text[-1].isdigit() else "null")
 
 
 def _json_tokens(block: ScoredLines, per_word: bool) -> list[str]:
     """Each line's list of tokens, without its brackets."""
-    tokens = _escaped(block.tokens, lambda token: f'{{"token": {as_json(token)}, "probability": ')
-    parts = [tokens, _json_numbers(10.0**block.log10)]
+    parts = [
+        block.tokens.each(lambda token: f'{{"token": {as_json(token)}, "probability": '),
+        _json_numbers(10.0**block.log10),
+    ]
     if per_word:
-        parts += [[', "bits": '] * len(tokens), _json_numbers(bits(block.log10))]
-        parts += [_formatted(block.orders, ', "order": %d')]
-    endings = np.array([', "unknown": false}', ', "unknown": true}'], object)
-    parts.append(endings.take(block.unknown).tolist())
-    objects = list(map("".join, zip(*parts, strict=True)))
-    return [", ".join(objects[a:b]) for a, b in pairwise(offsets(block.lengths).tolist())]
+        parts += [
+            _json_numbers(bits(block.log10)).each(', "bits": '.__add__),
+            Cells.of_figures(block.orders, ', "order": %d'),
+        ]
+    parts.append(Cells((', "unknown": false}, ', ', "unknown": true}, '), block.unknown))
+    pieces, bounds = interleaved(parts), offsets(block.lengths * len(parts)).tolist()
+    return ["".join(pieces[start:stop]).removesuffix(", ") for start, stop in pairwise(bounds)]
 
 
 def _json_lines(block: ScoredLines, fractions: Fractions, per_word: bool) -> str:
@@ -181,7 +171,7 @@ def _json_lines(block: ScoredLines, fractions: Fractions, per_word: bool) -> str
     lines = zip(
         map(_json_kept, block.records),
         map(as_json, block.scores.texts),
-        _json_numbers(block.totals),
+        _json_numbers(block.totals).rows(),
         fractions.of(block),
         block.to_blame,
         _json_tokens(block, per_word),

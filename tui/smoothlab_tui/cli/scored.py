@@ -1,7 +1,7 @@
 """A block of scored lines as columns of figures, made from its arrays."""
 
 from collections.abc import Mapping, Sequence
-from itertools import compress
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -9,9 +9,10 @@ import numpy as np
 from smoothlab import Model, Scores
 from smoothlab.arrays import Array, Floats, Ints
 from smoothlab.caching import cached_property
-from smoothlab.scores import BITS_PER_LOG10, READABLE_DIGITS, is_unknown
+from smoothlab.scores import BITS_PER_LOG10, READABLE_DIGITS
 from smoothlab.text.vocabulary import ABSENT, END
 from smoothlab_tui.cli import console
+from smoothlab_tui.cli.cells import Cells
 
 # Exact arithmetic is about a thousand times slower than scoring, so a run does only so much of it.
 MOST_FRACTIONS = 5_000
@@ -65,25 +66,25 @@ class ScoredLines:
         return places
 
     @property
-    def tokens(self) -> list[str]:
-        if self.model.scores_end:
-            return self._spelled
-        return list(compress(self._spelled, (self.scores.token_ids != END).tolist()))
+    def tokens(self) -> Cells:
+        return Cells(self._spelled.texts, self._spelled.places[self._scored])
 
     @cached_property
-    def _spelled(self) -> list[str]:
+    def _spelled(self) -> Cells:
         """The vocabulary spells most tokens. Only a line with an unknown word is split again."""
         model, scores = self.model, self.scores
-        spelled = list(map(model.vocabulary.words.__getitem__, scores.token_ids.tolist()))
-        bounds = [0, *scores.line_ends.tolist()]
+        ids, places = np.unique(scores.token_ids, return_inverse=True)
+        spellings = list(map(model.vocabulary.words.__getitem__, ids.tolist()))
+        unknown = np.flatnonzero(scores.token_unknown)
+        places[unknown] = len(spellings) + np.arange(len(unknown))
+        bounds, pending = [0, *scores.line_ends.tolist()], iter(unknown.tolist())
         for line in np.flatnonzero(self.unknown_counts).tolist():
-            start, stop, text = bounds[line], bounds[line + 1] - 1, scores.texts[line]
+            start, text = bounds[line], scores.texts[line]
             words = model.tokeniser.split(text)
-            if len(words) != stop - start:  # It has markers of its own.
-                words = model.reader.sentence(text)[0][:-1]
-            for at in np.flatnonzero(is_unknown(scores.token_ids[start:stop])).tolist():
-                spelled[start + at] = words[at]
-        return spelled
+            if len(words) != bounds[line + 1] - start - 1:  # It has markers of its own.
+                words = model.reader.sentence(text)[0]
+            spellings += [words[at - start] for at in islice(pending, self.unknown_counts[line])]
+        return Cells(spellings, places)
 
     @cached_property
     def to_blame(self) -> list[str | None]:
@@ -97,14 +98,16 @@ class ScoredLines:
         return blamed
 
     def _ngram_ending(self, at: int) -> list[str]:
-        if self.scores.token_ids[at] == ABSENT:
-            return [self._spelled[at]]
-        ngram = [self._spelled[at]]
-        while len(ngram) < self.model.order:
-            if (at := at - 1) < 0 or self._spelled[at] == "</s>":
-                return ["<s>"] * (self.model.settings.markers in ("both", "start")) + ngram
-            ngram.insert(0, self._spelled[at])
-        return ngram
+        """A word outside a closed vocabulary is to blame by itself."""
+        length = 1 if self.scores.token_ids[at] == ABSENT else self.model.order
+        texts, places = self._spelled
+        *history, word = (
+            texts[place] for place in places[max(0, at + 1 - length) : at + 1].tolist()
+        )
+        while "</s>" in history:
+            history = history[history.index("</s>") + 1 :]
+        opens = len(history) + 1 < length and self.model.settings.markers in ("both", "start")
+        return ["<s>"] * opens + [*history, word]
 
 
 class Fractions:

@@ -2,23 +2,27 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
-from cyclopts.types import NonNegativeFloat, PositiveInt
 
 from smoothlab import Model, SettingError
 from smoothlab.escaping import inert
 from smoothlab.formats.saving import check_save
 from smoothlab.methods.parameters import written
-from smoothlab.text.reading import Source
+from smoothlab.settings import IMPORTED
+from smoothlab.text.reading import Source, plain_suffix
 from smoothlab_tui import figures
 from smoothlab_tui.cli import console, opening
 from smoothlab_tui.cli.arguments import Location, ModelSource
 from smoothlab_tui.cli.options import DEFAULTS, Options
-from smoothlab_tui.cli.output import OUTPUT, Json, write_json
+from smoothlab_tui.cli.output import OUTPUT, Json, write_json, write_table
+from smoothlab_tui.tables import Table
+
+if TYPE_CHECKING:
+    from smoothlab.mixing import Mixture
 
 
 @Parameter(name="*")
@@ -34,7 +38,7 @@ class Destination:
         ),
     ]
     entropy_threshold: Annotated[
-        NonNegativeFloat | None,
+        float | None,
         Parameter(
             metavar="SHARE",
             group=OUTPUT,
@@ -42,17 +46,19 @@ class Destination:
         ),
     ] = None
     target_size: Annotated[
-        PositiveInt | None,
+        int | None,
         Parameter(metavar="N", group=OUTPUT, help="ARPA: prune by entropy to at most N n-grams."),
     ] = None
     json: Json = False
 
     def check(self, sources: Sequence[Source], options: Options) -> str:
         """Fail now, rather than after the work. Returns the kind of file."""
-        if self.entropy_threshold is not None and self.target_size is not None:
-            raise SettingError("Give --entropy-threshold or --target-size, not both.")
         read = [*sources, options.heldout or "", (options.unk or "").partition("list:")[2]]
         pruning = self.entropy_threshold is not None or self.target_size is not None
+        if pruning:
+            from smoothlab.formats.entropy import check_pruning
+
+            check_pruning(self.entropy_threshold, self.target_size)
         return check_save(self.path, filter(None, read), options.method, pruning)
 
     def write(self, model: Model, **more: Any) -> None:
@@ -60,6 +66,9 @@ class Destination:
             self.path, entropy_threshold=self.entropy_threshold, target_size=self.target_size
         )
         name, size = os.fspath(self.path), Path(self.path).expanduser().stat().st_size
+        if plain_suffix(name) != ".smoothlab" and model.tokeniser.kind != "whitespace":
+            rules = f"--tokens {model.tokeniser.kind}{' --keep-case' * model.tokeniser.keep_case}"
+            console.note(f"This format keeps no tokeniser. To use it on raw text, give {rules}.")
         if self.json:
             given = {name: written(value) for name, value in model.settings.parameters.items()}
             made = {"method": model.settings.method, "order": model.order, "parameters": given}
@@ -104,8 +113,35 @@ def mix(
     """
     from smoothlab import mixing
 
+    mixing.check_weights(weights, len(models))
     opening.check_inputs(models, options)
-    to.check(models, options)
-    parts = [opening.open_untuned([source], options) for source in models]
-    mixture = mixing.mix(parts, weights, opening.heldout_text(options))
-    to.write(mixture.model, weights=list(mixture.weights))
+    to.check(models, replace(options, method=IMPORTED))
+    if isinstance(heldout := opening.heldout_text(options), str):
+        raise SettingError(f"Can't hold out {heldout} of finished models. Give --heldout a file.")
+    unfitted = replace(options, heldout=None)  # Here the held-out text is for the weights.
+    parts = [opening.open_model([source], unfitted) for source in models]
+    mixture = mixing.mix(parts, weights, heldout)
+    console.note(*mixture.notes)
+    names = [os.fspath(source) for source in models]
+    to.write(
+        mixture.model,
+        models=names,
+        weights=mixture.weights,
+        heldout_perplexity=mixture.perplexity,
+        part_perplexities=mixture.part_perplexities,
+    )
+    if not to.json:
+        _show_parts(mixture, names)
+
+
+def _show_parts(mixture: "Mixture", names: list[str]) -> None:
+    if mixture.perplexity is None:
+        write_table(Table(("model", "weight"), zip(names, mixture.weights, strict=True)))
+        return
+    parts = zip(names, mixture.weights, mixture.part_perplexities, strict=True)
+    rows = [*parts, ("the mixture", None, mixture.perplexity)]
+    write_table(Table(("model", "weight", "held-out perplexity"), rows))
+    console.note(
+        f"All are measured over one vocabulary, on the {mixture.tokens:,} held-out tokens "
+        "that some part knows."
+    )
