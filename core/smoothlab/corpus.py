@@ -8,7 +8,7 @@ import numpy as np
 from smoothlab.counts.counting import count_ngrams
 from smoothlab.counts.counts import Counts
 from smoothlab.errors import InputError, SettingError
-from smoothlab.limits import require_room_for_text
+from smoothlab.limits import require_memory, require_room_for_text, within_memory
 from smoothlab.text.passages import Files, Passage, Sentences, passages_of
 from smoothlab.text.reading import Source
 from smoothlab.text.stream import Text, read_text
@@ -18,6 +18,8 @@ from smoothlab.text.vocabulary import END, Vocabulary
 
 _WRITTEN_CHARACTERS = 4_000_000  # Up to this size, a corpus also keeps its text as it was written.
 _KEPT_COUNTS_NODES = 5_000_000
+_MEMORY_CHECK_CHARACTERS = 6_000_000
+_USE_A_PART = "Try a part of the text, or a larger machine."
 
 
 class Corpus:
@@ -105,11 +107,19 @@ class Corpus:
             nonlocal characters
             for passage in passages:
                 modes.add(passage.mode)
-                if (characters := characters + len(passage.text)) <= _WRITTEN_CHARACTERS:
+                before, characters = characters, characters + len(passage.text)
+                if characters <= _WRITTEN_CHARACTERS:
                     kept.append(passage)
+                elif before // _MEMORY_CHECK_CHARACTERS < characters // _MEMORY_CHECK_CHARACTERS:
+                    # A pipe's size is unknown. Counting will take at least two bytes a character.
+                    so_far = (
+                        f"Counting just the first {characters / 1e6:,.0f} MB of {name or 'text'}"
+                    )
+                    require_memory(2 * characters, so_far, _USE_A_PART, compiling=True)
                 yield passage
 
-        text = read_text(noting(), tokeniser, size)
+        with within_memory(f"Reading {name or 'the text'}", _USE_A_PART):
+            text = read_text(noting(), tokeniser, size)
         if not text.words:
             raise InputError(
                 f"{name} is empty: it has no words. Choose a file that holds some text."
@@ -188,7 +198,8 @@ class Corpus:
     def counts(self, order: int, markers: str = "both", unk: str = "open") -> Counts:
         if counts := self.counted(order, markers, unk):
             return counts
-        return self.keep(self._count(order, markers, unk), unk)
+        with within_memory(f"Counting {self.name}", "Try a lower --order, or a part of the text."):
+            return self.keep(self._count(order, markers, unk), unk)
 
     def _count(self, order: int, markers: str, unk: str) -> Counts:
         return count_ngrams(self.require_text(), self.vocabulary(unk), order, markers)

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from smoothlab.errors import InputError
@@ -13,7 +13,9 @@ MAX_NGRAMS = 2_000_000_000  # So are the trie's nodes.
 MAX_LINE_CHARACTERS = 200_000_000
 MAX_TYPED_CHARACTERS = 10_000
 
-_ALWAYS_FITS = 50_000_000
+_ALWAYS_FITS = 100_000_000
+# Numba and the threads reserve this much address space, though they use little of it.
+_COMPILER_ADDRESSES = 500_000_000
 # By version of cgroups: the folder, the files of limit and use, and the statistics of file cache.
 _CGROUPS = {
     "": ("", "memory.max", "memory.current", ("active_file", "inactive_file")),
@@ -26,13 +28,25 @@ _CGROUPS = {
 }
 
 
-def require_memory(needed: int, purpose: str, remedy: str) -> None:
+def require_memory(needed: int, purpose: str, remedy: str, compiling: bool = False) -> None:
     """Refuse work that needs `needed` more bytes than this process can have."""
-    if needed > _ALWAYS_FITS and needed > (available := available_memory()):
+    reserved = _COMPILER_ADDRESSES if compiling and "numba" not in sys.modules else 0
+    if needed + reserved > _ALWAYS_FITS and needed > (available := available_memory(reserved)):
+        if available < (unreserved := available_memory()) - _ALWAYS_FITS:
+            needed, available = needed + reserved, unreserved
         raise InputError(
             f"{purpose} needs about {_amount(needed)} of memory, "
             f"and {_amount(available)} is available. {remedy}"
         )
+
+
+@contextmanager
+def within_memory(purpose: str, remedy: str) -> Iterator[None]:
+    """For work whose estimate may prove too low."""
+    try:
+        yield
+    except MemoryError:
+        raise InputError(f"{purpose} needs more memory than is available. {remedy}") from None
 
 
 def _amount(size: int) -> str:
@@ -50,10 +64,11 @@ def require_room_for_text(name: str, tokens: int, order: int) -> None:
         tokens * (16 + 12 * min(order - 1, 4)),
         f"Counting {name} (about {tokens / 1e6:,.0f} million tokens) to order {order}",
         f"Try {'a lower --order, ' * (order > 1)}a part of the text, or a larger machine.",
+        compiling=tokens > 1_500_000,
     )
 
 
-def available_memory() -> int:
+def available_memory(reserved_addresses: int = 0) -> int:
     """The least that the machine, the process's own limits and its containers leave."""
     import psutil
 
@@ -62,9 +77,10 @@ def available_memory() -> int:
         import resource
 
         used = psutil.Process().memory_info()
-        for kind, taken in ((resource.RLIMIT_AS, used.vms), (resource.RLIMIT_DATA, used.data)):
+        taken = {resource.RLIMIT_AS: used.vms + reserved_addresses, resource.RLIMIT_DATA: used.data}
+        for kind in taken:
             if (limit := resource.getrlimit(kind)[0]) != resource.RLIM_INFINITY:
-                room.append(limit - taken)
+                room.append(limit - taken[kind])
         with suppress(OSError):
             room += cgroup_room(Path("/proc/self/cgroup").read_text(), Path("/sys/fs/cgroup"))
     return max(0, min(room))

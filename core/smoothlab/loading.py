@@ -40,9 +40,8 @@ def load(
         return _varied(_saved(files, tokens, keep_case), changes)
     if kind == "arpa":
         return _imported(files, _tokeniser("whitespace", tokens, keep_case), changes)
+    _refuse_imported_method(files.name, changes)
     chosen = Settings().changed(**changes)  # First, so that a slip costs no time.
-    if chosen.method == IMPORTED:
-        raise SettingError(f"{files.name} is not an ARPA model. Leave out the method {IMPORTED}.")
     if kind == "counts":
         table = _counts_table(files, tokens, keep_case)
         return Model(table, Settings(order=table.order, markers=table.markers).changed(**changes))
@@ -131,6 +130,8 @@ def _varied(model: Model, changes: Mapping[str, Any]) -> Model:
         for option, value in changes.items():
             if option != "order" and value != getattr(own, option, None):
                 raise _needs_counts(name, option)
+    else:
+        _refuse_imported_method(name, changes)
     asked = own.changed(**changes)
     if model.corpus.text is None:
         if asked.order > model.counts.order:
@@ -144,6 +145,11 @@ def _varied(model: Model, changes: Mapping[str, Any]) -> Model:
                 "text to count again. Leave out the option, or open the table that it came from."
             )
     return model.vary(**changes)
+
+
+def _refuse_imported_method(name: str, changes: Mapping[str, Any]) -> None:
+    if changes.get("method") == IMPORTED:
+        raise SettingError(f"{name} is not an ARPA model. Choose a method of smoothing.")
 
 
 def _needs_counts(name: str, option: str) -> SettingError:

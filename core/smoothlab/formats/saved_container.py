@@ -4,8 +4,9 @@ The safetensors library copies each array as it loads, so the layout is mapped h
 """
 
 import json
+import os
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import accumulate
 from mmap import mmap
 from typing import Any, BinaryIO
@@ -44,6 +45,9 @@ def write_container(file: BinaryIO, description: Mapping[str, Any], given: Array
     }
     file.seek(len(_header(description, arrays, dict.fromkeys(arrays, "0" * _CHECKSUM_DIGITS))))
     total = sum(array.nbytes for array in arrays.values())
+    if hasattr(os, "posix_fallocate"):  # Writing is much faster into space that is set aside.
+        with suppress(OSError):
+            os.posix_fallocate(file.fileno(), file.tell(), total)
     with ThreadPoolExecutor(1) as pool:
         checksums = pool.map(_checksum, arrays.values())
         for array in arrays.values():

@@ -57,6 +57,10 @@ def save(
     sources = [*model.corpus.sources, *([word_list] if policy == "list" else [])]
     pruning = entropy_threshold is not None or target_size is not None
     kind = check_save(path, sources, model.settings.method, pruning)
+    if pruning:
+        from smoothlab.formats.entropy import check_pruning, pruned
+
+        check_pruning(entropy_threshold, target_size)
     with writing(path) as file:
         if kind == "saved":
             from smoothlab.formats.saved import write_saved
@@ -69,9 +73,5 @@ def save(
         else:
             from smoothlab.formats.arpa_writing import write_arpa
 
-            table = model.table
-            if pruning:
-                from smoothlab.formats.entropy import pruned
-
-                table = pruned(table, entropy_threshold, target_size)
+            table = pruned(model.table, entropy_threshold, target_size) if pruning else model.table
             write_arpa(table, file)

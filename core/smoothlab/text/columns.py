@@ -159,9 +159,12 @@ def _table_records(
 
 def _reader(lines: Iterable[str], delimiter: str, quoted: bool) -> Any:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     return csv.reader(
-        lines, delimiter=delimiter, quoting=quoting, strict=True, skipinitialspace=quoted
+        lines,
+        delimiter=delimiter,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        strict=True,
+        skipinitialspace=quoted,
     )
 
 
@@ -202,9 +205,10 @@ def _layouts(sample: str) -> Iterator[tuple[_Layout, list[list[str]]]]:
 def _fit(candidate: tuple[_Layout, list[list[str]]]) -> tuple[bool, int, int]:
     """Best is a header of several columns, high up, that most rows match in width."""
     layout, below = candidate
-    matching = sum(len(row) == len(layout.names) for row in below)
-    is_table = len(layout.names) > 1 and matching >= 0.8 * len(below) and bool(below)
-    return is_table, -layout.skip, len(layout.names)
+    width = len(layout.names)
+    matching = sum(len(row) >= width and not any(row[width:]) for row in below)
+    is_table = any(layout.names[1:]) and matching >= 0.8 * len(below) and bool(below)
+    return is_table, -layout.skip, width
 
 
 def _likeliest_layout(sample: str) -> _Layout:
@@ -234,7 +238,7 @@ def _find_column(document: Document, sample: str, column: str) -> tuple[_Layout,
         )
     if not _is_header(likeliest.names, below):
         positions = [str(at + 1) for at in range(len(likeliest.names))]
-        likeliest = likeliest._replace(skip=likeliest.skip - 1, names=positions)
+        likeliest = likeliest._replace(skip=0, names=positions)
     return likeliest, int(column) - 1
 
 

@@ -125,7 +125,8 @@ def _sentence_gaps(codes: Array, marks: list[str], capitalised: bool) -> Ints:
     goes_on |= (following == _LOWER) & (trails | capitalised)
     stops = np.flatnonzero(~goes_on & ~closed & (codes.take(ends) == ord(".")))
     goes_on[stops] = _abbreviated(codes, ends[stops], following[stops])
-    return gaps[~goes_on]
+    ending: Ints = gaps[~goes_on]
+    return ending
 
 
 def _abbreviated(codes: Array, stops: Ints, following: Array) -> Flags:

@@ -173,7 +173,7 @@ class Document:
         if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and not encoding:
             return InputError(f"{self}, line 1, is not UTF-8 text. Try --encoding utf-16.")
         return InputError(
-            f"{self} is a binary file, not text. "
+            f"{self} is a binary file, not text: it has NUL bytes. "
             "Save it as plain text or, if it is UTF-16, give --encoding utf-16-le."
         )
 

@@ -52,11 +52,7 @@ def _is_wrapped(lines: list[str], inner_ends: int, width: int) -> bool:
         return False
     pairs = [(line, after) for line, after in pairwise(lines) if line and after]
     broken = [(line, after) for line, after in pairs if not _ends_a_sentence(line)]
-    carried = [
-        after
-        for line, after in broken
-        if len(line) + 1 + len(after.split()[0][:30]) > _FULL_LINE * width
-    ]
+    carried = [after for line, after in broken if _is_full(line, after, width)]
     ended = [line for line in lines if _ends_a_sentence(line)]
     ends = inner_ends + len(ended)
     if not max(len(broken) / 2, len(pairs) / 20) < len(carried) <= 10 * ends:
@@ -68,11 +64,21 @@ def _is_wrapped(lines: list[str], inner_ends: int, width: int) -> bool:
             return True
         if continuing < 0.25 and not "".join(carried).isupper():
             return False
-    # so do sentences that end inside lines, and short lines only where sentences end.
+    # so do sentences that end inside lines, in paragraphs that are full and come to an end;
+    closings = [line for line, after in pairwise([*lines, ""]) if line and not after]
+    are_closed = len(lines) > 500 or 2 * sum(map(_ends_a_sentence, closings)) > len(closings)
+    are_full = len(carried) > max(len(pairs) / 2, 0.85 * len(broken))
+    if are_closed and are_full and inner_ends >= max(2, len(carried) / 8, ends / 4):
+        return True
+    # and so does a line being short only where it is a heading, or at some punctuation.
+    bare = [pair for pair in broken if len(pair[0]) > 0.4 * width and pair[0][-1] not in ",;:—"]
+    unexplained = sum(not _is_full(*pair, width) for pair in bare)
     ragged = sum(len(line) < 0.75 * width for line in ended)
-    return (inner_ends >= max(2, len(carried) / 8, ends / 4) and 2 * len(carried) > len(pairs)) or (
-        len(carried) >= max(10, 0.6 * len(broken)) and 2 * ragged > len(ended) >= len(carried) / 8
-    )
+    return len(carried) >= max(10, 25 * unexplained) and 2 * ragged > len(ended) > len(carried) / 8
+
+
+def _is_full(line: str, after: str, width: int) -> bool:
+    return len(line) + 1 + len(after.split()[0][:30]) > _FULL_LINE * width
 
 
 def _share(lines: list[str], has_case: Callable[[str], bool]) -> float:

@@ -1,0 +1,254 @@
+"""The .smoothlab file. The files in saved/ are version 1, and are never to be made again."""
+
+import gzip
+import json
+import math
+import random
+import subprocess
+import sys
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+import pytest
+import xxhash
+
+import smoothlab
+from smoothlab import Corpus, InputError, SettingError
+from smoothlab.formats import saved_container
+from smoothlab.formats.saved_container import Container, write_container
+
+VERSION_1 = Path(__file__).parent / "saved"
+DRINKS = ["tea café", "tea milk", "café tea café"]
+PROBES = ["the cat is asleep", "I like the zebra .", "", "tea café milk"]
+
+
+def reopened(model, folder, **options):
+    model.save(folder / "model.smoothlab")
+    return smoothlab.load(folder / "model.smoothlab", **options)
+
+
+def scores(model):
+    return [token.log10_probability for text in PROBES for token in model.score(text).tokens]
+
+
+def probabilities(model, sentence):
+    return [token.probability for token in model.score(sentence).tokens]
+
+
+def test_version_1_model_of_text():
+    """Kneser-Ney, order 2, d = 1/2, on DRINKS: 7 different bigrams, 4 words seen and V = 5.
+
+    Tea, café and </s> each follow 2 words: P = 1.5/7 + (0.5 * 4/7)/5 = 19/70. Milk gets 9/70
+    and <unk> 4/70. After <s> and after tea, 1/3 is left for those; after milk, 1/2.
+    """
+    model = smoothlab.load(VERSION_1 / "kneser-ney-1.smoothlab")
+    expected = [1.5 / 3 + 19 / 210, 0.5 / 3 + 9 / 210, 0.5 + 19 / 140]
+    assert probabilities(model, "Tea milk") == pytest.approx(expected)
+    assert probabilities(model, "juice") == pytest.approx([4 / 210, 19 / 70])
+    assert model.score("juice").fraction == Fraction(4, 210) * Fraction(19, 70)
+    assert model.vary(method="laplace").score("tea milk").fraction == Fraction(3 * 2 * 2, 8 * 8 * 6)
+    assert model.vary(method="mle", order=3).score("café tea café").fraction == Fraction(1, 3)
+    assert model.corpus.text.sentence(2) == ["café", "tea", "café"]
+
+
+def test_version_1_imported_model():
+    """Listed: tea -0.5 (backoff -0.25), </s> -0.75, <s> tea -0.125; and no <unk>."""
+    model = smoothlab.load(VERSION_1 / "arpa-1.smoothlab")
+    tokens = model.score("tea tea").tokens
+    assert [token.log10_probability for token in tokens] == [-0.125, -0.75, -1.0]
+    assert model.score("milk").log10_probability == -math.inf
+
+
+def test_version_1_skip_gram_counts_mean_what_fresh_ones_do():
+    model = smoothlab.load(VERSION_1 / "skip-gram-1.smoothlab")
+    assert model.vocabulary.words[-2:] == ["café", "tea"]
+    assert model.corpus.text.sentence(1) == ["tea", "milk"]
+    fresh = smoothlab.train(DRINKS, "skip-gram", 3, unk="min-count:2")
+    assert scores(model) == pytest.approx(scores(fresh))
+
+
+@pytest.mark.parametrize("method", smoothlab.all_methods())
+@pytest.mark.parametrize(
+    "settings",
+    [{}, {"order": 1}, {"order": 4, "markers": "none", "unk": "min-count:2"}, {"unk": "none"}],
+    ids=["usual", "unigrams", "bare", "closed"],
+)
+def test_every_method_comes_back(method, settings, tmp_path):
+    model = smoothlab.load("town", method=method, **settings)
+    before, again = scores(model), reopened(model, tmp_path)
+    assert again.settings == model.settings
+    assert scores(again) == pytest.approx(before, abs=1e-9)
+    assert again.notes == model.notes
+
+
+def test_tuned_parameters_and_conventions_are_exact(tmp_path):
+    corpus = Corpus.read("town", tokens="chars", keep_case=True)
+    model = smoothlab.train(corpus, heldout="10%", prune="0,0,1", vocabulary_size=99)
+    again = reopened(model, tmp_path)
+    assert model.settings.parameters
+    assert (again.settings, again.tokeniser) == (model.settings, model.tokeniser)
+
+
+def test_other_methods_and_orders_work_from_a_saved_model(tmp_path):
+    corpus = Corpus.read("town")
+    corpus.counts(5)
+    again = reopened(smoothlab.train(corpus, order=2), tmp_path)
+    assert again.counts.order == 2
+    for method in smoothlab.all_methods():
+        expected = scores(smoothlab.train(corpus, method, 3))
+        assert scores(again.vary(method=method, order=3)) == pytest.approx(expected)
+
+
+def test_a_word_list_is_not_needed_again(tmp_path):
+    (words := tmp_path / "words.txt").write_text("tea\njuice\n")
+    smoothlab.train(DRINKS, unk=f"list:{words}").save(tmp_path / "m.smoothlab")
+    words.unlink()
+    model = smoothlab.load(tmp_path / "m.smoothlab", order=4, markers="end")
+    assert model.vocabulary.words[-2:] == ["juice", "tea"]
+    longer = smoothlab.Model(model.corpus.plus("more tea"), model.settings)
+    assert longer.vocabulary.words == model.vocabulary.words
+
+
+@pytest.mark.parametrize("name", ["m.counts", "m.arpa.gz"])
+@pytest.mark.parametrize("order", [1, 2, 3])
+def test_tables_save_too(name, order, tmp_path):
+    smoothlab.load("town").save(tmp_path / name)
+    model = smoothlab.load(tmp_path / name, order=order)
+    assert scores(reopened(model, tmp_path)) == pytest.approx(scores(model))
+
+
+def test_a_partial_table_keeps_its_stated_totals(tmp_path):
+    (tmp_path / "part.counts").write_text("we\t5000000000\nran\t7\nwe ran\t3\n")
+    again = reopened(smoothlab.load(tmp_path / "part.counts", method="mle"), tmp_path)
+    assert probabilities(again, "we ran")[1] == pytest.approx(3 / 5e9)
+    with pytest.raises(SettingError, match="only up to order 2"):
+        smoothlab.load(tmp_path / "model.smoothlab", order=3)
+
+
+def test_odd_words_come_back(tmp_path):
+    words = ["a\x85b", "\u2028", "\x00", "\ud800", "\ufeffx", "😀"]
+    model = smoothlab.train(Corpus([" ".join(words)], tokens="whitespace"))
+    assert reopened(model, tmp_path).corpus.text.sentence(0) == words
+
+
+def test_scoring_maps_the_file_and_checks_only_what_it_uses(tmp_path):
+    model = reopened(smoothlab.load("town"), tmp_path)
+    arrays = model.counts.arrays
+    assert not {"suffix", "log_probability"} & arrays._checked
+    model.perplexity(PROBES)
+    assert {"first_child", "suffix", "log_probability", "log_backoff"} <= arrays._checked
+    assert not {"tokens", "continuation"} & arrays._checked
+    assert not arrays["suffix"].flags.owndata
+    assert not arrays["suffix"].flags.writeable
+
+
+def test_compressed_or_piped(tmp_path):
+    data = (VERSION_1 / "arpa-1.smoothlab").read_bytes()
+    (tmp_path / "any.gz").write_bytes(gzip.compress(data))
+    assert smoothlab.load(tmp_path / "any.gz").score("tea").log10_probability == -1.125
+    code = "import smoothlab; print(smoothlab.load('-').score('tea').log10_probability)"
+    assert subprocess.check_output([sys.executable, "-c", code], input=data).strip() == b"-1.125"
+
+
+def test_safetensors_reads_it_and_the_checksums_are_as_documented(tmp_path):
+    safetensors = pytest.importorskip("safetensors")
+    numbers = np.arange(400_000, dtype=np.int32)
+    with (tmp_path / "f").open("wb") as file:
+        write_container(file, {}, {"odd": np.ones(3, np.uint8), "numbers": numbers})
+    with safetensors.safe_open(tmp_path / "f", "np") as file:
+        assert (file.get_tensor("numbers") == numbers).all()
+        metadata = file.metadata()
+    data = numbers.tobytes()
+    blocks = xxhash.xxh3_64_digest(data[: 1 << 20]) + xxhash.xxh3_64_digest(data[1 << 20 :])
+    assert json.loads(metadata["checksums"])["numbers"] == xxhash.xxh3_64_hexdigest(blocks)
+    whole = (tmp_path / "f").read_bytes()
+    end = 8 + int.from_bytes(whole[:8], "little")
+    assert whole[58:74].decode() == xxhash.xxh3_64_hexdigest(whole[74:end])
+
+
+def use_fully(path):
+    model = smoothlab.load(path)
+    model.score_many(PROBES)
+    model.explain(PROBES[-1])
+    model.next_words("tea")
+    return list(model.counts.arrays.values())
+
+
+def test_any_cut_or_changed_byte_is_refused(tmp_path):
+    data, path = (VERSION_1 / "kneser-ney-1.smoothlab").read_bytes(), tmp_path / "m.smoothlab"
+    choose = random.Random(1)
+    damaged = [data[:at] for at in range(0, len(data), 7)] + [data[:-1], data + b"\n"]
+    for at in range(len(data)):
+        damaged.append(data[:at] + bytes([data[at] ^ 1 << choose.randrange(8)]) + data[at + 1 :])
+    for contents in damaged:
+        path.unlink(missing_ok=True)
+        path.write_bytes(contents)
+        with pytest.raises(InputError, match="damaged"):
+            use_fully(path)
+
+
+def rewritten(folder, change):
+    """A file that is wrong, but has the right checksums."""
+    original = Container("m", (VERSION_1 / "kneser-ney-1.smoothlab").read_bytes())
+    arrays = {name: array.copy() for name, array in original.items()}
+    change(original.description, arrays)
+    with (folder / "m.smoothlab").open("wb") as file:
+        write_container(file, original.description, arrays)
+    return folder / "m.smoothlab"
+
+
+@pytest.mark.parametrize("name", ["first_child", "suffix", "tokens"])
+@pytest.mark.parametrize("value", [-1, 16, 2**31 - 1])
+def test_no_index_can_lead_out_of_bounds(name, value, tmp_path):
+    length = len(Container("m", (VERSION_1 / "kneser-ney-1.smoothlab").read_bytes())[name])
+    for at in range(length):
+        path = rewritten(tmp_path, lambda _, arrays, at=at: arrays[name].put(at, value))
+        with pytest.raises(InputError, match=f"array '{name}'"):
+            use_fully(path)
+
+
+def test_disorder_between_two_blocks_is_found(tmp_path, monkeypatch):
+    monkeypatch.setattr(saved_container, "_BLOCK_BYTES", 16)
+    model = smoothlab.train(DRINKS, order=2)
+    model.prepare().score_many(DRINKS * 50)
+    children = model.counts.arrays["first_child"]
+    children[3] = children[4] + 1
+    with pytest.raises(InputError, match="first_child"):
+        reopened(model, tmp_path).score("tea")
+
+
+@pytest.mark.parametrize(
+    "name", ["first_child", "suffix", "count", "log_probability", "log_backoff", "vocabulary"]
+)
+@pytest.mark.parametrize(
+    "spoil", [lambda a: a[:-1], lambda a: a[:0], lambda a: np.zeros_like(a, "u8")]
+)
+def test_an_array_of_the_wrong_size_or_type_is_refused_on_opening(name, spoil, tmp_path):
+    path = rewritten(tmp_path, lambda _, arrays: arrays.update({name: spoil(arrays[name])}))
+    with pytest.raises(InputError, match="damaged"):
+        smoothlab.load(path)
+
+
+def test_a_wrong_description_gives_only_clear_errors(tmp_path):
+    values = [None, -1, 3, 1e99, "x", [], [1, 2], [1, 2, 8, 99], [1, 2, 8.0, 15], {}, {"x": 1}]
+    refused = 0
+    for key in ("starts", "settings", "tokens", "order", "method", "parameters", "unk", "prune"):
+        for value in values:
+
+            def change(about, _, key=key, value=value):
+                (about if key in about else about["settings"])[key] = value
+
+            try:
+                use_fully(rewritten(tmp_path, change))
+            except InputError:
+                refused += 1
+    assert refused >= 80
+
+
+def test_a_later_version_asks_for_an_upgrade(tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(saved_container, "VERSION", 2)
+        smoothlab.load("coding").save(tmp_path / "m.smoothlab")
+    with pytest.raises(InputError, match=r"version 2 .* Upgrade"):
+        smoothlab.load(tmp_path / "m.smoothlab")
