@@ -1,7 +1,7 @@
 """Every method on the same test text."""
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
 
 from smoothlab.errors import InputError, SettingError
 from smoothlab.evaluation import Perplexity
@@ -27,9 +27,15 @@ def sibling(model: Model, method: str) -> Model:
 
 
 def compare(
-    model: Model, test: Sentences, heldout: HeldOutText | None = None
+    model: Model,
+    test: Sentences,
+    heldout: HeldOutText | None = None,
+    parameters: Mapping[str, Mapping[str, Any]] | None = None,
 ) -> Iterator[Compared]:
-    """A result for each method as it is found, tuned first if there is held-out text."""
+    """A result for each method as it is found, with its `parameters` or else its defaults.
+
+    Each is tuned first if there is held-out text.
+    """
     model.counts.require_counts()
     ids = model.reader.stream(test)
     Perplexity.require_words(len(ids))
@@ -37,6 +43,8 @@ def compare(
         report(f"Testing {name}", number / len(all_methods()))
         try:
             other, notes = sibling(model, name), []
+            if parameters and name in parameters:
+                other = other.vary(parameters=parameters[name])
             other.method.require_probabilities()
             other.method.prepare()
         except (SettingError, InputError) as error:

@@ -108,7 +108,7 @@ class ChurchGale(SingleOrder):
         histories, words = self.counts.history_totals(order), self.counts.frequencies(1)
         if not histories.types:
             return _Groups(0, histories.r, [], histories.r, np.zeros(0), np.zeros(0), np.zeros(0))
-        never_seen = max(self.basis.size, self.basis.outcome_count) - words.types
+        never_seen = self.basis.size - words.types
         if never_seen:
             words = Frequencies(np.append(0, words.r), np.append(never_seen, words.n))
         places = self.bucket(order, histories.r[:, np.newaxis], words.r)
@@ -156,6 +156,9 @@ class ChurchGale(SingleOrder):
         return self.counts.starts[self.order + 1] < _QUICK_NGRAMS or all(
             self.counts.remembers(self._key(order)) for order in range(1, self.order + 1)
         )
+
+    def check(self) -> None:
+        self.require_whole_vocabulary()
 
     def fallbacks(self) -> Iterator[tuple[int, str]]:
         for order in range(1, self.order + 1):

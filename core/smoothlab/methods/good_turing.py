@@ -61,6 +61,9 @@ class GoodTuring(SingleOrder):
         key = (self.name, order, self.basis.size, *self.values.values())
         return self.counts.remember(key, compute)
 
+    def check(self) -> None:
+        self.require_whole_vocabulary()
+
     def fallbacks(self) -> Iterator[tuple[int, str]]:
         for order in range(1, self.order + 1):
             if why := self.estimate(order).fallback:

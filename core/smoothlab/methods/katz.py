@@ -65,7 +65,7 @@ class Katz(Backoff):
         return choose(self._some_unseen(g), total, kept, "Every word follows {h}, so rescale.")
 
     def _some_unseen(self, g: Grams) -> Flags:
-        some: Flags = g.kept_types.value < max(self.basis.size, self.basis.outcome_count)
+        some: Flags = g.kept_types.value < self.basis.size
         return some
 
     def _lower_if_kept(self, row: Grams) -> Array:
@@ -92,6 +92,9 @@ class Katz(Backoff):
         return self.counts.remember(
             (self.name, order, most), lambda: _ratios(self.counts.frequencies(order), most)
         )
+
+    def check(self) -> None:
+        self.require_whole_vocabulary()
 
     def fallbacks(self) -> Iterator[tuple[int, str]]:
         for order in range(1, self.order + 1):

@@ -108,6 +108,13 @@ class Method:
                 "Choose another method."
             )
 
+    def require_whole_vocabulary(self) -> None:
+        if self.basis.size < self.basis.outcome_count:
+            raise SettingError(
+                f"{self.name} shares mass among the unseen words, so V can't be less than the "
+                f"{self.basis.outcome_count:,} outcomes. Raise --vocabulary-size, or leave it out."
+            )
+
     def check(self) -> None:
         """Refuse parameters that are each in range, but wrong together."""
 

@@ -1,0 +1,95 @@
+"""The screen in a real pty, beside a Textual app that is nothing but an input."""
+
+import sys
+import time
+from pathlib import Path
+from statistics import median, quantiles
+
+from measuring import SETTINGS, SMOOTHLAB, VERSUS, duration, heading, row, versus
+
+sys.path.append(str(Path(__file__).parent.parent))
+from terminal.terminal import Terminal
+
+BARE = """
+from textual.app import App
+from textual.widgets import Input
+class Bare(App):
+    def compose(self):
+        yield Input(placeholder="Ready")
+Bare().run()
+"""
+VIEWS = ("why", "methods", "next", "grid", "ngrams", "overview", "plot")
+QUIET = 0.06  # A key's painting is over when nothing more has come for this long.
+
+
+def run(bench):
+    lines = [" ".join(line.split()[:14]) for line in bench.sentences if line.isascii()]
+    lines = [line for line in lines if len(line) > 50 and line[0].isalpha()]
+    typed = lines[:: max(1, len(lines) // (3 * bench.runs))][: 3 * bench.runs]
+    with (
+        Terminal([sys.executable, "-c", BARE]) as bare,
+        Terminal([SMOOTHLAB, "coding", "--order", "5"]) as small,
+        Terminal([SMOOTHLAB, bench.train, *SETTINGS]) as large,
+    ):
+        bare.wait_for("Ready")
+        opened = large.wait_for("Methods", timeout=600) - large.started
+        _settle(small), _settle(large)
+        times = [[], [], []]
+        for line in typed:
+            for terminal, found in zip((bare, small, large), times, strict=True):
+                found += _type(terminal, line)
+        heading(*VERSUS)
+        versus("key to paint, median", "a bare input", median(times[2]), median(times[0]))
+        versus("99th percentile", "a bare input", _worst(times[2]), _worst(times[0]))
+        versus("key to paint, median", "our own on `coding`", median(times[2]), median(times[1]))
+        versus("start to first score", "a bare app's first paint", *bench.in_turn(_start, _bare))
+        print(f"\n{len(times[0])} keys each. The screen opened the corpus in {duration(opened)}.\n")
+        heading("on this corpus", "median", "slowest")
+        for name, found in _other_keys(large, typed):
+            row(name, duration(median(found)), duration(max(found)))
+
+
+def _other_keys(terminal, typed):
+    terminal.type(typed[0])
+    _settle(terminal)
+    for name, keys in {
+        "another method": ["up"] * 11 + ["down"] * 11,
+        "another order": ["pagedown"] * 4 + ["pageup"] * 4,
+        "another parameter value": ["shift+up"] * 5 + ["shift+down"] * 5,
+    }.items():
+        yield name, [terminal.key_to_paint(key, QUIET) for key in keys]
+    terminal.press("ctrl+u")
+    for number, view in enumerate(VIEWS):
+        terminal.type(f"/{view}\r")
+        _settle(terminal)
+        yield f"typing with /{view} open", _type(terminal, typed[number % len(typed)])
+
+
+def _type(terminal, line):
+    found = [terminal.key_to_paint(character, QUIET) for character in line]
+    terminal.press("ctrl+u")
+    terminal.read(1, QUIET)
+    return found
+
+
+def _settle(terminal):
+    time.sleep(1)
+    terminal.read(0.1, QUIET)
+    busy = "Preparing", "preparing", "Indexing"
+    terminal.wait_for(lambda text: "Methods" in text and not any(w in text for w in busy), 600)
+
+
+def _worst(times):
+    return quantiles(times, n=100)[-1]
+
+
+def _start():
+    with Terminal([SMOOTHLAB]) as terminal:
+        terminal.wait_for("Methods")
+        terminal.type("the cat ")
+        return terminal.wait_for("words so far") - terminal.started
+
+
+def _bare():
+    with Terminal([sys.executable, "-c", BARE]) as terminal:
+        return terminal.wait_for("Ready") - terminal.started
