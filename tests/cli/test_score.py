@@ -160,6 +160,13 @@ def test_a_sentence_is_taken_as_typed(cli, text):
     assert cli("score", "coding", text, "--json").data["text"] == text
 
 
+def test_a_word_that_is_also_a_file_is_scored_with_a_note(cli):
+    Path("test").write_text("other words\n")
+    result = cli("score", "coding", "test", "--json")
+    assert result.data["text"] == "test"
+    assert "--input test" in result.err
+
+
 def test_one_dashed_word_needs_two_dashes_before_it(cli):
     assert "put -- before it" in cli("score", "coding", "-x").err
     assert cli("score", "coding", "--json", "--", "-x").data["text"] == "-x"

@@ -11,7 +11,7 @@ def main() -> None:
     # Nothing here multiplies large matrices, and starting the threads for it delays every command.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Importing makes many objects and no garbage, so collect seldom, and not at all on the way out.
-    gc.set_threshold(100_000)
+    gc.set_threshold(20_000)
     try:
         from smoothlab_tui.cli.app import run
 

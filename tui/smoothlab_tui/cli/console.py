@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TextIO
 
 from smoothlab.escaping import inert
@@ -24,7 +25,7 @@ def prepare_streams() -> None:
     """Files and pipes get UTF-8, as sources are read; a terminal gets what it can show."""
     for name in ("stdout", "stderr"):
         if (stream := getattr(sys, name)) is None:
-            setattr(sys, name, io.StringIO())
+            setattr(sys, name, Path(os.devnull).open("w", errors="replace"))  # noqa: SIM115
         elif isinstance(stream, io.TextIOWrapper):
             encoding = stream.encoding if stream.isatty() else "utf-8"
             stream.reconfigure(encoding=encoding, errors="backslashreplace")

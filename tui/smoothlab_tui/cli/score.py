@@ -74,11 +74,11 @@ def score(
 def _check_typed(sentences: Sequence[str], inputs: Sequence[Source] | None) -> None:
     if sentences and inputs:
         raise SettingError("Both sentences and --input were given. Leave out one or the other.")
-    for text in sentences:
-        if (Path(text).suffix or os.sep in text) and os.path.isfile(text):  # noqa: PTH113
-            raise SettingError(
-                f"{text} is a file, not a sentence. To score its lines, write --input {text}"
-            )
+    for text in filter(os.path.isfile, sentences):
+        remedy = f"To score its lines, write --input {text}"
+        if Path(text).suffix or os.sep in text:
+            raise SettingError(f"{text} is a file, not a sentence. {remedy}")
+        console.note(f"{text!r} is scored as a sentence, but is a file too. {remedy}")
 
 
 def _widen_pipe() -> None:
