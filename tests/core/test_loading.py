@@ -52,6 +52,12 @@ def test_counts_bring_theirs(folder):
     assert smoothlab.load("table.txt", "table.txt").counts.tokens == 12
 
 
+@pytest.mark.parametrize("table", [COUNTS.replace("\t", " "), "ngram\tcount\n" + COUNTS])
+def test_a_textbook_table_is_recognised(table, tmp_path):
+    (tmp_path / "table.txt").write_text(table)
+    assert smoothlab.load(tmp_path / "table.txt").counts.tokens == 6
+
+
 def test_a_saved_model_brings_its_settings_and_options_override_them(folder):
     own = smoothlab.load("saved.smoothlab", tokens="words", parameters=None).settings
     assert (own.method, own.order, own.parameters) == ("add-k", 4, {"k": 0.25})

@@ -112,11 +112,14 @@ def test_a_pipe_is_read_once(tmp_path):
         model.perplexity(files)
 
 
-def test_lines_come_promptly_from_a_pipe():
+@pytest.mark.parametrize("first", ["B\n", "a few words\n"])
+def test_lines_come_promptly_from_a_pipe(first):
     source, sink = os.pipe()
     blocks = documents([f"/dev/fd/{source}"])[0].blocks(promptly=True)
-    os.write(sink, b"B\nunfin")
-    assert next(blocks) == "B\n"
+    os.write(sink, first.encode())
+    assert next(blocks) == first
+    os.write(sink, b"more\nunfin")
+    assert next(blocks) == "more\n"
     os.write(sink, b"ished")
     os.close(sink)
     assert list(blocks) == ["unfinished\n"]
@@ -190,6 +193,7 @@ def test_a_column(name, saved):
         TABLES["a.csv"],
         TABLES["bare.tsv"],
         TABLES["a.jsonl"],
+        '1,we ran\n2,"no, we sat"\n',
         "Fine soup.\t1\nCold.\t0\n",
         "1\tThe first of them.\n2\tThe second.\n",
     ],
@@ -207,6 +211,14 @@ def test_a_table_under_any_name_is_not_taken_for_prose(table, saved):
 def test_nor_text_for_a_table(text, saved):
     assert len(sentences(saved(text))) == 2
     assert len(sentences(saved(text), column="text")) == 2
+
+
+def test_prose_ignores_a_column_meant_for_another_file(saved):
+    path = saved(
+        "We read the whole of it, and then the other\ntext, which was long. It had no end, or so it\nseemed."
+    )
+    for column in ("1", "text"):
+        assert sentences(path, column=column) == sentences(path)
 
 
 def test_a_column_by_number(saved):

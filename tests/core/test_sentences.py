@@ -110,6 +110,13 @@ def test_one_sentence_a_line_is_never_taken_for_wrapping():
         assert found("\n".join(lines)) == lines
 
 
+def test_no_sentence_runs_from_one_file_into_the_next(tmp_path):
+    for name in "ab":
+        (tmp_path / name).write_text("we ran to the\nriver and sat")
+    text = Corpus.read(tmp_path, sentences="prose").text
+    assert (text.sentences, text.words) == (2, 14)
+
+
 def test_the_choice_can_be_made_by_hand():
     assert found("We ran. We sat.", "lines") == ["We ran. We sat."]
     assert found("We ran and\nthen we sat.\nEnd.", "prose") == ["We ran and then we sat.", "End."]

@@ -54,9 +54,12 @@ def read_texts(document: Document, column: str, encoding: str | None = None) -> 
 
 def has_column(document: Document, column: str, encoding: str | None) -> bool:
     """Whether a file that doesn't look like a table is one after all, with this column."""
-    with suppress(InputError):
-        layout, _ = _find_column(document, document.sample(encoding), str(column))
-        return len(layout.names) > 1 or layout.skip == 1
+    for layout, below in _layouts(document.sample(encoding)):
+        is_table = _fit((layout, below))[0]
+        if any(_same(name, column) for name in layout.names) and (is_table or layout.skip == 1):
+            return True
+        if is_table and layout.skip == 1 and _is_position(column, layout):
+            return True
     return False
 
 
@@ -73,14 +76,14 @@ def column_needed(document: Document, encoding: str | None) -> InputError:
         return InputError(f"{document} is empty. Choose a file that holds some text.")
     return InputError(
         f"{document} is a table, whose first row has {_listed(names)}. Say which column holds the "
-        "text with --column NAME, or --column NUMBER if there is no header. If it is plain text, "
-        "give it a name that ends in .txt, and --sentences lines."
+        "text with --column NAME, or --column NUMBER if there is no header. If it holds n-gram "
+        "counts, end its name in .counts; if plain text, in .txt, and give --sentences lines."
     )
 
 
 def _records(document: Document, column: str, encoding: str | None) -> Iterator[tuple[str, Record]]:
     is_json = _is_json(document, document.sample(encoding))
-    return (_json_records if is_json else _table_records)(document, str(column), encoding)
+    return (_json_records if is_json else _table_records)(document, column, encoding)
 
 
 def _is_json(document: Document, sample: str) -> bool:
@@ -220,7 +223,7 @@ def _find_column(document: Document, sample: str, column: str) -> tuple[_Layout,
     if not candidates:
         raise InputError(f"{document} has no rows. Choose a file that holds a table.")
     likeliest, below = candidates[0]
-    is_position = column.isdecimal() and len(column) < 9 and 0 < int(column) <= len(likeliest.names)
+    is_position = _is_position(column, likeliest)
     for layout, _ in () if is_position else candidates:
         places = [at for at, name in enumerate(layout.names) if name == column]
         places = places or [at for at, name in enumerate(layout.names) if _same(name, column)]
@@ -240,6 +243,10 @@ def _find_column(document: Document, sample: str, column: str) -> tuple[_Layout,
         positions = [str(at + 1) for at in range(len(likeliest.names))]
         likeliest = likeliest._replace(skip=0, names=positions)
     return likeliest, int(column) - 1
+
+
+def _is_position(column: str, layout: _Layout) -> bool:
+    return column.isdecimal() and len(column) < 9 and 0 < int(column) <= len(layout.names)
 
 
 def _is_header(first: list[str], below: list[list[str]]) -> bool:

@@ -1,6 +1,7 @@
 """Telling what a document holds, so that a model or a table is never read as prose."""
 
 import re
+from string import digits
 
 from smoothlab.text.reading import Document
 
@@ -15,6 +16,7 @@ KINDS_BY_SUFFIX = {
 
 _LINES_TO_JUDGE = 200
 _USUAL_ORDER = 5
+_COUNTED = re.compile(r"([^\t]+)([\t ]) *+([0-9]++)")
 
 
 def kind_of(document: Document, encoding: str | None = None, guess: bool = True) -> str:
@@ -41,20 +43,20 @@ def kind_of(document: Document, encoding: str | None = None, guess: bool = True)
 
 
 def _are_counts(lines: list[str]) -> bool:
-    """`words<TAB>count`, which labelled sentences resemble; but those don't extend one another."""
-    rows = [line.rstrip().split("\t") for line in lines]
-    counted = [row for row in rows if len(row) == 2 and row[1].strip().isdecimal()]
-    if len(counted) < 0.9 * len(rows):  # The reader will name the few lines that are wrong.
+    """Words and then a count. Labelled sentences look alike, but don't extend one another."""
+    rows = [row for line in lines if (row := _COUNTED.fullmatch(line.strip()))]
+    if not rows or len(rows) < min(0.9 * len(lines), len(lines) - 1):  # One may be a header.
         return False
-    ngrams = {tuple(row[0].split()) for row in counted}
-    extensions = sum(ngram[:-1] in ngrams for ngram in ngrams)
-    are_short = max(map(len, ngrams)) <= _USUAL_ORDER and any(int(r[1][:9]) for r in counted)
-    are_labels = {row[1].strip() for row in counted} == {"0", "1"}
-    return 3 * extensions > len(ngrams) or (are_short and not are_labels)
+    ngrams = {tuple(row[1].split()) for row in rows}
+    if 4 * sum(ngram[:-1] in ngrams for ngram in ngrams) >= len(ngrams):
+        return True
+    are_tabbed = len(rows) >= 0.9 * len(lines) and all(row[2] == "\t" for row in rows)
+    are_labels = {row[3] for row in rows} in ({"0"}, {"0", "1"})
+    return are_tabbed and not are_labels and max(map(len, ngrams)) <= _USUAL_ORDER
 
 
 def _are_rows(lines: list[str]) -> bool:
-    """JSON objects, as many tabs on every line, or rows under a header of bare names."""
+    """JSON objects, as many tabs on every line, or rows that have numbers or a bare header."""
     if all(re.match(r'\s*\{\s*"[^"]*"\s*:', line) for line in lines):
         return True
     if len(lines) < 2:
@@ -64,9 +66,11 @@ def _are_rows(lines: list[str]) -> bool:
     if min(tabs.count(tabs[0]), parted) >= 0.9 * len(lines):
         return True
     header = re.fullmatch(r'(?:"?\w[\w .-]{0,30}"?)?(?:([,;])"?[^\W\d][\w .-]{0,30}"?)+', lines[0])
-    if not header or lines[0].endswith("."):
+    numbered = all(re.match(r"[0-9]+[,;](?!\d{3}\b|\s)", line) for line in lines)
+    if not numbered and (not header or lines[0].endswith(".")):
         return False
     import csv
 
-    widths = [len(row) for row in csv.reader(lines, delimiter=header[1])]
+    delimiter = header[1] if header else lines[0].lstrip(digits)[:1]
+    widths = [len(row) for row in csv.reader(lines, delimiter=delimiter)]
     return widths.count(widths[0]) >= 0.9 * len(widths)

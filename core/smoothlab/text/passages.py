@@ -1,14 +1,14 @@
 """Text on its way to the tokeniser, in blocks that threads can take one each."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from smoothlab.errors import InputError, SettingError, one_of
 from smoothlab.text.kinds import MODEL_KINDS, kind_of
 from smoothlab.text.prose import Prose
-from smoothlab.text.reading import Document, Source, documents, sentence_blocks
+from smoothlab.text.reading import BLOCK_CHARACTERS, Document, Source, documents, sentence_blocks
 from smoothlab.text.sentences import SAMPLE_CHARACTERS, SENTENCE_MODES, find_prose, whole_sentences
 from smoothlab.text.tokens import Tokeniser
 
@@ -47,6 +47,19 @@ def passages(
             yield Passage(block, prose)
 
 
+def _gathered(small: Iterable[Passage]) -> Iterator[Passage]:
+    """Neighbours of one layout joined into blocks, since each passage has a cost of its own."""
+    for prose, alike in groupby(small, lambda passage: passage.prose):
+        between, texts, size = "\n" if prose and prose.width else "", [], 0
+        for passage in alike:
+            texts.append(passage.text)
+            if (size := size + len(passage.text)) > BLOCK_CHARACTERS // 2:
+                yield Passage(between.join(texts), prose)
+                texts, size = [], 0
+        if texts:
+            yield Passage(between.join(texts), prose)
+
+
 class Files:
     """Text to be read from files, folders, `-` or built-in corpora, wherever sentences are taken.
 
@@ -62,9 +75,11 @@ class Files:
     ) -> None:
         if not sources:
             raise SettingError("No source was given. Name a file, a folder or a built-in corpus.")
-        self.sources, self.encoding, self.column = sources, encoding, column
+        self.sources, self.encoding = sources, encoding
+        self.column = None if column is None else str(column)
         self.sentences = one_of("way to find sentences", sentences, SENTENCE_MODES)
         self.documents = documents(sources)
+        self._kinds: dict[Document, str] = {}
 
     def __repr__(self) -> str:
         return f"<Files {self.name}>"
@@ -101,6 +116,11 @@ class Files:
 
     def kind(self, document: Document) -> str:
         """What a document holds. An option that says how to read it outranks a guess."""
+        if document not in self._kinds:
+            self._kinds[document] = self._find_kind(document)
+        return self._kinds[document]
+
+    def _find_kind(self, document: Document) -> str:
         kind = kind_of(document, self.encoding, self.sentences == "auto" or self.column is not None)
         if self.column is None or kind not in ("text", "counts") or document.is_built_in:
             return kind
@@ -111,6 +131,10 @@ class Files:
         return "table" if is_table and document.suffix != ".counts" else kind
 
     def passages(self, tokeniser: Tokeniser) -> Iterator[Passage]:
+        found = self._passages(tokeniser)
+        return _gathered(found) if len(self.documents) > 1 else found
+
+    def _passages(self, tokeniser: Tokeniser) -> Iterator[Passage]:
         # All are looked at first, so that the last one can't waste a long read.
         kinds = [self._text_kind(document) for document in self.documents]
         for document, kind in zip(self.documents, kinds, strict=True):

@@ -40,6 +40,7 @@ class Document:
         self.is_built_in = path is None and name != "-"
         self.is_compressed = False  # Known once it has been opened.
         self._was_opened = False
+        self._piped_head: bytes | None = None
         self._pipe: tuple[BinaryIO, ExitStack] | None = None
 
     def __str__(self) -> str:
@@ -55,25 +56,28 @@ class Document:
         """Roughly how many bytes of text it holds; 0 if that can't be known."""
         if self.path is None or self.is_pipe:
             return 0
-        if len(self.head) < HEAD_BYTES:
-            return len(self.head)
+        if (start := len(self.head)) < HEAD_BYTES:
+            return start
         return self.path.stat().st_size * (_USUAL_COMPRESSION if self.is_compressed else 1)
 
-    @cached_property
+    @property
     def head(self) -> bytes:
         """Its first bytes, decompressed. Looking at them takes nothing from a pipe."""
+        if self._piped_head is not None:
+            return self._piped_head
         with self._explained(), ExitStack() as closing:
             file = self._decompressed(closing)
             head = file.read(HEAD_BYTES)
             if self.is_pipe:
-                self._pipe = _rejoined(head, file), closing.pop_all()
+                self._piped_head, self._pipe = head, (_rejoined(head, file), closing.pop_all())
             return head
 
     def sample(self, encoding: str | None = None) -> str:
         """The whole lines of the head, if it has any, as well as they can be decoded."""
+        head = self.head
         with self._explained():
-            lines = _decoder(encoding, "replace").decode(self.head, final=True)
-        return lines if len(self.head) < HEAD_BYTES else lines[: lines.rfind("\n") + 1] or lines
+            lines = _decoder(encoding, "replace").decode(head, final=True)
+        return lines if len(head) < HEAD_BYTES else lines[: lines.rfind("\n") + 1] or lines
 
     @contextmanager
     def open(self) -> Iterator[BinaryIO]:
@@ -199,7 +203,9 @@ class _Rejoined(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        return int(self._taken.readinto(buffer) or self._rest.readinto1(buffer))
+        data = self._taken.read(len(buffer)) or self._rest.read1(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
 
 
 def _rejoined(taken: bytes, rest: BinaryIO) -> BinaryIO:

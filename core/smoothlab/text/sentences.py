@@ -12,6 +12,7 @@ SAMPLE_CHARACTERS = 100_000
 _WRAP_WIDTHS = range(25, 161)
 _FULL_LINE = 0.85  # Wrapping by eye or by the width of letters leaves a ragged edge.
 _TAIL_CHARACTERS = 20_000
+_AFTER_AN_END = re.compile(r"[.!?]\s\W{0,9}(\w)")
 _FIRST_LETTER = re.compile(r"[^\W_]")
 
 
@@ -25,8 +26,8 @@ def find_prose(text: str, certain: bool = False, may_be_wrapped: bool = True) ->
     several = [line for line, ends in zip(lines, inner_ends, strict=True) if ends]
     if not (certain or width or 2 * sum(map(len, several)) > sum(map(len, lines))):
         return None
-    found = Prose(width).split("\n".join(lines)).split("\n")
-    return Prose(width, _share(found, str.isupper) > 3 * _share(found, str.islower))
+    openers = _AFTER_AN_END.findall(text, 0, SAMPLE_CHARACTERS)
+    return Prose(width, _share(openers, str.isupper) > 3 * _share(openers, str.islower))
 
 
 def _inner_ends(lines: list[str]) -> list[int]:
