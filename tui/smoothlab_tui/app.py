@@ -108,8 +108,15 @@ class Smoothlab(App[SmoothlabError]):
             self._redraw_due = self.entry.call_later(self._draw)
 
     def _draw(self) -> None:
-        bench, menu, entry = self.bench, self.menu, self.entry
         self._redraw_due = False
+        try:
+            self._fill()
+        except SmoothlabError as error:  # A saved model's damage may show only when it is read.
+            self.bench.fail(error)
+            self.board.show_status(self.bench, self.waiting)
+
+    def _fill(self) -> None:
+        bench, menu, entry = self.bench, self.menu, self.entry
         if self._active not in self.board.in_sight:
             self._activate(None)
         hints = surround.IN_A_COMMAND if menu.typed else surround.TYPING
@@ -136,6 +143,8 @@ class Smoothlab(App[SmoothlabError]):
             if not menu.typed:
                 bench.type(entry.value, self._cursor, typing=changed or bench.state.typing)
                 bench.update(search="")
+                if "/" in menu.line and commands.split(menu.line.replace("/", " /", 1))[1]:
+                    bench.say("If that is meant as a command, put a space before the /.")
             elif menu.sentence not in ("", bench.state.text) or bench.state.typing:
                 bench.type(menu.sentence or bench.state.text)
         self.redraw()
@@ -159,6 +168,9 @@ class Smoothlab(App[SmoothlabError]):
         """Run a command. One that lacks its argument is offered in the box instead."""
         bench, before = self.bench, self.bench.state
         command = commands.COMMANDS.get(line[1:].strip())
+        if self.waiting and not (command and command.action is None):
+            bench.say("Commands can wait until the corpus is in.")
+            return
         if command and command.needs_argument:
             self.offer(f"/{command.name} ")
             return

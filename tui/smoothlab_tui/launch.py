@@ -49,6 +49,7 @@ def screen_for(sources: Sequence[str], options: Mapping[str, Any]) -> "Smoothlab
     def start(app: Smoothlab) -> None:
         def done(state: State) -> None:
             app.waiting, typed = False, bench.state
+            bench.journal, bench.message = [], None
             bench.restore(replace(state, text=typed.text, cursor=typed.cursor, pins=typed.pins))
 
         def failed(error: SmoothlabError) -> None:

@@ -77,6 +77,13 @@ def share_of(given: str) -> float | None:
     return share
 
 
+def overlap(one: str, other: str) -> bool:
+    """Whether two files or shares, as typed, may hold the same sentences."""
+    if share_of(one) and share_of(other):
+        return True
+    return exists(one) and exists(other) and Path(one).samefile(other)  # noqa: PTH110
+
+
 def other_text(given: str, origin: Origin) -> Files:
     """Test or held-out text, read as the corpus was."""
     reading = {name: origin.reading.get(name) for name in ("encoding", "column")}

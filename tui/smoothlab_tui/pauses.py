@@ -27,7 +27,9 @@ class Freezer:
 
     def settle(self, counts: object) -> None:
         """After slow work that brought new counts or a large library, collect once and freeze."""
-        if gc.get_freeze_count() and (id(counts) != self._seen[0] or len(sys.modules) > self._seen[1] + 100):
+        if gc.get_freeze_count() and (
+            id(counts) != self._seen[0] or len(sys.modules) > self._seen[1] + 100
+        ):
             self._seen = id(counts), len(sys.modules)
             gc.unfreeze()
             gc.collect()

@@ -32,7 +32,7 @@ class Workbench:
         self.random = Random()
         self.folder = Path()  # Where relative paths start.
         self.lesson: Performance | None = None
-        self.journal: list[str] = []  # The steps taken, as lines of a lesson.
+        self.journal: list[list[str]] = []  # The steps taken, each as lines of a lesson.
         self.earlier: list[State] = []  # Before each change that can be undone.
         self.last_sentence = ""  # What commands act on when the input is empty.
         self.generated = ""  # The text as it stood when generation reached the end marker.

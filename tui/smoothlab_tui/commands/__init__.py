@@ -9,7 +9,7 @@ from prompt_toolkit.document import Document
 from smoothlab import SettingError, SmoothlabError
 from smoothlab_tui.commands import corpora, modelling, sentences, teaching, viewing, writing
 from smoothlab_tui.commands.command import Command, Key, Kind
-from smoothlab_tui.completion import WordCompleter
+from smoothlab_tui.completion import WordCompleter, choices
 from smoothlab_tui.history import recalled
 from smoothlab_tui.lessons import journal
 from smoothlab_tui.workbench import Workbench
@@ -17,6 +17,13 @@ from smoothlab_tui.workbench import Workbench
 
 def _front(name: str, usage: str, help: str, *keys: str) -> Command:
     return Command(name, usage, help, None, tuple(map(Key, keys)), kind=Kind.OUTSIDE)
+
+
+def _themes(_: Workbench, typed: str) -> list[Completion]:
+    from textual.theme import BUILTIN_THEMES
+
+    shades = ((name, "dark" if theme.dark else "light") for name, theme in BUILTIN_THEMES.items())
+    return choices(typed, shades)
 
 
 GROUPS = {
@@ -40,7 +47,7 @@ GROUPS = {
             Kind.OUTSIDE,
         ),
         _front("palette", "", "search the commands", "ctrl+p"),
-        _front("theme", "[NAME]", "change the colours"),
+        Command("theme", "[NAME]", "change the colours", None, (), _themes, Kind.OUTSIDE),
         _front("quit", "", "leave smoothlab", "ctrl+q"),
     ),
 }
@@ -84,10 +91,11 @@ def run(bench: Workbench, line: str) -> Command:
     if command.action is None:
         bench.ask(command.name, argument)
         return command
-    before = bench.state
+    before, busy = bench.state, list(bench.jobs.running.values())
     argument = command.action(bench, argument) or argument
     if command.kind is Kind.STEP and (argument or command.name != "paste"):
-        journal.note(bench, before, f"/{command.name} {argument}".rstrip())
+        started = [job for job in bench.jobs.running.values() if job not in busy and not job.quiet]
+        journal.note(bench, before, f"/{command.name} {argument}".rstrip(), started)
     return command
 
 

@@ -103,7 +103,7 @@ COMMANDS = (
         "open a view",
         _view,
         (Key("f3", "previous", "the view to the left"), Key("f4", "next", "the view to the right")),
-        among(VIEWS),
+        among(list(VIEWS)),
     ),
     Command("switch", "", "switch the grid's figures, the plot or the sort", _switch, (Key("f6"),)),
     Command("words", "", "each word's probability and surprise", _opens("words")),
@@ -113,7 +113,7 @@ COMMANDS = (
     Command("next", "", "the likeliest next words", _opens("next")),
     Command("grid", "[FIGURES]", "the word-by-word grid, as a heat map", _grid, (), among(GRIDS)),
     Command("ngrams", "[ORDER]", "the commonest n-grams", _ngrams),
-    Command("sort", "[COLUMN]", "sort the n-grams", _sort, (), among(SORTS)),
+    Command("sort", "[COLUMN]", "sort the n-grams", _sort, (), among(list(SORTS))),
     Command(
         "filter",
         "[WORDS]",

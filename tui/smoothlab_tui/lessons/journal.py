@@ -1,10 +1,13 @@
 """The steps just taken, written down as a lesson's lines."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
-from smoothlab import Settings
+from smoothlab import Settings, SmoothlabError
 from smoothlab.methods.parameters import written
 from smoothlab.settings import IMPORTED
+from smoothlab_tui.jobs import Job
 from smoothlab_tui.state import State
 from smoothlab_tui.view import View
 from smoothlab_tui.workbench import Workbench
@@ -29,29 +32,37 @@ def _restated(state: State) -> list[str]:
 
 def _catch_up(bench: Workbench, state: State) -> None:
     """Write down the start, if this is it, and a sentence that was typed since the last step."""
-    lines = bench.journal
-    if not lines:
-        lines += [*_restated(state), ""]
-    typed = next((line for line in reversed(lines) if line.startswith(">")), "> ")
+    steps = bench.journal
+    if not steps:
+        steps.append(_restated(state))
+    typed = next((step[0] for step in reversed(steps) if step and step[0].startswith(">")), "> ")
     if typed != f"> {state.text}":
         view = View(state, bench.memo, state.model.settings)
         moved = state.cursor < len(state.text) and not view.blank
-        lines += [f"> {state.text}", *[f"/word {view.focus + 1}"] * moved, ""]
+        steps.append([f"> {state.text}", *([f"/word {view.focus + 1}"] if moved else [])])
 
 
-def note(bench: Workbench, before: State, command: str) -> None:
-    # A command may have brought back the last sentence, to act on.
-    _catch_up(
-        bench, before if before.text == bench.state.text else replace(before, text=bench.state.text)
-    )
-    bench.journal += [command, ""]
+def note(bench: Workbench, before: State, command: str, jobs: list[Job]) -> None:
+    """A step is struck out again if the work that it started fails."""
+    if before.text != bench.state.text:  # The command brought back the last sentence.
+        before = replace(before, text=bench.state.text, cursor=bench.state.cursor)
+    _catch_up(bench, before)
+    step = [command]
+    bench.journal.append(step)
+
+    def strike(failed: Callable[[SmoothlabError], None], error: SmoothlabError) -> None:
+        step.remove(command)
+        failed(error)
+
+    for job in jobs:
+        job.failed = partial(strike, job.failed)
 
 
 def caption(bench: Workbench, text: str) -> None:
     _catch_up(bench, bench.state)
-    bench.journal.insert(-1, "\\" * text.startswith(("/", ">", "#", "\\")) + text)
+    bench.journal[-1].append("\\" * text.startswith(("/", ">", "#", "\\")) + text)
 
 
 def script(bench: Workbench, title: str) -> str:
     _catch_up(bench, bench.state)
-    return "\n".join([f"# {title}", "", *bench.journal])
+    return "\n\n".join([f"# {title}", *("\n".join(step) for step in bench.journal if step)]) + "\n"

@@ -101,4 +101,6 @@ def tuning(view: View, room: Room) -> Sheet:
         series.append(Series(nearest[:1], nearest[1:], "warn", "◆"))
     chart = Chart(parameter.name, "perplexity", tuple(series), 0 < 100 * x[0] < x[-1], False)
     sheet = _plotted(title, room, chart, head, {parameter.name: x, "perplexity": y})
-    return replace(sheet, note=[Span("◆ nearest the dial: ", "dim"), Span("⇧↑↓", "key")])
+    return replace(
+        sheet, note=[Span(f"{parameter.name} runs across; ◆ follows ", "dim"), Span("⇧↑↓", "key")]
+    )

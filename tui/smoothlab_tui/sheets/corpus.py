@@ -1,6 +1,7 @@
 """The corpus, keyword in context."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from smoothlab.counts.concordance import Occurrences
 from smoothlab.exploration import phrase_ids
@@ -38,9 +39,13 @@ def corpus(view: View, room: Room) -> Sheet:
     for part in _parts(len(words)):
         ids = context.ids[part]
         if counts.count[counts.node(ids)] and (found := _occurrences(view, text, ids)):
-            if len(ids) < len(words):
-                title += f" never occurs; “{' '.join(words[part])}”"
-            return _in_context(view, room, found, f"{title} {_times(len(found))}")
+            if len(ids) == len(words):
+                return _in_context(view, room, found, f"{title} {_times(len(found))}")
+            instead = f"“{' '.join(words[part])}” {_times(len(found))}"
+            if width_of(both := f"{title} never occurs; {instead}") < room.width - 1:
+                return _in_context(view, room, found, both)
+            sheet = _in_context(view, room, found, f"{title} never occurs")
+            return replace(sheet, note=[Span(instead, "dim")])
     return _sentences(view, text, f"{title} never occurs")
 
 

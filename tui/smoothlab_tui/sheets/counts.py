@@ -123,7 +123,7 @@ def ngrams(view: View, room: Room) -> Sheet:
     columns = Columns(
         room.width,
         column("n-gram", 12, "words"),
-        column("count", 9, "count"),
+        column("count", max(6, len(f"{model.counts.tokens // 10:,}")), "count"),
         column("unsmoothed", 11, "unsmoothed"),
         column("smoothed", 9, "smoothed"),
     )

@@ -6,7 +6,7 @@ from smoothlab import Model, all_methods
 from smoothlab.comparison import Compared, compare, ranked
 from smoothlab.methods.table import Tabled
 from smoothlab_tui import figures
-from smoothlab_tui.opening import other_text, share_of
+from smoothlab_tui.opening import other_text, overlap, share_of
 from smoothlab_tui.sheets import wording
 from smoothlab_tui.sheets.lines import Bar, Column, Columns, Line, Span, around, widest, wrap
 from smoothlab_tui.sheets.sheet import Room, Rows, Sheet, saying
@@ -133,6 +133,12 @@ def test_results(view: View, room: Room) -> Sheet:
             "/test FILE measures every method on a file.",
             "/test 10% sets that share of the corpus aside, and measures on it.",
         )
+    note = [Span(f"{wording.dial(model, always=False)}; other methods at their defaults", "dim")]
+    if not model.settings.parameters:
+        note = []
+    elif overlap(view.state.heldout, test):
+        model = model.vary(parameters={})
+        note = [Span("at the defaults, as tuning saw this text", "warn")]
     settings = model.settings
     # Moving through the methods changes nothing here, unless one has parameters of its own.
     key = (
@@ -176,6 +182,7 @@ def test_results(view: View, room: Room) -> Sheet:
         else f"Perplexity on {test}",
         Rows(len(results), row),
         [*wrap(legend, room.width, "dim") * (room.height > 15), columns.head],
+        note,
         current=[row.method for row in results].index(view.wanted.method),
         command=lambda at: f"/method {results[at].method}",
         table=lambda: comparison_table(results),

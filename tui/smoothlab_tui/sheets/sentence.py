@@ -11,10 +11,10 @@ from smoothlab_tui.tables import Table, next_table
 from smoothlab_tui.view import View
 
 _WELCOME = (
-    ("type", "a sentence, and every number follows each key"),
-    ("↑ ↓", "try another smoothing method"),
-    ("← →", "see why a word gets its probability"),
-    ("/open", "use a text or a model of your own"),
+    ("type", "and all the numbers follow"),
+    ("↑ ↓", "try another method"),
+    ("← →", "see a word's arithmetic"),
+    ("/open", "use your own text or model"),
     ("/lesson", "take a guided tour"),
 )
 

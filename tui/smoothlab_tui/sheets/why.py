@@ -42,7 +42,7 @@ def _equation(steps: list[str], width: int, role: str = "") -> list[Line]:
     """Steps run on while they fit, and the last is the result."""
     lines: list[Line] = []
     for at, step in enumerate(steps):
-        style = role or ("result" if at == len(steps) - 1 else "")
+        style = role or ("" if at < len(steps) - 1 else "bad" if step == "0" else "result")
         part = [Span(" = " * bool(at), "dim"), Span(step, style)]
         if lines and length(lines[-1] + part) <= width:
             lines[-1] += part
@@ -52,7 +52,7 @@ def _equation(steps: list[str], width: int, role: str = "") -> list[Line]:
     return lines
 
 
-def _headline(rungs: list[Rung], width: int) -> list[Line]:
+def _headline(rungs: list[Rung], width: int) -> tuple[list[Line], list[Line]]:
     """The formula, then the numbers and the result: of the first order that does any work."""
     equations = [rung.equations[0] for rung in rungs]
     passed_on = [lower.name for lower in equations[1:]]
@@ -61,9 +61,9 @@ def _headline(rungs: list[Rung], width: int) -> list[Line]:
     if working is not equations[0]:
         formula = f"{name} = {formula}"
     if not numbers:
-        return _equation([formula], width)
+        return [], _equation([formula], width)
     first, *more = _equation(numbers, width - 2)
-    return [*wrap(_names_whole(formula), width, "accent", 2), [Span("= ", "dim"), *first], *more]
+    return wrap(_names_whole(formula), width, "accent", 2), [[Span("= ", "dim"), *first], *more]
 
 
 def _ladder(token: TokenExplanation, width: int) -> list[Line]:
@@ -105,14 +105,19 @@ def brief(view: View, room: Room) -> Sheet:
     if view.blank:
         return _about_the_method(view, room)
     token, width = view.why, room.width
-    rows = _headline(token.rungs, width) if token.rungs else []
-    rows += _ladder(token, width)
+    formula, numbers = _headline(token.rungs, width) if token.rungs else ([], [])
+    ladder = _ladder(token, width)
+    for needed in (numbers + ladder, numbers):
+        if len(needed) <= room.height < min(6, len(formula + needed)):
+            formula = []
+    rows = formula + numbers + ladder
     notes = token.notes + [note for rung in token.rungs for note in rung.notes]
     rest = _paragraphs(list(dict.fromkeys(notes)), width, "warn")
     rest += _paragraphs([str(token.mass)] if token.mass else [], width, "")
     for rung in token.rungs[:1]:
         for equation in rung.equations[1:] * (len(token.rungs) < 2) + rung.asides:
             rest += _equation(TEXT.steps(equation), width, "dim")
+        rest += _paragraphs(rung.remarks, width, "dim")
     bar = _mass_bar(token.mass, width) * (len(rows) + len(rest) < room.height)
     more = [Span("/why shows every step", "dim", "/why")]
     return Sheet(_title(view), rows + rest + bar, note=more, subject=token.context)
@@ -132,7 +137,7 @@ def full(view: View, room: Room) -> Sheet:
             rows += _equation(TEXT.steps(equation), width)
         for equation in rung.asides:
             rows += _equation(TEXT.steps(equation), width, "dim")
-        rows += _paragraphs(rung.notes, width, "warn")
+        rows += _paragraphs(rung.remarks, width, "dim") + _paragraphs(rung.notes, width, "warn")
     legend = [f"{name}: {name.symbol.meaning}" for name in export.legend([token])]
     mass = _paragraphs([str(token.mass)] if token.mass else [], width, "")
     for block in (

@@ -69,6 +69,7 @@ class Board(Vertical):
             return
         classes = {
             "-short": height - 5 * bool(bench.lesson) < _TALL,
+            "-cramped": bench.lesson is not None and height < _TALL - 4,
             "-narrow": width < _WIDE,
             "-large-view": bench.state.view != "words",
             "-pinned": bool(bench.state.pins),
@@ -129,11 +130,14 @@ class Board(Vertical):
 
     def _show_panes(self, view: View) -> None:
         tab = VIEWS[view.state.view]
-        self._put("tabs", surround.tabs(view.state.view, self._lines["tabs"].cells.width - 1))
+        tabs = surround.tabs(view.state.view, self.panes["view"].room.width - 2)
+        self._put("tabs", [Span("  "), *tabs])
+        # Where rows are scarce, the tabs stand in for the title that would repeat one of them.
+        labels = {"view": tabs} if self.has_class("-short") and view.state.view == "words" else {}
         in_sight = self.in_sight
         for name, (title, draw) in {"view": tab[:2], **_PANES}.items():
             if (pane := self.panes[name]) in in_sight:
-                pane.show(drawn(title, draw, view, pane.room))
+                pane.show(drawn(title, draw, view, pane.room), labels.get(name))
         self._show_chart(self.panes["view"].sheet)
 
     def _show_chart(self, sheet: Sheet) -> None:

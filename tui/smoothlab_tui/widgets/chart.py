@@ -41,10 +41,10 @@ class ChartView(PlotWidget, can_focus=False):
         if self._drawn != (chart, inks, place):
             self._drawn = chart, inks, place
             self.styles.offset, self.styles.width, self.styles.height = place.offset, *place.size
-            self.call_later(self._draw, chart, inks)  # By then it is mounted.
+            self.call_later(self._draw, chart, inks, place.height)  # By then it is mounted.
 
-    def _draw(self, chart: Chart, inks: list[str]) -> None:
-        self.margin_top, self.margin_bottom, self.margin_left = 0, 2, 8
+    def _draw(self, chart: Chart, inks: list[str], height: int) -> None:
+        self.margin_top, self.margin_bottom, self.margin_left = 0, 2 + (height > 9), 8
         self.clear()
         xs: list[float] = []
         ys: list[float] = []

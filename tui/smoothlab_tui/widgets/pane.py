@@ -26,6 +26,7 @@ class Pane(Lines):
         super().__init__(ink, id)
         self._tint = tint
         self.sheet = Sheet("")
+        self._label: Line = []
         self.active = False
         self._top = self._cursor = 0
 
@@ -41,7 +42,9 @@ class Pane(Lines):
     def _page(self) -> int:
         return self.room.height - len(self._head)
 
-    def show(self, sheet: Sheet) -> None:
+    def show(self, sheet: Sheet, label: Line | None = None) -> None:
+        """A `label` takes the place of the title."""
+        self._label = label or [Span(sheet.title, "head")]
         before, self.sheet = self.sheet, sheet
         if (sheet.subject, sheet.title) != (before.subject, before.title):
             self._top = self._cursor = 0
@@ -89,7 +92,7 @@ class Pane(Lines):
         role, frame = ("accent", "┏━┓┃┗━┛") if self.active else (self._tint, "╭─╮│╰─╯")
         side = Span(frame[3], role)
         edges = self._scrollbar(side, count, page)
-        rows = [border(frame[:3], [Span(sheet.title, "head")], width, role)]
+        rows = [border(frame[:3], self._label, width, role)]
         rows += [Row([Span(" "), *line], "", side, side) for line in head]
         for at, edge in enumerate(edges, self._top):
             line = sheet.rows[at] if at < count else []
