@@ -155,6 +155,11 @@ def test_the_start_marker_counted_as_a_word():
     assert_named(model, "i like", "2/18 * 2/18 * 4/18", "leaves out the end markers")
 
 
+def test_the_start_marker_counted_as_a_word_by_a_method_that_backs_off():
+    # Witten-Bell with N = 15, T = 9 and V = 10: P(she) = 1.9/24 and P(</s>) = 3.9/24.
+    assert_named(coding("witten-bell", 1), "she", "1.9/24 * 3.9/24", "<s> is counted as a word")
+
+
 def test_n_minus_one_markers():
     # i | <s> <s>, like | <s> i, coding | i like, </s> | like coding, </s> | coding </s>.
     number = "2/12 * 2/10 * 2/10 * 2/10 * 3/11"

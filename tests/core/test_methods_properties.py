@@ -19,7 +19,7 @@ from smoothlab.explanation.notation import TEXT
 from smoothlab.explanation.records import OPERATIONS
 
 METHODS = smoothlab.all_methods()
-SEEDS = range(int(os.environ.get("SMOOTHLAB_TEST_SEEDS", 20)))
+SEEDS = range(int(os.environ.get("SMOOTHLAB_TEST_SEEDS", 24)))
 ODD = [
     ["a"],
     ["a a a a a a a"],
@@ -259,7 +259,12 @@ def test_an_explanations_terms_reproduce_the_score(method):
             for equation in (e for rung in token.rungs for e in rung.equations + rung.asides):
                 printed = TEXT.filled(equation)
                 value = pytest.approx(float(equation.value), rel=2e-3, abs=0)
-                assert calculated(printed) == value, (printed, text, each)
+                try:
+                    assert calculated(printed) == value, (printed, text, each)
+                except ZeroDivisionError:
+                    assert each.settings.get("estimator") == "raw"  # Every r* of the row is 0.
+                    assert equation.value == 0
+                    assert any("divisor is 0" in n for rung in token.rungs for n in rung.notes)
 
 
 @pytest.mark.parametrize("method", [name for name in DEFAULTS if METHODS[name].normalised])

@@ -117,6 +117,8 @@ class Ladder:
             return Expression(value, self._descend(term).equations[0].name)
         if term.symbol is None:
             operands = tuple(self._follow(operand, rung) for operand in term.operands)
+            if term.operator == "/" and not operands[1].value:
+                _add_once(rung.notes, "A divisor is 0, so that quotient is taken as 0.")
             return Expression(value, None, term.operator if operands else "", operands)
         if term.symbol.role:
             rung.figures[term.symbol.role] = value

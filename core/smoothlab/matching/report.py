@@ -135,11 +135,18 @@ class Matches:
         return f"{number} is what you get with {changes}:"
 
     def _explanations(self, ours: list[Line]) -> Iterator[str]:
+        shown: dict[str, int] = {}
         for number, each in enumerate(self.matches[:_NAMED], start=1):
             named = "\n".join(_item(change.text) for change in each.changes)
-            yield f"Explanation {number}\n{named}" if self.matches[1:] else named
-            if number <= _SHOWN:
-                yield _table(_side_by_side(ours, each.working.lines(), each.working.reading.form))
+            named = f"Explanation {number}\n{named}" if self.matches[1:] else named
+            table = _table(_side_by_side(ours, each.working.lines(), each.working.reading.form))
+            if table in shown:
+                yield f"{named}\n  The arithmetic is that of explanation {shown[table]}."
+            elif len(shown) < _SHOWN:
+                shown[table] = number
+                yield f"{named}\n\n{table}"
+            else:
+                yield named
         if rest := len(self.matches[_NAMED:]):
             yield f"And {rest} more."
 

@@ -15,7 +15,7 @@ MOST_CHANGES = 4
 
 _MOST_SETUP_CHANGES = 3
 _STEPS = 2_500_000  # A search's budget. A step is about the work of adding in one factor.
-_COMBINATION_STEPS, _WORKING_STEPS, _MODEL_STEPS = 5, 8, 2_000
+_COMBINATION_STEPS = 8
 _NEAR = 0.1  # In log10: results this close to the target show how crowded its neighbourhood is.
 _ALWAYS_TOLD = 2  # With more changes than this, what is likely to be luck is not a match.
 _LIKELY_LUCK = 0.3
@@ -88,18 +88,19 @@ class _Search:
     def _worked(self, changes: Changes) -> Workings | None:
         if changes not in self._workings:
             setup = self._setups.make(changes)
-            self._workings[changes] = setup and Workings(setup, self._setups.afford)
-            self._steps += _MODEL_STEPS * bool(setup)
+            self._workings[changes] = made = setup and Workings(setup, self._setups.afford)
+            self._steps += made.steps(()) if made else 0
         return self._workings[changes]
 
     def _fitting(self, workings: Workings, size: int) -> Iterator[Working]:
-        length = len(workings.factors)
         for of_working in range(size + 1):
             readings = self._read(workings, size - of_working)
             for slips in combined(workings.changes, of_working) if readings else ():
-                if self._steps > _STEPS or (logs := workings.logs(slips)) is None:
+                if size and self._steps > _STEPS:
+                    return
+                self._steps += workings.steps(slips) if slips and not workings.knows(slips) else 0
+                if (logs := workings.logs(slips)) is None:
                     continue
-                self._steps += length * _WORKING_STEPS
                 for reading in readings:
                     if self._fits(reading, logs):
                         yield Working(workings, slips, reading)

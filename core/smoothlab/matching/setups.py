@@ -138,7 +138,7 @@ class Setups:
 
     def afford(self, tokens: int) -> bool:
         """Pay for a pass over the corpus, if the budget allows."""
-        if tokens <= min(self._budget, MOST_RECOUNTED):
+        if tokens <= self._budget:
             self._budget -= tokens
             return True
         note = "some combinations that need another pass over the corpus, to keep the search short"
@@ -183,7 +183,8 @@ class Setups:
             corpus.require_text().words and (counted or self.afford(size * settings.order // 2))
         ):
             return None
-        return Model(corpus, settings)
+        model = Model(corpus, settings)
+        return model if model.method.ready or self.afford(size * model.method.levels) else None
 
     def _rewritten(self, chosen: dict[str, Any]) -> Corpus:
         corpus = self._model.corpus
@@ -221,7 +222,9 @@ class Setups:
         settings = plain.settings.changed(
             markers="end" if plain.scores_end and not padding.ends else "none",
             unk="none" if plain.method.basis.closed else "open",
-            vocabulary_size=plain.vocabulary_size,
+            # Only the additive family can have a V that leaves out some of its words.
+            vocabulary_size=plain.settings.vocabulary_size
+            or (plain.vocabulary_size if plain.settings.method in _METHODS else None),
         )
         corpus = self._corpus(key, make)
         if not (corpus and (model := self._counted(corpus, settings))):

@@ -64,6 +64,12 @@ class Workings:
         if self._k is not None:
             self.changes += self._of_denominators() + self._of_smoothing()
 
+    def steps(self, changes: Changes) -> int:
+        """About how much work the factors take, in the steps of a search's budget."""
+        if changes and self._k is not None:
+            return 8 * len(self.factors)
+        return 1_000 + (600 + 10 * len(self.factors)) * self.model.method.levels
+
     def _of_size(self) -> list[Change]:
         ours = self._setup.plain.vocabulary_size
         new = {token.token for token in self._tokens if token.unknown} - {"<unk>"}
@@ -142,6 +148,9 @@ class Workings:
         explanation = self._resized(changes).explain(self._setup.sentence)
         return [token.probability for token in explanation][self._setup.unscored :]
 
+    def knows(self, changes: Changes) -> bool:
+        return changes in self._logs
+
     def logs(self, changes: Changes) -> list[float] | None:
         """Each factor's log10. None if the method refuses, or it would take too long."""
         if changes not in self._logs:
@@ -158,7 +167,9 @@ class Workings:
         except SettingError:
             return None
         refit = _REFIT * (not isinstance(model.method, Backoff))
-        if not self._afford(refit if model.method.ready else model.counts.tokens * model.order):
+        if not self._afford(
+            refit if model.method.ready else model.counts.tokens * model.method.levels
+        ):
             return None
         tokens = model.explain(self._setup.sentence).score.tokens[self._setup.unscored :]
         return [token.log10_probability for token in tokens]
