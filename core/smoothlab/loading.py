@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from smoothlab.corpus import Corpus
 from smoothlab.errors import InputError, SettingError
 from smoothlab.limits import require_room_for_text
+from smoothlab.methods.table import BackoffTable
 from smoothlab.model import Model
 from smoothlab.settings import IMPORTED, Settings
 from smoothlab.text.kinds import MODEL_KINDS
@@ -115,12 +116,19 @@ def _imported(files: Files, tokeniser: Tokeniser, changes: Mapping[str, Any]) ->
     if changes.get("method", IMPORTED) != IMPORTED:  # Known before the file is read.
         raise _needs_counts(files.name, "method")
     table = read_arpa(files.documents[0], files.encoding)
+    return _varied(model_of_table(table, files.name, tokeniser, files.paths), changes)
+
+
+def model_of_table(
+    table: BackoffTable, name: str, tokeniser: Tokeniser, sources: tuple[Source, ...]
+) -> Model:
+    """A model that has probabilities and no counts. Without <unk>, its vocabulary is closed."""
     unk = "open" if table.log_probability[UNKNOWN] > -math.inf else "none"
-    corpus = Corpus.of(files.name, tokeniser, None)
-    corpus.sources = files.paths
+    corpus = Corpus.of(name, tokeniser, None)
+    corpus.sources = sources
     corpus.keep(table.counts, unk)
     settings = Settings(IMPORTED, table.order, markers=table.counts.markers, unk=unk)
-    return _varied(Model(corpus, settings, table), changes)
+    return Model(corpus, settings, table)
 
 
 def _varied(model: Model, changes: Mapping[str, Any]) -> Model:

@@ -215,7 +215,8 @@ def test_nor_text_for_a_table(text, saved):
 
 def test_prose_ignores_a_column_meant_for_another_file(saved):
     path = saved(
-        "We read the whole of it, and then the other\ntext, which was long. It had no end, or so it\nseemed."
+        "We read the whole of it, and then the other\n"
+        "text, which was long. It had no end, or so it\nseemed."
     )
     for column in ("1", "text"):
         assert sentences(path, column=column) == sentences(path)

@@ -118,6 +118,11 @@ def test_tables_save_too(name, order, tmp_path):
     assert scores(reopened(model, tmp_path)) == pytest.approx(scores(model))
 
 
+def test_so_does_a_mixture(tmp_path):
+    model = smoothlab.mix([smoothlab.load("town"), smoothlab.train(DRINKS, order=2)]).model
+    assert scores(reopened(model, tmp_path)) == pytest.approx(scores(model))
+
+
 def test_a_partial_table_keeps_its_stated_totals(tmp_path):
     (tmp_path / "part.counts").write_text("we\t5000000000\nran\t7\nwe ran\t3\n")
     again = reopened(smoothlab.load(tmp_path / "part.counts", method="mle"), tmp_path)

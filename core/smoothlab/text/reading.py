@@ -8,13 +8,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import smoothlab_data
 from smoothlab.caching import cached_property
 from smoothlab.errors import InputError, SettingError, SmoothlabError
 from smoothlab.limits import MAX_LINE_CHARACTERS
 from smoothlab.progress import report
+from smoothlab.text.peeking import (
+    COMPRESSED_OPENINGS,
+    first_bytes,
+    is_from_a_decompressor,
+    rejoined,
+)
 
 Source = str | os.PathLike[str]
 
@@ -22,12 +28,6 @@ BLOCK_CHARACTERS = 1 << 20
 HEAD_BYTES = 1 << 16
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 
-_COMPRESSED_OPENINGS = (
-    b"\x1f\x8b",
-    *(b"BZh%d%b" % (level, block) for level in range(1, 10) for block in (b"1AY", b"\x17")),
-    b"\xfd7zXZ\0",
-    b"\x28\xb5\x2f\xfd",
-)
 _USUAL_COMPRESSION = 3
 
 
@@ -69,7 +69,7 @@ class Document:
             file = self._decompressed(closing)
             head = file.read(HEAD_BYTES)
             if self.is_pipe:
-                self._piped_head, self._pipe = head, (_rejoined(head, file), closing.pop_all())
+                self._piped_head, self._pipe = head, (rejoined(head, file), closing.pop_all())
             return head
 
     def sample(self, encoding: str | None = None) -> str:
@@ -103,10 +103,10 @@ class Document:
             raise InputError("Standard input is closed. Pipe text in, or name a file.")
         else:
             file = sys.stdin.buffer
-        opening = _opening(file)
-        self.is_compressed = opening.startswith(_COMPRESSED_OPENINGS)
+        opening = first_bytes(file)
+        self.is_compressed = opening.startswith(COMPRESSED_OPENINGS)
         if self.is_pipe or self.is_compressed:  # Without a name, xopen goes by the content.
-            file = _rejoined(opening, file)
+            file = rejoined(opening, file)
         else:
             file.seek(0)
         if not self.is_compressed:
@@ -126,7 +126,7 @@ class Document:
         except Exception as error:
             if isinstance(error, OSError) and error.errno:
                 raise InputError(f"Can't read {self}: {error.strerror}. Check the file.") from None
-            if self.is_compressed and _is_from_a_decompressor(error):
+            if self.is_compressed and is_from_a_decompressor(error):
                 raise InputError(
                     f"{self} is damaged or cut short: {error}. Copy or compress it again."
                 ) from None
@@ -191,45 +191,6 @@ class Document:
                 f"{self}, line {line}, is not {encoding or 'UTF-8'} text. "
                 "Name its encoding, as in --encoding cp1252."
             ) from None
-
-
-class _Rejoined(io.RawIOBase):
-    """Bytes that were taken from a stream, and then the rest of the stream."""
-
-    def __init__(self, taken: bytes, rest: Any) -> None:
-        self._taken, self._rest = io.BytesIO(taken), rest
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        data = self._taken.read(len(buffer)) or self._rest.read1(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)
-
-
-def _rejoined(taken: bytes, rest: BinaryIO) -> BinaryIO:
-    return io.BufferedReader(_Rejoined(taken, rest))
-
-
-def _opening(file: BinaryIO) -> bytes:
-    """Just enough bytes to tell whether it is compressed: a pipe may have no more yet."""
-    taken = b""
-    while taken not in _COMPRESSED_OPENINGS and any(
-        opening.startswith(taken) for opening in _COMPRESSED_OPENINGS
-    ):
-        if not (byte := file.read(1)):
-            break
-        taken += byte
-    return taken
-
-
-def _is_from_a_decompressor(error: Exception) -> bool:
-    """Each has an error of its own, and xopen picks among them by platform."""
-    library = f"{type(error).__module__}.{type(error).__name__}".lower()
-    return isinstance(error, OSError | EOFError) or any(
-        name in library for name in ("zlib", "isal", "lzma", "zstd")
-    )
 
 
 def _decoder(encoding: str | None, errors: str) -> io.IncrementalNewlineDecoder:
