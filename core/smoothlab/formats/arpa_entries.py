@@ -11,8 +11,9 @@ import numpy as np
 
 from smoothlab.arrays import Floats, Ints, run_starts
 from smoothlab.caching import cached_property
-from smoothlab.formats.arpa_scanning import Scanned, WordTable, scan
+from smoothlab.formats.arpa_scanning import Scanned, scan
 from smoothlab.formats.arpa_tables import LOG_ZERO
+from smoothlab.formats.arpa_words import WordTable
 from smoothlab.formats.ngram_lines import BadEntry
 from smoothlab.text.tokens import MARKER_SPELLINGS
 from smoothlab.text.vocabulary import ABSENT, FIRST_WORD, RESERVED, START, Vocabulary
@@ -32,7 +33,8 @@ class Entries(NamedTuple):
     def spelled(self) -> list[bytes]:
         if isinstance(self.words, list):
             return self.words
-        return list(map(self.words.padded.__getitem__, map(slice, *self.words.spans.T.tolist())))
+        spans = map(slice, self.words.starts.tolist(), self.words.stops.tolist())
+        return list(map(self.words.padded.__getitem__, spans))
 
 
 def parse(text: bytes, order: int, compiled: bool) -> Entries:
@@ -100,7 +102,7 @@ def unigram_words(entries: Entries) -> list[bytes]:
 class Lexicon:
     """The unigrams' ids. <UNK> and its like are markers, unless the usual spelling is there too."""
 
-    def __init__(self, words: list[bytes]) -> None:
+    def __init__(self, words: list[bytes], log_probability: Floats) -> None:
         ranked = sorted(range(len(words)), key=words.__getitem__)
         ordered = np.array(words, object).take(ranked)
         is_new = run_starts(ordered)
@@ -116,6 +118,7 @@ class Lexicon:
         ids[list(places.values())] = list(map(RESERVED.index, places))
         self.unigrams = np.empty(len(words), np.int32)  # The id of each of `words`.
         self.unigrams[ranked] = ids.take(np.cumsum(is_new) - 1)
+        self._log_probability = log_probability
         self._lines = b"\n".join([*markers.values(), *compress(distinct, is_word.tolist()), b""])
         self.vocabulary = Vocabulary(self._lines.decode().split("\n")[len(markers) : -1])
 
@@ -125,7 +128,10 @@ class Lexicon:
 
     @cached_property
     def _table(self) -> WordTable:
-        return WordTable(self._lines, START)
+        rarity = np.full(len(self.vocabulary), -np.inf)
+        rarity[self.unigrams] = -self._log_probability
+        rarity[START] = -np.inf
+        return WordTable(self._lines, START, rarity[START:].argsort() + START)
 
     def ngrams(self, entries: Entries, order: int) -> Ints:
         """A row of word ids for each entry."""

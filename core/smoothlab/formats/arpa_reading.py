@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 from typing import TypeVar
 
 import numpy as np
@@ -25,7 +26,9 @@ def read_arpa(document: Document, encoding: str | None = None) -> BackoffTable:
     file = Sections(document, encoding)
     sizes = file.header()
     orders = [_Order(file, n, size, n < len(sizes)) for n, size in enumerate(sizes, start=1)]
-    lexicon = Lexicon([word for words in orders[0].read(unigram_words) for word in words])
+    words = list(chain.from_iterable(orders[0].read(unigram_words)))
+    lexicon = Lexicon(words, orders[0].numbers.array[:, 0])
+    words.clear()
     builder = TrieBuilder(len(lexicon.vocabulary))
 
     def link(length: int, entries: Entries) -> Links:
@@ -56,16 +59,16 @@ class _Order:
         self._lines: list[range | Ints] = []
 
     def read(self, work: Callable[[Entries], Result]) -> Iterator[Result]:
-        self._numbers = Growing(np.zeros((0, self._columns)), self._file.room_for(self.size))
+        self.numbers = Growing(np.zeros((0, self._columns)), self._file.room_for(self.size))
         for result, numbers, lines in self._file.section(self.length, self.size, work):
-            self._numbers.extend(numbers[:, : self._columns])
+            self.numbers.extend(numbers[:, : self._columns])
             self._lines.append(lines)
             yield result
 
     def place(self, nodes: Ints, span: slice, probability: Floats, backoff: Floats) -> None:
         def place(start: int) -> None:
             at = nodes[start : start + BLOCK].astype(np.intp)
-            columns = self._numbers.array[start : start + BLOCK].T
+            columns = self.numbers.array[start : start + BLOCK].T
             for array, column in zip((probability, backoff), columns, strict=False):
                 array[at] = column
 

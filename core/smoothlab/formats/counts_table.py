@@ -11,9 +11,8 @@ from smoothlab.corpus import Corpus
 from smoothlab.counts.building import across_sentences, markers_named
 from smoothlab.counts.counts import Counts
 from smoothlab.errors import InputError, SettingError
-from smoothlab.formats.counts_table_lines import stated_in
+from smoothlab.formats.counts_table_lines import Fields, stated_in
 from smoothlab.formats.counts_table_tally import Stated, converted, tally
-from smoothlab.formats.ngram_lines import Fields
 from smoothlab.formats.ngram_writing import NO_NUMBERS, LineWriter
 from smoothlab.text.reading import Document
 from smoothlab.text.stream import GrowingVocabulary

@@ -10,6 +10,7 @@ from smoothlab.formats.ngram_lines import BadEntry
 
 COUNT_DIGITS = 15  # So that sums of counts stay exact as floats.
 
+_SHAPE = "Give lines such as 'the cat<TAB>3'. Titles need a header below them that names 'count'"
 _SAMPLE_LINES, _TITLE_LINES = 2000, 20
 _DELIMITERS = ("\t", ";", ",", "|", None)  # None is any white space.
 _BLANKS = " \t\r\f\v"
@@ -17,6 +18,7 @@ _GAP = re.compile(f"[{_BLANKS}]+")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,.'’ \u00a0\u202f])\d{3}(\1\d{3})*", re.ASCII)
 _DECIMAL = re.compile(r"\+?\d{1,30}([.,]\d{0,30})?([eE]\+?\d{1,2})?", re.ASCII)
 _NUMERIC = re.compile(r"[-+]?\d[\d,.'’ \u00a0\u202f]*([eE][-+]?\d+)?")
+_THOUSANDS = re.compile(r"\s\d{1,3}(,\d{3})+\s*$")
 _COUNT_NAMES = (r".*counts?|cnt", r"freq.*|occurrences?", r"[nc]|number|times|total|value")
 _WORD_NAMES = re.compile(r"word|gram|token|term|phrase|history|context|prefix|next|^w_?\d*$")
 
@@ -30,19 +32,21 @@ class Layout:
     one_cell: bool = False  # Whether an n-gram's words share a cell.
     header: tuple[str, ...] = ()
     skipped: int = 0  # Lines down to the header.
+    first_line: str = ""  # Without a delimiter, it may be a title that ends in a year.
 
     @classmethod
     def of(cls, block: str) -> "Layout":
-        """The layout under which most of these first lines are rows of counts."""
+        """The first layout under which nearly as many of these lines are rows as under any."""
         lines = block.split("\n", _SAMPLE_LINES)[:-1]
         plain = [cls(delimiter, _is_quoted(lines, delimiter)) for delimiter in _DELIMITERS]
         layouts = [layout._headed(lines) for layout in plain]
         layouts += [replace(layout, count_at=0) for layout in plain]
         fits = [sum(map(layout._fits, lines[layout.skipped :])) for layout in layouts]
-        best = layouts[fits.index(max(fits))]
+        best = next(one for one, fit in zip(layouts, fits, strict=True) if fit >= 0.7 * max(fits))
         rows = [best._cells(line) for line in lines[best.skipped :] if best._fits(line)]
         spaced = any(" " in row[0 if best.count_at else 1] for row in rows)
-        return replace(best, one_cell=spaced and not best.header)
+        title = next((line for line in lines[best.skipped :] if line.strip()), "")
+        return replace(best, one_cell=spaced and not best.header, first_line=title)
 
     @property
     def is_plain(self) -> bool:
@@ -77,7 +81,8 @@ class Layout:
 
     def _fits(self, line: str) -> bool:
         words, count = self._split(self._cells(line))
-        return bool(words and _NUMERIC.fullmatch(count))
+        only_thousands = self.delimiter == "," and _THOUSANDS.search(line)
+        return bool(words and _NUMERIC.fullmatch(count) and not only_thousands)
 
     def _headed(self, lines: Sequence[str]) -> "Layout":
         """With the columns that a header names, if one comes before any row."""
@@ -103,20 +108,20 @@ class Layout:
         cells = self._cells(line)
         if not cells or tuple(cells) == self.header:
             return ""
-        if self.is_plain and len(cells) == 1 and not line.lstrip().startswith("#"):
-            return Layout(None).tidy(line, index) if self.delimiter else self._refuse(index)
+        is_spaced = self.delimiter == "\t" and len(cells) == 1 and not line.startswith("# ")
+        if is_spaced and self.is_plain and (self.header or line != self.first_line):
+            return Layout(None).tidy(line, index)
         words, count = self._split(cells)
         if not (words and _NUMERIC.fullmatch(count)):
-            return "" if line.startswith("# ") else self._refuse(index)
+            if line.startswith("# "):
+                return ""
+            raise BadEntry(index, "is not some words and a count", _SHAPE)
         most = len(self.header) if self.words_at else 2 if self.one_cell else len(cells)
         if len(cells) > most:
             raise BadEntry(
-                index, "has too many columns. Quote the words, or add a header that names 'count'"
+                index, "has too many columns", "Quote the words, or add a header that names 'count'"
             )
         return f"{_GAP.sub(' ', ' '.join(words))}\t{self._whole(count, index)}"
-
-    def _refuse(self, index: int) -> str:
-        raise BadEntry(index, "is not some words and a count. Mend it or delete it")
 
     def _whole(self, count: str, index: int) -> int:
         number = None
@@ -129,8 +134,8 @@ class Layout:
         if number is None or number != int(number) or number >= 10**COUNT_DIGITS:
             raise BadEntry(
                 index,
-                f"has the count {count[:40]!r}. Write a whole number of 0 or more, "
-                f"in at most {COUNT_DIGITS} plain digits",
+                f"has the count {count[:40]!r}",
+                f"Write a whole number of 0 or more, in at most {COUNT_DIGITS} plain digits",
             )
         return int(number)
 

@@ -1,17 +1,46 @@
 """The lines of a counts table as arrays of word ids and counts."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
 import numpy as np
 
+from smoothlab.arrays import Ints
 from smoothlab.errors import InputError
 from smoothlab.formats.counts_table_layout import COUNT_DIGITS, Layout
 from smoothlab.formats.counts_table_tally import Stated
-from smoothlab.formats.ngram_lines import NEWLINE, SPACE, TAB, ZERO, BadEntry, Fields
+from smoothlab.formats.ngram_lines import NEWLINE, SPACE, TAB, ZERO, BadEntry
 from smoothlab.limits import MAX_ORDER
+from smoothlab.text.chunks import ChunkDictionary, ChunkTable
 from smoothlab.text.reading import Document
 from smoothlab.threads import in_threads
+
+_WORTH_A_TABLE = 8_000_000  # Bytes that a dictionary reads in the time Numba takes to load.
+
+
+class Fields:
+    """Turns the fields between white space into numbers, asking once about each different one."""
+
+    def __init__(self, identify: Callable[[list[bytes]], Iterable[int]], expected: int) -> None:
+        self._identify = identify
+        self._bytes, self._expected = 0, expected
+        self._idle: list[tuple[ChunkDictionary | ChunkTable, Ints]] = []
+
+    def read(self, lines: bytes) -> Ints:
+        """What `identify` gives for each field, and -1 for each newline. Threads may share it."""
+        self._bytes += len(lines)
+        kind = ChunkTable if max(self._bytes, self._expected) > _WORTH_A_TABLE else ChunkDictionary
+        try:
+            while not isinstance((memory := self._idle.pop())[0], kind):
+                pass
+        except IndexError:
+            memory = kind(), np.full(1, -1, np.int32)
+        numbering, known = memory
+        numbers, new = numbering.number(lines)
+        if new:
+            known = np.concatenate([known, np.fromiter(self._identify(new.split()), np.int32)])
+        self._idle.append((numbering, known))
+        return known.take(numbers)
 
 
 def stated_in(document: Document, encoding: str | None, fields: Fields) -> Iterator[Stated]:
@@ -29,7 +58,9 @@ def stated_in(document: Document, encoding: str | None, fields: Fields) -> Itera
     line = 1
     for found, lines in in_threads(read, chain([first], blocks)):
         if isinstance(found, BadEntry):
-            raise InputError(f"{document}, line {line + found.index:,}, {found.why}.")
+            raise InputError(
+                f"{document}, line {line + found.index:,}, {found.why}. {found.remedy}."
+            )
         line += lines
         yield from found
 
@@ -42,7 +73,7 @@ def _read(block: str, layout: Layout, fields: Fields) -> list[Stated]:
     stated = _read_tidy("".join(f"{line}\n" for line in lines if line), fields)
     if stated is None:
         index = next(at for at, line in enumerate(lines) if line.count(" ") >= MAX_ORDER)
-        raise BadEntry(index, f"has over {MAX_ORDER} words, the highest order. Delete it")
+        raise BadEntry(index, f"has over {MAX_ORDER} words, the highest order", "Delete it")
     return stated
 
 
