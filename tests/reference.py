@@ -372,7 +372,8 @@ class Reference:
     def skip_weight(self, history, positions, dropped):
         left = without(positions, dropped)
         seen = self.distinct(left).get(tuple(history[-p] for p in left), Counter())
-        return Fraction(6**dropped * 2 ** sum(seen.total() >= edge for edge in (1, 3, 10, 100)))
+        attested = sum(seen.total() >= edge for edge in (1, 3, 10, 100))
+        return Fraction(dropped**3 * (2, 5, 10, 20, 50)[attested])
 
     def skip_level(self, history, positions):
         lower = self.uniform()

@@ -19,6 +19,7 @@ Result = TypeVar("Result")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 WORTH_COMPILING = 2_000_000  # Interpreted loop steps that take as long as loading Numba.
+_KEYSTROKE = 500_000  # More than the longest text that can be typed needs.
 
 _lock = threading.Lock()
 _unregistered: list[Callable[..., Any]] = []
@@ -32,6 +33,10 @@ def subroutine(function: Function) -> Function:
 
 def prefetch(array: Array, index: int) -> None:
     """In a compiled kernel, start to fetch an element of a flat array. Any index is harmless."""
+
+
+def numba_is_loaded() -> bool:
+    return _load_numba.cache_info().currsize > 0
 
 
 def _compiler() -> Callable[[Function], Function]:
@@ -68,10 +73,13 @@ class Kernel(Generic[Arguments, Result]):
         self._function = function
         self._compiled: Callable[Arguments, Result] | None = None
         self._ready = False
+        self._spent = 0.0
 
     def sized(self, steps: float) -> Callable[Arguments, Result]:
         if self._ready and self._compiled:
             return self._compiled
+        if steps > _KEYSTROKE:  # Middling jobs add up; keystrokes never do.
+            steps = self._spent = self._spent + steps
         return self._compile_and_run if steps >= WORTH_COMPILING else self._interpret
 
     def _interpret(self, *arguments: Arguments.args, **_: Arguments.kwargs) -> Result:

@@ -31,19 +31,18 @@ SKIPPED = Symbol("a({hw})", "how many different words fill the nearest gap", "co
 
 _QUICK_PATTERNS = 30_000
 _ATTESTED = np.array([1, 3, 10, 100])  # The totals at which a context enters the next class.
-_CLASSES = len(_ATTESTED) + 1
+# Each class's weight without tuning: a rounded fit to the Penn Treebank's validation set.
+_TRUST = (2.0, 5.0, 10.0, 20.0, 50.0)
 
 
 def _mixing_column(left: Grams, dropped: int) -> Ints:
-    return dropped * _CLASSES + _ATTESTED.searchsorted(left.totals, side="right")
+    return dropped * len(_TRUST) + _ATTESTED.searchsorted(left.totals, side="right")
 
 
 @cache
 def _default_mixing(subset: int) -> tuple[float, ...]:
     """Prefer to drop a far word, and to be left with a well-attested context."""
-    weights = (
-        6.0**position * 2.0**rank for position in positions_of(subset) for rank in range(_CLASSES)
-    )
+    weights = (position**3 * trust for position in positions_of(subset) for trust in _TRUST)
     return tuple(weights) or (1.0,)
 
 

@@ -8,7 +8,7 @@ from smoothlab.arrays import Array, Arrays, Flags, Floats, Ints, blocks, frozen
 from smoothlab.caching import cached_property
 from smoothlab.counts.counts import Counts
 from smoothlab.counts.trie import STEPS_PER_TOKEN, history_at, search, search_space
-from smoothlab.kernels import Kernel, prefetch
+from smoothlab.kernels import WORTH_COMPILING, Kernel, prefetch
 from smoothlab.limits import require_memory
 from smoothlab.methods.backoff import Backoff
 from smoothlab.methods.grams import Grams, Rows
@@ -51,7 +51,8 @@ class BackoffTable:
         """Each token's log10 probability, and the order of the longest listed n-gram."""
         counts, size = self.counts, len(tokens)
         scores, matched = np.empty(size), np.empty(size, np.int8)
-        _score.sized(size * STEPS_PER_TOKEN + steps_so_far)(
+        due = WORTH_COMPILING * (steps_so_far >= WORTH_COMPILING)
+        _score.sized(size * STEPS_PER_TOKEN + due)(
             counts.first_child,
             counts.suffix,
             self.log_probability,

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smoothlab.arrays import Flags, Ints, ranges
+from smoothlab.kernels import numba_is_loaded
 from smoothlab.text.chunks import ChunkDictionary, ChunkTable
 from smoothlab.text.tokens import Tokeniser
 from smoothlab.text.vocabulary import END, LINE_END, START
@@ -66,7 +67,8 @@ class Encoder:
         return Encoded(ids, line_ends + 1)
 
     def _borrow(self) -> "_Memory":
-        kind = ChunkTable if self._characters >= _WORTH_A_TABLE else ChunkDictionary
+        enough = _WORTH_A_TABLE // (16 if numba_is_loaded() else 1)
+        kind = ChunkTable if self._characters >= enough else ChunkDictionary
         try:
             while not isinstance((memory := self._idle.pop()).numbers, kind):
                 pass
