@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import islice
 from os import PathLike
 from random import Random
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -102,12 +102,8 @@ class Model:
         """The model in ARPA form, worked out on first use."""
         with self._table_lock:
             if self._table is None:
-                if not (isinstance(self.method, Backoff) and self.method.has_table):
-                    raise SettingError(
-                        f"{self.method.name} has no exact ARPA form: {self.method.why_no_table}. "
-                        "Save it as .smoothlab, or choose a method such as modified-kneser-ney."
-                    )
-                self._table = fill_table(self.method)
+                self.method.require_table()
+                self._table = fill_table(cast(Backoff, self.method))
         return self._table
 
     def save(

@@ -38,12 +38,7 @@ def check_save(
     if kind == "counts" and method == IMPORTED:
         raise SettingError("An ARPA model has no counts to write. Save it as .arpa or .smoothlab.")
     if kind == "arpa" and method not in (None, IMPORTED):
-        chosen = method_named(str(method))
-        if not chosen.has_table:
-            raise SettingError(
-                f"{chosen.name} has no exact ARPA form: {chosen.why_no_table}. "
-                "Save it as .smoothlab, or choose a method such as modified-kneser-ney."
-            )
+        method_named(str(method)).require_table()
     return kind
 
 

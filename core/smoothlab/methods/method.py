@@ -101,6 +101,14 @@ class Method:
         """The parameter that one key turns."""
         return next((parameter for parameter in cls.parameters if parameter.steps), None)
 
+    @classmethod
+    def require_table(cls) -> None:
+        if not cls.has_table:
+            raise SettingError(
+                f"{cls.name} has no exact ARPA form: {cls.why_no_table}. "
+                "Save it as .smoothlab, or choose a method such as modified-kneser-ney."
+            )
+
     def require_probabilities(self) -> None:
         if not self.normalised:
             raise SettingError(
