@@ -22,7 +22,7 @@ class Screen:
 
     @property
     def box(self):
-        return self.app.entry.value
+        return self.app.controls.entry.value
 
     def rows(self, pane):
         """The lines of one widget, without its frame, and with single spaces."""

@@ -121,11 +121,12 @@ async def test_help_lists_keys_and_commands(exercise):
 
 async def test_the_palette_runs_commands(exercise):
     async with exercise as screen:
-        await screen.press("ctrl+p")
-        await screen.type("/overview")
-        await screen.until("the corpus in figures")
+        await screen.press(*"I like", "ctrl+p", *"heat map")
+        assert screen.rows("menu")[1].startswith("▸/grid")
         await screen.press("enter")
-        await screen.until("Overview of coding")
+        assert "Grid: each word" in screen.text and screen.box == "I like"
+        await screen.press("ctrl+p", *"smoothing method", "enter")
+        assert screen.box == "/method "
 
 
 async def test_history_lasts_between_runs(exercise, tmp_path):
@@ -157,6 +158,12 @@ async def test_the_mouse_works(exercise):
         await screen.click("Grid", "tabs")
         await screen.click("probabilities", "view")
         assert "[probabilities]" in screen.text
+        await screen.click("like", "entry")
+        await screen.type("x")
+        assert screen.box == "I xlike mathematics "
+        await screen.click("Corpus", "corpus")
+        await screen.press("backspace")
+        assert screen.box == "I like mathematics "
 
 
 async def test_a_theme_recolours_the_panes(exercise):

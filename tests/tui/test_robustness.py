@@ -88,6 +88,7 @@ async def test_random_keys_pastes_and_resizes(seed):
     async with opened("coding") as screen:
         for _ in range(150):
             await act(screen, random)
+        await screen.settled()
         await screen.pilot.resize_terminal(120, 36)
         for _ in range(4):
             await screen.press("escape")

@@ -1,31 +1,19 @@
-"""The full-screen workbench: it turns keys into commands, and has the board drawn again."""
+"""The full-screen workbench."""
 
 import asyncio
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from textual import events
-from textual.app import App, ComposeResult, SystemCommand
-from textual.screen import Screen
+from textual.app import App, ComposeResult
 
-from smoothlab import InputError, SmoothlabError
+from smoothlab import SmoothlabError
 from smoothlab.errors import one_of
-from smoothlab.limits import MAX_TYPED_CHARACTERS
-from smoothlab_tui import commands
-from smoothlab_tui.history import history
-from smoothlab_tui.menu import Menu
+from smoothlab_tui.controls import Controls
 from smoothlab_tui.pauses import Freezer
-from smoothlab_tui.sheets import surround
-from smoothlab_tui.widgets.board import Board
-from smoothlab_tui.widgets.entry import Entry
 from smoothlab_tui.widgets.ink import Ink
 from smoothlab_tui.widgets.lines import Chosen
-from smoothlab_tui.widgets.pane import Pane
 from smoothlab_tui.workbench import Workbench
-
-_MENU_KEYS = {"up": -1, "shift+tab": -1, "down": 1, "ctrl+n": 1, "pageup": -10, "pagedown": 10}
 
 
 class Smoothlab(App[SmoothlabError]):
@@ -33,6 +21,7 @@ class Smoothlab(App[SmoothlabError]):
 
     CSS_PATH = "app.tcss"
     TITLE = "smoothlab"
+    ENABLE_COMMAND_PALETTE = False  # The menu of commands is the palette.
     AUTO_FOCUS: ClassVar[str | None] = "#entry, TextArea"
 
     def __init__(
@@ -40,27 +29,18 @@ class Smoothlab(App[SmoothlabError]):
     ) -> None:
         super().__init__()
         self.bench, self._start = bench, start
-        self.ink = Ink()
-        self.entry = Entry(self.ink, self._pressed, self._pasted, self._edited)
-        self.board = Board(self.ink, self.entry)
-        self.menu = Menu(bench, "")
-        self.waiting = False  # For the first corpus.
-        self._active: Pane | None = None
-        self._cursor, self._redraw_due = 0, False
+        self._ink = Ink()
         self._freezer = Freezer(bench.model.counts)
-        bench.front = {
+        self.controls = Controls(bench, self._ink)
+        bench.front |= {
             "help": self._help,
             "paste": self._paste_box,
-            "focus": self._focus_next,
-            "cancel": self._cancel,
-            "history": lambda text: self.offer(f"/history {text}"),
-            "palette": lambda _: self.action_command_palette(),
             "theme": self._change_theme,
             "quit": lambda _: self.exit(),
         }
 
     def compose(self) -> ComposeResult:
-        yield from (self.ink, self.board)
+        yield from (self._ink, self.controls.board)
 
     def on_mount(self) -> None:
         loop = asyncio.get_running_loop()
@@ -72,255 +52,52 @@ class Smoothlab(App[SmoothlabError]):
         self.bench.jobs.post = post
         self.bench.warm()
         self.theme_changed_signal.subscribe(self, lambda _: self.call_after_refresh(self._recolour))
-        self.set_interval(0.1, self._tick)
-        self._follow()
+        self.set_interval(0.1, self._show_progress)
+        self.controls.follow()
         self._start(self)
 
     def on_unmount(self) -> None:
         self.bench.jobs.close()
 
-    def _recolour(self) -> None:
-        self.redraw()
-        self.board.refresh_all()
-
-    def _tick(self) -> None:
-        if self.bench.jobs.running:
-            self.board.show_status(self.bench, self.waiting)
-
-    def _finished(self, finish: Callable[[], None]) -> None:
-        text = self.bench.state.text
-        finish()
-        self.bench.stale()
-        if self.bench.state.text != text:
-            self._follow()
-        self._draw()
-        if not self.bench.jobs.running:
-            self._freezer.settle(self.bench.model.counts)
-
     def on_resized(self) -> None:
-        self.redraw()
-
-    def redraw(self) -> None:
-        """At once; but while more keys are waiting, only after the last of them."""
-        if not self.entry.message_queue_size:
-            self._draw()
-        elif not self._redraw_due:
-            self._redraw_due = self.entry.call_later(self._draw)
-
-    def _draw(self) -> None:
-        self._redraw_due = False
-        try:
-            self._fill()
-        except SmoothlabError as error:  # A saved model's damage may show only when it is read.
-            self.bench.fail(error)
-            self.board.show_status(self.bench, self.waiting)
-
-    def _fill(self) -> None:
-        bench, menu, entry = self.bench, self.menu, self.entry
-        if self._active not in self.board.in_sight:
-            self._activate(None)
-        hints = surround.IN_A_COMMAND if menu.typed else surround.TYPING
-        self.board.show(bench, surround.IN_A_PANE if self._active else hints, self.waiting)
-        self.board.show_menu(menu.sheet(self.board.menu.room.width))
-        if menu.typed or self.waiting:
-            ghost = menu.completed[len(menu.line) :] * menu.completed.startswith(menu.line)
-            entry.decorate(ghost, (), len(menu.line) - len(menu.typed))
-        else:
-            view = bench.view
-            ghost = view.offer.rest if view.offer and bench.state.typing else ""
-            entry.decorate(ghost, view.unknown, len(entry.value))
-
-    def _edited(self) -> None:
-        """The box has changed: score it now, so that the key and its result share a frame."""
-        bench, entry = self.bench, self.entry
-        if len(entry.value) > MAX_TYPED_CHARACTERS:
-            entry.write(self.menu.line, self._cursor)
-            bench.fail(InputError(_TOO_LONG))
-        elif (entry.value, entry.cursor_position) != (self.menu.line, self._cursor):
-            changed, self._cursor = entry.value != self.menu.line, entry.cursor_position
-            self.menu = menu = Menu(bench, entry.value)
-            bench.message = None
-            if not menu.typed:
-                bench.type(entry.value, self._cursor, typing=changed or bench.state.typing)
-                bench.update(search="")
-                if "/" in menu.line and commands.split(menu.line.replace("/", " /", 1))[1]:
-                    bench.say("If that is meant as a command, put a space before the /.")
-            elif menu.sentence not in ("", bench.state.text) or bench.state.typing:
-                bench.type(menu.sentence or bench.state.text)
-        self.redraw()
-
-    def _follow(self, selected: bool = False) -> None:
-        """Put the workbench's sentence in the box."""
-        state = self.bench.state
-        self.entry.write(state.text, state.cursor, selected)
-        self.menu, self._cursor = (
-            Menu(self.bench, state.text, plain=True),
-            self.entry.cursor_position,
-        )
-
-    def offer(self, line: str) -> None:
-        """Put a line in the box for the user to finish."""
-        self._activate(None)
-        self.entry.write(line)
-        self._edited()
-
-    def perform(self, line: str, entered: bool = False) -> None:
-        """Run a command. One that lacks its argument is offered in the box instead."""
-        bench, before = self.bench, self.bench.state
-        command = commands.COMMANDS.get(line[1:].strip())
-        if self.waiting and not (command and command.action is None):
-            bench.say("Commands can wait until the corpus is in.")
-            return
-        if command and command.needs_argument:
-            self.offer(f"/{command.name} ")
-            return
-        alone = entered and not self.menu.sentence
-        if entered:
-            self._follow()
-        commands.attempt(bench, line)
-        if (bench.state.text, bench.state.cursor) != (before.text, before.cursor):
-            self._follow(
-                selected=alone and command is None and not line.startswith(("/word", "/type"))
-            )
-        elif alone and not self.menu.typed:
-            self._follow(selected=True)
-        self.redraw()
-
-    def _pressed(self, event: events.Key) -> bool:
-        key, menu = event.key, self.menu
-        if self._active and self._press_in_pane(self._active, key):
-            return True
-        if event.is_printable or key == "backspace":
-            self._activate(None)
-            return event.character == "/" and self._begins_command()
-        if menu.typed and key in (*_MENU_KEYS, "tab", "enter"):
-            self._press_in_menu(key)
-        elif key == "enter":
-            self._enter()
-        elif key == "right" and self.entry.ghost_shown:
-            self._press_in_menu("tab") if menu.typed else self.perform("/accept")
-        elif key == "ctrl+c" and self.entry.selection.is_empty:
-            self._interrupt()
-        elif key in commands.KEYS:
-            self.perform(commands.KEYS[key])
-        else:
-            return False
-        return True
-
-    def _begins_command(self) -> bool:
-        """After a sentence that is finished with, a slash needs no space before it."""
-        if self.menu.typed or self.bench.state.typing:
-            return False
-        self.offer("/")
-        return True
-
-    def _press_in_pane(self, pane: Pane, key: str) -> bool:
-        if key == "enter":
-            if line := pane.command:
-                self._activate(None if line.startswith(("/type", "/accept")) else pane)
-                self.perform(line)
-            return True
-        if key == "delete" and pane is self.board.panes["pins"] and pane.command:
-            self.perform(pane.command.replace("/type", "/unpin", 1))
-            return True
-        return pane.press(key)
-
-    def _press_in_menu(self, key: str) -> None:
-        menu = self.menu
-        if key in _MENU_KEYS:
-            menu.move(_MENU_KEYS[key])
-            self.redraw()
-            return
-        if key == "tab" or menu.enter_completes:
-            self.offer(menu.completed)
-            if key == "tab" or menu.recalling or self.menu.wants_more:
-                return
-        history().store_string(self.menu.typed.strip())
-        self.perform(self.menu.typed, entered=True)
-
-    def _enter(self) -> None:
-        bench = self.bench
-        if bench.lesson and bench.state.text in (bench.lesson.scene.state.text, ""):
-            self.perform("/forward")
-        elif bench.state.text.strip():
-            history().store_string(bench.state.text.strip())
-            commands.attempt(bench, "/pin")
-            self._follow(selected=True)
-            self.redraw()
-
-    def _interrupt(self) -> None:
-        if self.bench.jobs.cancel():
-            self.redraw()
-        elif self.entry.value:
-            self.offer("")
-        else:
-            self.exit()
-
-    def _pasted(self, text: str) -> None:
-        lines = text.strip().splitlines()
-        if len(lines) > 1 and not self.menu.typed:
-            self.perform("/paste " + "\n".join(lines))
-        else:
-            self._activate(None)
-            flat = " ".join(text.splitlines()).replace("\t", " ")
-            self.entry.replace(flat[: MAX_TYPED_CHARACTERS + 1], *self.entry.selection)
-            self._edited()
+        self.controls.redraw()
 
     def on_chosen(self, message: Chosen) -> None:
-        if message.command.isdecimal():
-            self.menu.move(int(message.command) - self.menu.chosen)
-            self._press_in_menu("enter")
-        else:
-            self.perform(message.command)
+        self.controls.clicked(message.command)
 
-    def _activate(self, pane: Pane | None) -> None:
-        self._active = pane
-        for each in self.board.panes.values():
-            each.activate(each is pane)
+    def _recolour(self) -> None:
+        self.controls.redraw()
+        self.controls.board.recolour()
 
-    def _focus_next(self, _: str) -> None:
-        stops = [None, *self.board.in_sight, None]
-        self._activate(stops[stops.index(self._active) + 1])
+    def _show_progress(self) -> None:
+        if self.bench.jobs.running:
+            self.controls.board.show_status(self.bench, self.controls.waiting)
 
-    def _cancel(self, _: str) -> None:
-        bench = self.bench
-        if self._active:
-            self._activate(None)
-        elif self.menu.typed:
-            self._follow()
-        elif not bench.jobs.cancel():
-            bench.update(**{"search": ""} if bench.state.search else {"view": "words"})
-            self._follow()
+    def _finished(self, finish: Callable[[], None]) -> None:
+        bench, text = self.bench, self.bench.state.text
+        finish()
+        bench.stale()
+        if bench.state.text != text:
+            self.controls.follow()
+        self.controls.redraw()
+        if not bench.jobs.running:
+            self._freezer.settle(bench.model.counts)
 
     def _help(self, _: str) -> None:
         from smoothlab_tui.widgets.dialogs import Help
 
-        self.push_screen(Help(self.ink))
+        if len(self.screen_stack) == 1:
+            self.push_screen(Help(self._ink))
 
     def _paste_box(self, _: str) -> None:
         from smoothlab_tui.widgets.dialogs import PasteBox
 
         def use(text: str | None) -> None:
             if text and text.strip():
-                self.perform(f"/paste {text}")
+                self.controls.perform(f"/paste {text}")
 
-        self.push_screen(PasteBox(), use)
+        if len(self.screen_stack) == 1:
+            self.push_screen(PasteBox(), use)
 
     def _change_theme(self, name: str) -> None:
-        if name:
-            self.theme = one_of("theme", name, self.available_themes)
-        else:
-            self.search_themes()
-
-    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        for name, command in commands.COMMANDS.items():
-            keys = ", ".join(key.key for key in command.keys if not key.help)
-            title = f"/{name}: {command.help}"
-            if name != "palette":
-                yield SystemCommand(title, keys, partial(self.perform, f"/{name}"))
-
-
-_TOO_LONG = (
-    f"The input takes up to {MAX_TYPED_CHARACTERS:,} characters. "
-    "To use a long text as the corpus, give it to /paste."
-)
+        self.theme = one_of("theme", name, self.available_themes)

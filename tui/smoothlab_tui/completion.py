@@ -24,7 +24,7 @@ class Offer(Completion):
 class WordCompleter(Completer):
     """Words that finish the one being typed, or else that come next, likeliest first."""
 
-    def __init__(self, model: Callable[[], Model], top: int = 12) -> None:
+    def __init__(self, model: Callable[[], Model], top: int = 20) -> None:
         self._model, self._top = model, top
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Offer]:

@@ -81,12 +81,10 @@ class Jobs:
             job.listen(job.stage, None)
             with reporting(job.listen):
                 finish = partial(done, work())
-        except SmoothlabError as error:
-            finish = partial(job.failed, error)
         except MemoryError:
-            finish = partial(job.failed, InputError("Out of memory. Try a lower order."))
-        except Exception as fault:
-            finish = partial(_raise, fault)
+            finish = partial(_raise, InputError("Out of memory. Try a lower order."))
+        except Exception as error:
+            finish = partial(_raise, error)
         if self.post and not job.cancelled:
             self.post(partial(self._finish, lane, job, finish))
 
@@ -124,8 +122,9 @@ class Jobs:
             self.drop(lane)
 
 
-def _raise(fault: Exception) -> None:
-    raise fault
+def _raise(error: Exception) -> None:
+    """Again, on the main thread."""
+    raise error
 
 
 class Memo:

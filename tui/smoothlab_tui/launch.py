@@ -30,7 +30,9 @@ def _first_state(sources: Sequence[str], options: Mapping[str, Any]) -> State:
     tuned = opening.tuned(model, heldout, origin) if heldout else None
     lineup = Lineup(prepare(tuned.model if tuned else model))
     view = "test" if test else "words"
-    return State(lineup, origin, view=view, test=test, heldout=heldout, tuned=tuned)
+    return State(
+        lineup, origin, view=view, test=test, fitted_on=(heldout,) * bool(heldout), tuned=tuned
+    )
 
 
 def _bench(sources: Sequence[str], options: Mapping[str, Any]) -> Workbench:
@@ -48,17 +50,17 @@ def screen_for(sources: Sequence[str], options: Mapping[str, Any]) -> "Smoothlab
 
     def start(app: Smoothlab) -> None:
         def done(state: State) -> None:
-            app.waiting, typed = False, bench.state
+            app.controls.waiting, typed = False, bench.state
             bench.journal, bench.message = [], None
             bench.restore(replace(state, text=typed.text, cursor=typed.cursor, pins=typed.pins))
 
         def failed(error: SmoothlabError) -> None:
-            app.waiting = False
+            app.controls.waiting = False
             if not isinstance(error, Cancelled):
                 app.exit(error)
             bench.say("Cancelled. This is the built-in corpus; /open loads another.")
 
-        app.waiting, stage = True, f"Opening {', '.join(sources)}"
+        app.controls.waiting, stage = True, f"Opening {', '.join(sources)}"
         bench.jobs.start(
             "corpus", stage, lambda: _first_state(sources, options), done, failed=failed
         )
@@ -103,7 +105,7 @@ def lesson_screen(script: str | None) -> "Smoothlab":
     from smoothlab_tui.app import Smoothlab
 
     if script is None:
-        return Smoothlab(opening.default_bench(), lambda app: app.offer("/lesson "))
+        return Smoothlab(opening.default_bench(), lambda app: app.controls.offer("/lesson "))
     return Smoothlab(_teaching(script))
 
 

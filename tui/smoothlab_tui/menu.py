@@ -1,5 +1,7 @@
 """The completions of a command that is being typed, and which of them is chosen."""
 
+from os.path import exists
+
 from prompt_toolkit.completion import Completion
 
 from smoothlab_tui import commands
@@ -22,8 +24,10 @@ class Menu:
         self.chosen, self._moved = 0, False
 
     @property
-    def recalling(self) -> bool:
-        return bool(self._space and self.command and self.command.name == "history")
+    def searching(self) -> str:
+        """`history` or `palette`, whose options are whole lines; or nothing."""
+        name = self.command.name if self._space and self.command else ""
+        return name if name in ("history", "palette") else ""
 
     def move(self, step: int) -> None:
         self.chosen, self._moved = (self.chosen + step) % max(1, len(self.options)), True
@@ -34,14 +38,14 @@ class Menu:
         if not self.options:
             return self.line
         option = self.options[self.chosen]
-        if self.recalling:
+        if self.searching:
             return option.text
         return self.line[: len(self.line) + option.start_position] + option.text
 
     @property
     def enter_completes(self) -> bool:
         """Whether Enter takes the chosen option, and not the line just as it was typed."""
-        if not self.options or self._moved or self.recalling or self.command is None:
+        if not self.options or self._moved or self.searching or self.command is None:
             return bool(self.options)
         if not self._argument.strip():
             return self.command.needs_argument
@@ -53,7 +57,7 @@ class Menu:
             "plot",
             "sort",
         )
-        return named and self._argument.replace("-", "").isalpha() and self.command.name != "open"
+        return named and self._argument.replace("-", "").isalpha() and not exists(self._argument)  # noqa: PTH110
 
     @property
     def wants_more(self) -> bool:
@@ -65,7 +69,7 @@ class Menu:
     def sheet(self, width: int) -> Sheet | None:
         options, command = self.options, self.command
         if not options:
-            hint = "Nothing earlier holds this." if self.recalling else command and command.help
+            hint = "Nothing matches." if self.searching else command and command.help
             return Sheet(command.spelled, [[Span(hint, "dim")]]) if command and hint else None
         described = any(option.display_meta_text for option in options[:20])
         names = widest(

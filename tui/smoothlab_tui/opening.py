@@ -92,6 +92,8 @@ def other_text(given: str, origin: Origin) -> Files:
 
 def tuned(model: Model, heldout: str, origin: Origin) -> Tuned:
     model.counts.require_counts()
+    if not model.method.parameters:
+        raise SettingError(f"{model.method.name} has no parameters to tune. Try add-k or katz.")
     found = smoothlab.tune(model, share_of(heldout) or other_text(heldout, origin))
     figures = found.before, found.after, found.tokens
     return Tuned(found.model, heldout, *figures, found.notes, found.curve())

@@ -54,7 +54,7 @@ class State:
     plot: str = "zipf"
     plot_order: int = 0
     test: str = ""  # A path, or a share of the corpus.
-    heldout: str = ""
+    fitted_on: tuple[str, ...] = ()  # Each file or share that tuning has seen, the last one last.
     tuned: Tuned | None = None
     match: str = ""
     temperature: float = 1.0

@@ -109,7 +109,7 @@ class View:
 
     def _rival(self, name: str, model: Model | str) -> Rival:
         if isinstance(model, str):
-            return Rival(name, None, None, "unavailable")
+            return Rival(name, None, None, "doesn't apply")
         if model is not self.model and not is_ready(model):
             waits = name in ON_REQUEST and name != self.wanted.method and not model.method.ready
             return Rival(name, model, None, "choose to build" if waits else "preparing…")

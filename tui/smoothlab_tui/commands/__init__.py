@@ -19,6 +19,19 @@ def _front(name: str, usage: str, help: str, *keys: str) -> Command:
     return Command(name, usage, help, None, tuple(map(Key, keys)), kind=Kind.OUTSIDE)
 
 
+def _offered(command: Command, replacing: str) -> Completion:
+    keys = "".join(f" ({key.key})" for key in command.keys if not key.help)
+    text = f"/{command.name}" + " " * bool(command.usage)
+    return Completion(text, -len(replacing), command.spelled, command.help + keys)
+
+
+def _described(_: Workbench, typed: str) -> list[Completion]:
+    words = typed.lower().split()
+    found = [c for c in COMMANDS.values() if all(w in f"/{c.name} {c.help}".lower() for w in words)]
+    found.sort(key=lambda command: command.name not in words)
+    return [_offered(command, typed) for command in found]
+
+
 def _themes(_: Workbench, typed: str) -> list[Completion]:
     from textual.theme import BUILTIN_THEMES
 
@@ -46,8 +59,16 @@ GROUPS = {
             recalled,
             Kind.OUTSIDE,
         ),
-        _front("palette", "", "search the commands", "ctrl+p"),
-        Command("theme", "[NAME]", "change the colours", None, (), _themes, Kind.OUTSIDE),
+        Command(
+            "palette",
+            "[WORDS]",
+            "search the commands by what they do",
+            None,
+            (Key("ctrl+p"),),
+            _described,
+            Kind.OUTSIDE,
+        ),
+        Command("theme", "NAME", "change the colours", None, (), _themes, Kind.OUTSIDE),
         _front("quit", "", "leave smoothlab", "ctrl+q"),
     ),
 }
@@ -123,7 +144,6 @@ class LineCompleter(Completer):
         elif not space:
             begun = [command for command in COMMANDS.values() if command.name.startswith(name)]
             for command in sorted(begun, key=lambda command: command.name != name):
-                text = f"/{command.name}" + " " * bool(command.usage)
-                yield Completion(text, -len(line), command.spelled, command.help)
+                yield _offered(command, line)
         elif name in COMMANDS and (complete := COMMANDS[name].complete):
             yield from complete(self._bench, argument.lstrip())

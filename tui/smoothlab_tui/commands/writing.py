@@ -17,7 +17,9 @@ _STYLES = {".csv": "csv", ".md": "markdown", ".tex": "latex", ".txt": "text"}
 
 def output_path(bench: Workbench, argument: str) -> str:
     path, state = bench.path(argument.removesuffix(_REPLACE).strip()), bench.state
-    atomic.check_output(path, [*state.origin.sources, *filter(None, (state.test, state.heldout))])
+    atomic.check_output(
+        path, [*state.origin.sources, *state.fitted_on, *filter(None, [state.test])]
+    )
     if Path(path).exists() and not argument.endswith(_REPLACE):
         raise OutputError(f"{path} exists. Choose another name, or add{_REPLACE}.")
     return path

@@ -28,7 +28,7 @@ VIEWS = {
     "ngrams": Tab("N-grams", counts.ngrams),
     "overview": Tab("Overview", counts.overview),
     "plot": Tab("Plots", charts.plot),
-    "test": Tab("Test", methods.test_results),
+    "test": Tab("Test", methods.perplexities),
     "tune": Tab("Tune", charts.tuning),
     "match": Tab("Match", match.match, listed=False),
     "vocabulary": Tab("Vocabulary", counts.vocabulary, listed=False),

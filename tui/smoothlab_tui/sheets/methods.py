@@ -1,16 +1,18 @@
 """Every method at once: on the sentence, on each of its words, and on a test text."""
 
 import math
+from collections.abc import Mapping
 
 from smoothlab import Model, all_methods
 from smoothlab.comparison import Compared, compare, ranked
+from smoothlab.methods.parameters import Value
 from smoothlab.methods.table import Tabled
 from smoothlab_tui import figures
 from smoothlab_tui.opening import other_text, overlap, share_of
 from smoothlab_tui.sheets import wording
 from smoothlab_tui.sheets.lines import Bar, Column, Columns, Line, Span, around, widest, wrap
 from smoothlab_tui.sheets.sheet import Room, Rows, Sheet, saying
-from smoothlab_tui.state import Origin
+from smoothlab_tui.state import State
 from smoothlab_tui.tables import Row, Table, comparison_table
 from smoothlab_tui.view import Rival, View
 
@@ -46,7 +48,9 @@ def selector(view: View, room: Room) -> Sheet:
         name, model, score, excuse = rivals[at]
         if excuse:
             layout = waiting if len(_title(name)) + 16 <= room.width else columns
-            return layout.row(_title(name), Span(excuse if layout is waiting else "…", "dim"))
+            return layout.row(
+                _title(name), Span(excuse if layout is waiting else "…" if model else "n/a", "dim")
+            )
         dial = wording.dial(model, always=name == "add-k") if model else ""
         title = f"{_title(name)} {dial}" if len(_title(name) + dial) < _NAME_WIDTH else _title(name)
         if not (model and score):
@@ -113,15 +117,16 @@ def by_word(view: View, room: Room) -> Sheet:
     )
 
 
-def _compared(model: Model, test: str, origin: Origin) -> list[Compared]:
-    if (share := share_of(test)) is None:
-        return ranked(compare(model, other_text(test, origin)))
+def _compared(state: State, given: Mapping[str, Mapping[str, Value]]) -> list[Compared]:
+    model = state.model.vary(parameters=given.get(state.model.settings.method, {}))
+    if (share := share_of(state.test)) is None:
+        return ranked(compare(model, other_text(state.test, state.origin), parameters=given))
     rest, part = model.corpus.split(share)
     sentences = (model.tokeniser.join(part.sentence(n)) for n in range(part.sentences))
-    return ranked(compare(Model(rest, model.settings), sentences))
+    return ranked(compare(Model(rest, model.settings), sentences, parameters=given))
 
 
-def test_results(view: View, room: Room) -> Sheet:
+def perplexities(view: View, room: Room) -> Sheet:
     model, test = view.model, view.state.test
     model.counts.require_counts()
     if not test:
@@ -133,22 +138,16 @@ def test_results(view: View, room: Room) -> Sheet:
             "/test FILE measures every method on a file.",
             "/test 10% sets that share of the corpus aside, and measures on it.",
         )
-    note = [Span(f"{wording.dial(model, always=False)}; other methods at their defaults", "dim")]
-    if not model.settings.parameters:
-        note = []
-    elif overlap(view.state.heldout, test):
-        model = model.vary(parameters={})
-        note = [Span("at the defaults, as tuning saw this text", "warn")]
-    settings = model.settings
-    # Moving through the methods changes nothing here, unless one has parameters of its own.
-    key = (
-        model.corpus,
-        test,
-        repr(settings if settings.parameters else settings.changed(method="mle")),
-    )
-    origin = view.state.origin
+    state = view.state
+    models = [other for other in state.lineup.models.values() if isinstance(other, Model)]
+    given = {other.settings.method: other.settings.parameters for other in models}
+    note: Line = []
+    if any(given.values()) and any(overlap(text, test) for text in state.fitted_on):
+        given, note = {}, [Span("at the defaults, as tuning saw this text", "warn")]
+    # Moving through the methods changes nothing here.
+    key = model.corpus, test, repr((model.settings.changed(method="mle"), given))
     results = view.memo.get(
-        "test", key, lambda: _compared(model, test, origin), "Testing every method", quiet=False
+        "test", key, lambda: _compared(state, given), "Testing every method", quiet=False
     )
     columns = Columns(
         room.width,

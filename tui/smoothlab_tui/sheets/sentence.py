@@ -220,9 +220,10 @@ def pins(view: View, room: Room) -> Sheet:
     ranked, model = view.pinned, view.model
     if not ranked:
         return Sheet("Pinned", wrap("Enter pins a sentence, to rank it.", room.width, "dim"))
+    start_alike = len({score.text[:16] for score in ranked}) < len(ranked)
     columns = Columns(
         room.width,
-        Column("sentence", 17, stretch=True),
+        Column("sentence", 17, stretch=True, keep_end=start_alike),
         Column(wording.letter(model), 8, right=True),
         Column("ppl", 6, right=True, spare=1),
     )

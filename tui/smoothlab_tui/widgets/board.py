@@ -85,6 +85,7 @@ class Board(Vertical):
         header = brand + ([] if waiting else sentence.header(view, width - 13))
         self._lines["header"].put([Row(header, "panel")])
         if not waiting:
+            _resize(self.panes["pins"], 2 + max(1, min(len(bench.state.pins), height // 8)))
             self._show_lesson(bench)
             self._show_panes(view)
 
@@ -155,7 +156,7 @@ class Board(Vertical):
                 top = pane.virtual_region.y + 1 + len(sheet.head)
                 chart.show(sheet.chart, Region(2, top, pane.room.width, height))
 
-    def refresh_all(self) -> None:
+    def recolour(self) -> None:
         for widget in self.query(Lines):
             widget.recolour()
         self._entry.refresh()

@@ -35,6 +35,7 @@ class Entry(Input):
         self._unknown: Collection[str] = ()
         self._left = 0  # Cells that are scrolled out of sight.
         self.cursor_blink = False
+        self.disable_messages(Input.Changed)
 
     @property
     def content_width(self) -> int:
