@@ -41,7 +41,7 @@ class Arpa:
         return max(abs(1 - sum(self.p((*h, w)) for w in self.outcomes)) for h in histories)
 
     def loss(self, ngram):
-        """The relative entropy, summed over every word, between the model and it less one n-gram."""
+        """The relative entropy, summed over every word, if this n-gram alone is dropped."""
         history = ngram[:-1]
         chance = self.p(("</s>",) if history[0] == "<s>" else history[:1])
         chance *= math.prod(self.p(history[:stop]) for stop in range(2, len(history) + 1))

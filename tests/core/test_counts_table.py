@@ -83,6 +83,8 @@ FORMS = {
     "thousands with spaces": table("{0}\t{1:,}\n").replace(",", " "),
     "thousands after a space": table("{0} {1:,}\n"),
     "a space for one tab": table().replace("\t927", " 927"),
+    "a title": "Restaurant counts\t\n\t\n" + table(),
+    "a total": table() + "Total\t7312\n\n",
     "decimals": table("{0}\t{1}.0\n"),
     "exponents": table("{0}\t{1:e}\n"),
     "a word a column": table().replace(" ", "\t"),
@@ -142,8 +144,12 @@ def test_a_table_without_counts_is_refused(opened, text):
 
 
 def test_a_title_that_ends_in_a_number_is_not_taken_for_a_row(opened):
-    with pytest.raises(smoothlab.InputError, match=r"line 1,.*Titles"):
+    with pytest.raises(smoothlab.InputError, match=r"line 1,.*Counts of 2024"):
         opened("Counts of 2024\n" + table())
+
+
+def test_a_word_named_total_is_a_word(opened):
+    assert listed(opened(table() + "Total\t7\n"))["Total"] == 7
 
 
 def test_a_higher_order_is_refused(opened):

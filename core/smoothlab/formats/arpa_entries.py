@@ -41,7 +41,8 @@ def parse(text: bytes, order: int, compiled: bool) -> Entries:
     scanned = scan(text, order) if compiled else None
     if scanned and _are_usual(scanned.numbers):
         return Entries(scanned.numbers, scanned, scanned.lines)
-    fields, words = [], []
+    fields: list[bytes] = []
+    words: list[bytes] = []
     for index, row in enumerate(filter(None, map(bytes.split, text.split(b"\n")))):
         if not 0 < len(row) - order < 3:
             wanted = f"{order} word{'s' * (order > 1)}"

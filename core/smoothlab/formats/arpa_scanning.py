@@ -35,7 +35,7 @@ def scan(text: bytes, order: int) -> Scanned | None:
     padded = text + PADDING
     data, gaps = np.frombuffer(padded, np.uint8)[: len(text)], np.empty(len(padded), np.uint32)
     is_gap = np.packbits(data <= SPACE, bitorder="little")
-    gaps = gaps[: _places.sized(WORTH_COMPILING)(is_gap, eights(gaps)[::4])]
+    gaps = gaps[: _places.sized(WORTH_COMPILING)(is_gap, eights(gaps.data)[::4])]
     numbers = np.empty((len(gaps) // (order + 1) + 1, 2))
     starts, stops = np.empty((2, len(gaps)), np.uint32)
     entries, lines = _scan.sized(WORTH_COMPILING)(

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
@@ -10,7 +11,7 @@ from smoothlab.formats.ngram_lines import BadEntry
 
 COUNT_DIGITS = 15  # So that sums of counts stay exact as floats.
 
-_SHAPE = "Give lines such as 'the cat<TAB>3'. Titles need a header below them that names 'count'"
+_SHAPE = "Give lines such as 'the cat<TAB>3'. In a header, name that column 'count'"
 _SAMPLE_LINES, _TITLE_LINES = 2000, 20
 _DELIMITERS = ("\t", ";", ",", "|", None)  # None is any white space.
 _BLANKS = " \t\r\f\v"
@@ -19,6 +20,7 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}([,.'’ \u00a0\u202f])\d{3}(\1\d{3})*", re.
 _DECIMAL = re.compile(r"\+?\d{1,30}([.,]\d{0,30})?([eE]\+?\d{1,2})?", re.ASCII)
 _NUMERIC = re.compile(r"[-+]?\d[\d,.'’ \u00a0\u202f]*([eE][-+]?\d+)?")
 _THOUSANDS = re.compile(r"\s\d{1,3}(,\d{3})+\s*$")
+_TOTAL = re.compile(r"^\W*(Grand )?(Total|TOTAL|Sum|SUM)\b")
 _COUNT_NAMES = (r".*counts?|cnt", r"freq.*|occurrences?", r"[nc]|number|times|total|value")
 _WORD_NAMES = re.compile(r"word|gram|token|term|phrase|history|context|prefix|next|^w_?\d*$")
 
@@ -32,6 +34,7 @@ class Layout:
     one_cell: bool = False  # Whether an n-gram's words share a cell.
     header: tuple[str, ...] = ()
     skipped: int = 0  # Lines down to the header.
+    footer: str = ""
     first_line: str = ""  # Without a delimiter, it may be a title that ends in a year.
 
     @classmethod
@@ -45,14 +48,37 @@ class Layout:
         best = next(one for one, fit in zip(layouts, fits, strict=True) if fit >= 0.7 * max(fits))
         rows = [best._cells(line) for line in lines[best.skipped :] if best._fits(line)]
         spaced = any(" " in row[0 if best.count_at else 1] for row in rows)
-        title = next((line for line in lines[best.skipped :] if line.strip()), "")
-        return replace(best, one_cell=spaced and not best.header, first_line=title)
+        best = replace(best, one_cell=spaced and not best.header)
+        best = best if best.header else best._titled(lines)
+        return best._totalled(block)
+
+    def _titled(self, lines: Sequence[str]) -> "Layout":
+        """Without the lines that an empty one parts from the first row, if none could be a row."""
+        skipped = 0
+        for number, line in enumerate(lines[:_TITLE_LINES], start=1):
+            cells = self._cells(line)
+            if (self.delimiter and len(cells) > 1) or self._fits(line) or Layout(None)._fits(line):
+                return replace(self, skipped=skipped, first_line=line)
+            skipped = skipped if cells else number
+        return self
+
+    def _totalled(self, block: str) -> "Layout":
+        """Without a last row that is named as a total, and is the sum of the others."""
+        last = block.rstrip(_BLANKS + "\n,;").rpartition("\n")[2]
+        if not _TOTAL.search(last):
+            return self
+        with suppress(BadEntry):
+            lines = block.split("\n")[self.skipped :]
+            rows = [(line, row.split("\t")) for line in lines if (row := self.tidy(line, 0))]
+            if len(rows) > 3 and 2 * int(rows[-1][1][1]) == sum(int(row[1]) for _, row in rows):
+                return replace(self, footer=rows[-1][0])
+        return self
 
     @property
     def is_plain(self) -> bool:
         """Whether a line that is already `words<TAB>count` means just that."""
         in_order = self.count_at == -1 or (self.count_at, self.words_at) == (1, (0,))
-        return self.delimiter in ("\t", None) and in_order and not self.quoted
+        return self.delimiter in ("\t", None) and in_order and not (self.quoted or self.footer)
 
     def _cells(self, line: str) -> list[str]:
         if self.delimiter is None:
@@ -104,18 +130,18 @@ class Layout:
         return self
 
     def tidy(self, line: str, index: int) -> str:
-        """The line as `words<TAB>count`; empty if it is blank, a comment or the header again."""
+        """The line as `words<TAB>count`; empty if it is blank, a comment, a header or a total."""
         cells = self._cells(line)
-        if not cells or tuple(cells) == self.header:
+        if not cells or tuple(cells) == self.header or line == self.footer:
             return ""
         is_spaced = self.delimiter == "\t" and len(cells) == 1 and not line.startswith("# ")
-        if is_spaced and self.is_plain and (self.header or line != self.first_line):
+        if is_spaced and self.is_plain and line != self.first_line:
             return Layout(None).tidy(line, index)
         words, count = self._split(cells)
         if not (words and _NUMERIC.fullmatch(count)):
             if line.startswith("# "):
                 return ""
-            raise BadEntry(index, "is not some words and a count", _SHAPE)
+            raise BadEntry(index, f"is not some words and a count: {line[:60]!r}", _SHAPE)
         most = len(self.header) if self.words_at else 2 if self.one_cell else len(cells)
         if len(cells) > most:
             raise BadEntry(

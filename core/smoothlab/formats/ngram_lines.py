@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from smoothlab.arrays import Array, Ints
+from smoothlab.arrays import Ints
 
 NEWLINE, TAB, SPACE, MINUS, POINT, ZERO = b"\n\t -.0"
 PADDING = bytes(24)  # After the text, so that a kernel may read or write past a word's end.
@@ -15,6 +15,6 @@ class BadEntry(Exception):
         self.index, self.why, self.remedy = index, why, remedy
 
 
-def eights(buffer: bytes | Array) -> Ints:
+def eights(buffer: bytes | memoryview) -> Ints:
     """Element i is the eight bytes from byte i. Only a compiled kernel can use these."""
     return np.ndarray(memoryview(buffer).nbytes - 7, "<i8", buffer, strides=(1,))

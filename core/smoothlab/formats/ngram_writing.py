@@ -96,7 +96,7 @@ class _Spelling:
             after,
             _digits(),
             out,
-            eights(out),
+            eights(out.data),
         )
         return out[:size].data
 
