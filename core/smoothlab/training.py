@@ -1,7 +1,8 @@
 """From a corpus to a model, with its parameters fitted if there is held-out text."""
 
 from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
+from typing import Any, cast
 
 from smoothlab.corpus import Corpus
 from smoothlab.errors import InputError, SettingError
@@ -53,12 +54,12 @@ def tune(model: Model, heldout: HeldOutText) -> Tuning:
     A share is held out only while fitting: the tuned model counts the whole corpus.
     """
     trial, notes = model, []
-    if isinstance(heldout, str | float | int):
-        rest, part = model.corpus.split(_share(heldout))
+    if share := share_of(heldout):
+        rest, part = model.corpus.split(share)
         trial = Model(rest, model.settings)
         stream = part.within(trial.vocabulary).tokens[1:]
     else:
-        stream = model.reader.stream(heldout)
+        stream = model.reader.stream(cast(Sentences, heldout))
     held_out = HeldOut(trial.method, stream)
     if trial.corpus.text and (repeated := repeated_share(trial.counts.text, stream)) > 0.5:
         if trial is model and repeated > 0.99:
@@ -76,14 +77,17 @@ def tune(model: Model, heldout: HeldOutText) -> Tuning:
     return Tuning(tuned, before, after, held_out.tokens, notes, fitted, held_out)
 
 
-def _share(given: str | float) -> float:
+def share_of(given: object) -> float | None:
+    """`10%` or `0.1` as a share of the corpus. None for anything else, such as a file's name."""
+    if not isinstance(given, str | float | int):
+        return None
+    text = str(given).strip()
     try:
-        text = str(given).strip()
         share = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
     except ValueError:
-        share = 0
+        return None
+    if isinstance(given, str) and Path(given).exists():
+        return None
     if not 0 < share < 1:
-        raise SettingError(
-            f"Can't hold out {given!r}. Give sentences, Files(path), or a share such as 10%."
-        )
+        raise SettingError(f"Can't hold out {given}. Give a file, or a share such as 10%.")
     return share

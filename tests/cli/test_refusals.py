@@ -11,6 +11,8 @@ BEFORE_ANY_WORK = {
     "score town a --input book.txt": "one or the other",
     "score -": "only once",
     "score town --heldout -": "only once",
+    "score town a --heldout 10": "Can't hold out 10. Give a file, or a share such as 10%.",
+    "score town a --heldout dev.text": "no file or folder 'dev.text'",
     "perplexity - -": "only once",
     "perplexity town": "No test text",
     "perplexity town missing.txt": "missing.txt",
@@ -84,3 +86,10 @@ def test_what_shows_only_once_the_text_is_read(cli, command, stdin, cause):
 def test_a_file_name_cannot_steer_the_terminal(cli):
     Path("\x1b[2J.txt").write_text("some words\n")
     assert r"\x1b[2J.txt" in cli("score", "\x1b[2J.txt", "a").err
+
+
+def test_heldout_is_a_share_unless_a_file_has_that_name(cli):
+    command = ("score", "town", "a", "-m", "add-k", "--heldout", "1e-1")
+    assert cli(*command).out == cli(*command[:-1], "10%").out != ""
+    Path("1e-1").write_text("the cat\n")
+    assert "(3 known tokens)" in cli(*command).err

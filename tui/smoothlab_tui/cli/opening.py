@@ -2,10 +2,8 @@
 
 import filecmp
 import os
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from smoothlab import Files, Model, SettingError, load, tune
 from smoothlab.exploration import vocabulary_contents
@@ -13,12 +11,12 @@ from smoothlab.methods.parameters import written
 from smoothlab.text.passages import Passage
 from smoothlab.text.reading import Document, Source, documents
 from smoothlab.text.tokens import Tokeniser
+from smoothlab.training import share_of
 from smoothlab_tui import figures
 from smoothlab_tui.cli import console
 from smoothlab_tui.cli.options import Options
 
 _STANDARD_INPUT = ("-", "/dev/stdin", "/dev/fd/0")
-_SHARE = re.compile(r"[-+]?[\d.]+\s*%?")
 _LONGEST_VALUE = 60  # Characters of a parameter that a note shows.
 
 
@@ -55,9 +53,7 @@ def heldout_text(options: Options) -> NotedFiles | str | None:
     if options.heldout is None:
         return None
     given = os.fspath(options.heldout)
-    if _SHARE.fullmatch(given) and not Path(given).exists():
-        return given
-    return text_files([given], options)
+    return given if share_of(given) else text_files([given], options)
 
 
 def check_inputs(sources: Sequence[Source], options: Options, tests: Sequence[Source] = ()) -> None:
