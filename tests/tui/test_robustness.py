@@ -9,6 +9,7 @@ from textual import events
 
 from smoothlab_tui import commands
 from smoothlab_tui.sheets import VIEWS
+from smoothlab_tui.sheets.lines import fit, width_of
 from tui.driver import opened
 
 AWKWARD = [
@@ -48,6 +49,18 @@ async def test_awkward_text_is_inert_and_leaves_the_panes_aligned(size):
             assert all(cell_len(line) == size[0] for line in screen.lines)
             assert not set(screen.text) & set("\x1b\x07\x9b\u202e\u200d\ufe0f")
             assert all(line[-1] in "│▐╮╯" for line in screen.lines[7:-2])
+
+
+@pytest.mark.parametrize(
+    ("text", "cells"),
+    [("漢字", 4), ("e\u0301", 1), ("किताब", 5), ("\x1b", 4), ("👍🏽", 2), ("שלום", 4)],
+)
+def test_widths(text, cells):
+    assert width_of(text) == cells
+    for width in range(9):
+        assert (
+            width_of(fit(text * 2, width)) == width_of(fit(text * 2, width, keep_end=True)) == width
+        )
 
 
 def random_command(random, bench):

@@ -102,6 +102,9 @@ async def test_unknown_words_get_near_spellings(exercise):
     async with exercise as screen:
         await screen.type("I like codnig ")
         assert "“codnig” is unknown; near: coding" in screen.text
+        await screen.enter("/case keep")
+        await screen.type("SHE ")
+        assert "“SHE” is unknown; near: She" in screen.text
 
 
 async def test_pins_stay_ranked_as_settings_change():

@@ -135,6 +135,9 @@ class View:
     def near(self, word: str) -> list[str]:
         """Known words that are spelled much like this one; none until they have been found."""
         vocabulary = self.model.vocabulary
+        recased = dict.fromkeys((word.lower(), word.title(), word.upper()))
+        if (known := [form for form in recased if form in vocabulary.ids]) or len(word) < 3:
+            return known
         stage = "Looking for spellings" * (len(vocabulary) > _QUICK_SPELLINGS)
 
         def search() -> list[int]:

@@ -1,11 +1,14 @@
 """Styled lines that are exactly as wide as they say, whatever text is in them."""
 
 import re
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
-from rich.cells import cell_len, chop_cells, set_cell_size
+from rich.cells import get_character_cell_size
 
 from smoothlab.escaping import inert
 from smoothlab_tui.figures import bar
@@ -28,9 +31,28 @@ def shown(text: str) -> str:
     return _UNSURE_WIDTH.sub("", inert(text))
 
 
+@cache
+def _cells(character: str) -> int:
+    """Most terminals give a cell to a vowel sign that stands beside its letter, as in Hindi."""
+    return 1 if unicodedata.category(character) == "Mc" else get_character_cell_size(character)
+
+
 @lru_cache(maxsize=4096)
 def width_of(text: str) -> int:
-    return cell_len(shown(text))
+    text = shown(text)
+    return len(text) if text.isascii() else sum(map(_cells, text))
+
+
+def fitting(text: str, width: int) -> int:
+    """How many of its first characters fit in this many cells."""
+    return bisect_right(list(accumulate(map(width_of, text[: 4 * width + 4]))), width)
+
+
+def _pieces(word: str, width: int) -> Iterator[str]:
+    while width_of(word) > width:
+        yield word[: (stop := fitting(word, width))]
+        word = word[stop:]
+    yield word
 
 
 def length(line: Iterable[Span]) -> int:
@@ -44,12 +66,10 @@ def fit(text: str, width: int, right: bool = False, keep_end: bool = False) -> s
         return " " * spare + text if right else text + " " * spare
     if width < 1:
         return ""
-    if not keep_end:
-        return set_cell_size(shown(text[: 4 * width]), width - 1) + "…"
-    end = shown(text[-4 * width :])[-width:]
-    while cell_len(end) >= width:
-        end = end[1:]
-    return fit("…" + end, width, right)
+    text = shown(text)
+    if keep_end:
+        return fit("…" + text[len(text) - fitting(text[::-1], width - 1) :], width, right)
+    return fit(text[: fitting(text, width - 1)] + "…", width, right)
 
 
 def cut(line: Line, width: int) -> Line:
@@ -69,7 +89,7 @@ def wrap(text: str, width: int, role: str = "", indent: int = 0) -> list[Line]:
     room = max(2, width - indent)
     lines, line, used = [], "", 0
     for word in shown(text).split(" "):
-        for piece in [word] if width_of(word) <= room else chop_cells(word, room):
+        for piece in _pieces(word, room):
             size = width_of(piece)
             if used and used + 1 + size > width:
                 lines.append(line)

@@ -82,8 +82,9 @@ def _ladder(token: TokenExplanation, width: int) -> list[Line]:
 def _mass_bar(mass: Mass | None, width: int) -> list[Line]:
     if mass is None:
         return []
+    seen = ">99.9%" if 0 < mass.moved < 0.001 else figures.percent(1 - mass.moved)
     left, right = (
-        f"seen {figures.percent(1 - mass.moved)} ",
+        f"seen {seen} ",
         f" {figures.percent(mass.moved)} unseen",
     )
     cells = max(4, width - 26)

@@ -50,17 +50,9 @@ def perplexity(model: Model, score: Score) -> str:
 
 
 def dial(model: Model, always: bool = True) -> str:
-    """The parameter that the keys turn, as in `k=0.5`; or a word on others that were set."""
-    method = model.method
-    parameter = method.dial()
-    others = {n: v for n, v in method.given.items() if not parameter or n != parameter.name}
-    parts = [f"{name}={_brief(written(value, 3))}" for name, value in others.items()]
-    displaced = parameter and "lambdas" in parameter.displaces and "lambdas" in others
-    if parameter and not displaced and (always or parameter.name in method.given):
-        value = method.given.get(parameter.name, method.setting(parameter.name))
-        parts.insert(0, f"{parameter.name}={_brief(written(value, 3))}")
-    return " ".join(parts)
-
-
-def _brief(value: str) -> str:
-    return value if len(value) <= 17 else "…"
+    """The parameter that the keys turn, as in `k=0.5`, and any others that were set."""
+    method, values = model.method, dict(model.method.given)
+    if always and (parameter := method.dial()) and not values.keys() & set(parameter.displaces):
+        values = {parameter.name: method.setting(parameter.name)} | values
+    text = " ".join(f"{name}={written(value, 3)}" for name, value in values.items())
+    return text if len(text) <= 24 else "tuned"

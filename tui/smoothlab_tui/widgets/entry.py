@@ -6,10 +6,11 @@ from itertools import groupby
 
 from textual import events
 from textual.binding import Binding
+from textual.geometry import Region
 from textual.strip import Strip
 from textual.widgets import Input
 
-from smoothlab_tui.sheets.lines import Line, Span, length, width_of
+from smoothlab_tui.sheets.lines import Line, Span, fitting, width_of
 from smoothlab_tui.widgets.ink import Ink
 
 _PLACEHOLDER = " Type a sentence, or / for commands"
@@ -33,7 +34,7 @@ class Entry(Input):
         self._ink, self._pressed, self._pasted, self._edited = ink, pressed, pasted, edited
         self._ghost, self._command_from = "", 0
         self._unknown: Collection[str] = ()
-        self._left = 0  # Cells that are scrolled out of sight.
+        self._first = 0  # The first character in sight.
         self.cursor_blink = False
         self.disable_messages(Input.Changed)
 
@@ -43,7 +44,7 @@ class Entry(Input):
         return 1
 
     def _cell_offset_to_index(self, offset: int) -> int:
-        return super()._cell_offset_to_index(offset + self._left)
+        return self._first + fitting(self.value[self._first :], max(0, offset))
 
     def write(self, text: str, cursor: int | None = None, selected: bool = False) -> None:
         self.value = text
@@ -92,19 +93,28 @@ class Entry(Input):
         roles[self.cursor_position] = "cursor"
         return roles
 
+    def _scroll(self, text: str, ghost: str, width: int) -> None:
+        """Keep the cursor and the ghost in sight, with a little of what comes before them."""
+        cursor = self.cursor_position
+        wanted = text[: cursor + 1 + len(ghost[: width // 3])]
+        earliest, latest = (len(part) - fitting(part[::-1], width) for part in (wanted, text))
+        self._first = min(cursor, max(earliest, min(self._first, latest, cursor - width // 8)))
+        while self._first < cursor and not width_of(text[self._first]):
+            self._first += 1  # An accent would land on the cell before the box.
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        strip = self.render_line(0)
+        return [strip if crop.width == strip.cell_length else strip.crop(*crop.column_span)]
+
     def render_line(self, y: int) -> Strip:
-        width, cursor = self.size.width, self.cursor_position
+        width = self.size.width
         ghost = self._ghost * self.ghost_shown if self.value else _PLACEHOLDER
         text, roles = self.value + (ghost or " "), self._roles()
         roles += ["ghost"] * (len(text) - len(roles))
-        line: Line = []
-        start = 0
-        for role, run in groupby(roles):
+        self._scroll(text, ghost, width)
+        start, line = self._first, Line()
+        for role, run in groupby(roles[start : start + fitting(text[start:], width)]):
             stop = start + len(list(run))
             line.append(Span(text[start:stop], role))
             start = stop
-        at = width_of(text[:cursor])
-        right = at + max(2, width_of(ghost))
-        left = min(self._left, max(0, length(line) - width), max(0, at - width // 8))
-        left = self._left = min(at, max(left, right - width))
-        return self._ink.strip(line, max(length(line), left + width)).crop(left, left + width)
+        return self._ink.strip(line, width)
