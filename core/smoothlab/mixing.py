@@ -1,6 +1,5 @@
 """Linear interpolation of whole models, so that a small text can adapt a large general model."""
 
-import math
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -8,16 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from smoothlab.arrays import Floats, Ints
-from smoothlab.corpus import Corpus
 from smoothlab.errors import InputError, SettingError
 from smoothlab.formats.arpa_tables import power
 from smoothlab.formats.arpa_union import Part, weighted_mean
-from smoothlab.loading import load
+from smoothlab.loading import load, model_of_table
 from smoothlab.methods.table import BackoffTable
 from smoothlab.model import Model
 from smoothlab.progress import report
 from smoothlab.scores import power_of_ten
-from smoothlab.settings import IMPORTED, Settings
 from smoothlab.text.passages import Sentences
 from smoothlab.text.reader import Reader
 from smoothlab.text.reading import Source
@@ -150,9 +147,6 @@ def _fitted(logs: Floats) -> tuple[float, ...]:
 
 
 def _model(table: BackoffTable, parts: Sequence[Model], tokeniser: Tokeniser) -> Model:
-    unk = "open" if table.log_probability[UNKNOWN] > -math.inf else "none"
-    corpus = Corpus.of(" + ".join(part.corpus.name for part in parts), tokeniser, None)
-    corpus.sources = tuple(source for part in parts for source in part.corpus.sources)
-    corpus.keep(table.counts, unk)
-    settings = Settings(IMPORTED, table.order, markers=table.counts.markers, unk=unk)
-    return Model(corpus, settings, table)
+    name = " + ".join(part.corpus.name for part in parts)
+    sources = tuple(source for part in parts for source in part.corpus.sources)
+    return model_of_table(table, name, tokeniser, sources)

@@ -11,7 +11,7 @@ import pytest
 
 import smoothlab
 from arpa_reference import Arpa, kenlm_scores, sentences, token_scores
-from smoothlab.formats import arpa_sections
+from smoothlab.formats import arpa_scanning, arpa_sections
 
 PLAIN = """\\data\\
 ngram 1=5
@@ -129,6 +129,7 @@ def test_words_stay_apart_whatever_their_case_length_or_script(opened):
         ("-0.3\ta b", "\n\n-0.3\ta c", 17, "'c', which is not a unigram"),
         ("-0.6\tb </s>", "-0.6\ta b", 16, "second time"),
         ("-1\t</s>", "-1\ta", 10, "second time"),
+        ("\\data", "iARPA\n\\data", 1, "compile-lm"),
         ("2=3", "2=2", 16, "past the header's 2"),
         ("2=3", "2=4", 17, "after 3 of the header's 4"),
         ("ngram 2=3\n", "", 3, "number of 2-grams"),
@@ -181,6 +182,18 @@ def test_mutated_files_give_a_model_or_a_clear_error(opened):
             loaded += 1
             assert not any(map(math.isnan, token_scores(model, ["a b a zebra"])))
     assert 10 < loaded < 250
+
+
+def test_the_compiled_scanner_reads_a_number_as_python_does_or_leaves_it():
+    generator = random.Random(3)
+    letters = "0123456789" * 4 + ".-+e:/é"
+    tails = ("".join(generator.choices(letters, k=generator.randrange(22))) for _ in range(5000))
+    fields = [generator.choice(["-1.", "0.", "-", "12"]) + tail for tail in tails]
+    scanned = arpa_scanning.scan("".join(f"{field} a\n" for field in fields).encode(), 1)
+    numbers = zip(fields, scanned.numbers[:, 0].tolist(), strict=True)
+    read = {field: number for field, number in numbers if not math.isnan(number)}
+    assert len(read) > 1000
+    assert read == pytest.approx({field: float(field) for field in read}, rel=1e-15, abs=0)
 
 
 def test_shuffled_and_thinned_files_score_as_the_reference_does(opened, tmp_path):

@@ -69,6 +69,14 @@ def test_a_model_without_an_end_marker_is_refused(markers):
         write_arpa(smoothlab.train(["a b"], markers=markers).table, io.BytesIO())
 
 
+@pytest.mark.parametrize("word", ["a\0b", "a\udc80"], ids=["NUL", "surrogate"])
+def test_a_word_that_no_text_file_can_hold_is_refused(word):
+    with pytest.raises(smoothlab.SmoothlabError, match="NUL"):
+        write_arpa(
+            smoothlab.train(smoothlab.Corpus([word], tokens="whitespace")).table, io.BytesIO()
+        )
+
+
 @pytest.mark.parametrize("name", ["model.arpa", "model.counts"])
 def test_a_large_file_is_written_as_a_small_one_is(name, tmp_path, monkeypatch):
     words = ["a", "é", "中文", *("x" * length for length in (7, 8, 15, 16, 17, 127, 9000))]

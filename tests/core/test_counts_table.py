@@ -232,6 +232,16 @@ def test_a_partial_table_keeps_its_stated_totals(opened, tmp_path):
     assert again.score("i zebra to").fraction == model.score("i zebra to").fraction
 
 
+def test_any_table_written_again_gives_the_same_model(opened, tmp_path):
+    for seed in range(30):
+        generator = random.Random(seed)
+        ngrams = generator.sample(sorted(counted(TEXT, [1, 2, 3])), 25)
+        model = opened(table(rows=[(ngram, generator.randint(1, 9)) for ngram in ngrams]))
+        model.save(path := tmp_path / "again.counts")
+        for method in ("katz", "kneser-ney", "laplace"):
+            assert_same(smoothlab.load(path, method=method), model.vary(method=method))
+
+
 def test_mutated_tables_give_a_sound_model_or_a_clear_error(opened):
     pieces = [
         b"",

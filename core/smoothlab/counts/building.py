@@ -208,7 +208,9 @@ def build(ids: int, orders: Iterable[Iterable[Ints]]) -> Built:
 
 def across_sentences(ngrams: Ints) -> Flags:
     """Which n-grams have a marker inside them, as some tools count. No sentence meets those."""
-    across: Flags = (ngrams[:, 1:] == START).any(axis=1) | (ngrams[:, :-1] == END).any(axis=1)
+    across = np.zeros(len(ngrams), np.bool_)
+    for before, after in pairwise(ngrams.T):
+        across |= (before == END) | (after == START)
     return across
 
 

@@ -68,6 +68,7 @@ class Sections:
         self._text, self._at = b"", 0
         self._line = 0  # The last that was read.
         self._bytes = 0
+        self._is_credible = False
 
     def fail(self, why: str, line: int | None = None, remedy: str = "") -> NoReturn:
         raise InputError(
@@ -91,8 +92,11 @@ class Sections:
         return None
 
     def header(self) -> list[int]:
-        """How many n-grams each order claims. Nothing is allocated on the strength of it."""
+        """How many n-grams each order claims."""
         while (line := self._next_line()) != b"\\data\\":
+            if line is not None and line.split()[0] in (b"iARPA", b"qARPA"):
+                remedy = "Convert it with IRSTLM's compile-lm --text yes"
+                self.fail("marks a form of IRSTLM's whose numbers mean other things", None, remedy)
             if line is None:
                 raise InputError(
                     f"{self._document} is not an ARPA file: up to its end at line "
@@ -112,7 +116,8 @@ class Sections:
             self.fail("should come after a count of unigrams, such as 'ngram 1=100'")
         self._expect(line, "\\1-grams:")
         # A claim that the file is too short for is damage, and not a lack of memory.
-        if _SHORTEST_LINE * sum(sizes) <= self._document.size:
+        self._is_credible = _SHORTEST_LINE * sum(sizes) <= self._document.size
+        if self._is_credible or self._document.is_pipe:
             require_memory(
                 _BYTES_PER_NGRAM * sum(sizes),
                 f"Reading {sum(sizes):,} n-grams",
@@ -130,8 +135,8 @@ class Sections:
             self.fail(f"should be {wanted}")
 
     def room_for(self, size: int) -> int:
-        """As many of the entries that the header claims as the file could hold."""
-        return min(size, self._document.size // _SHORTEST_LINE)
+        """How many entries to make room for, of those that the header claims."""
+        return size if self._is_credible else 0
 
     def _until_heading(self) -> Iterator[bytes]:
         while self._more():

@@ -12,13 +12,16 @@ from smoothlab.counts.building import across_sentences, markers_named
 from smoothlab.counts.counts import Counts
 from smoothlab.errors import InputError, SettingError
 from smoothlab.formats.counts_table_lines import Fields, stated_in
-from smoothlab.formats.counts_table_tally import Stated, converted, tally
+from smoothlab.formats.counts_table_tally import Stated, converted, tally, to_state
 from smoothlab.formats.ngram_writing import NO_NUMBERS, LineWriter
+from smoothlab.limits import require_memory
 from smoothlab.text.reading import Document
 from smoothlab.text.stream import GrowingVocabulary
 from smoothlab.text.tokens import Tokeniser
 from smoothlab.text.unknowns import restrict
 from smoothlab.text.vocabulary import END, FIRST_WORD, START, UNKNOWN, Vocabulary
+
+_MEMORY_PER_BYTE = 3
 
 
 class CountsTable(Corpus):
@@ -30,12 +33,10 @@ class CountsTable(Corpus):
     _first_seen: Ints
 
     @classmethod
-    def holding(
-        cls, name: str, tokeniser: Tokeniser, counts: Counts, first_seen: Ints | None = None
-    ) -> Self:
+    def holding(cls, name: str, tokeniser: Tokeniser, counts: Counts, first_seen: Ints) -> Self:
         table = cls.of(name, tokeniser, None)
         table.order, table.markers, table._whole = counts.order, counts.markers, counts
-        table._first_seen = np.arange(len(counts.vocabulary)) if first_seen is None else first_seen
+        table._first_seen = first_seen
         table.keep(counts, "open")
         return table
 
@@ -67,14 +68,18 @@ def read_counts(
         words = map(bytes.decode, new)
         return growing.identify([tokeniser.normalise(w).replace(" ", "") or w for w in words])
 
-    fields = Fields(identify, sum(document.size for document in documents))
-    parts = [part for document in documents for part in stated_in(document, encoding, fields)]
     name = ", ".join(Path(str(document)).name for document in documents)
+    size = sum(document.size for document in documents)
+    require_memory(_MEMORY_PER_BYTE * size, f"Reading {name}", "Leave out the highest order.")
+    fields = Fields(identify, size)
+    parts = [part for document in documents for part in stated_in(document, encoding, fields)]
     vocabulary, final = growing.finish()
     order = max((part.ngrams.shape[1] for part in parts), default=1)
     first_seen = _first_seen(parts, final)
     ends = [p.counts[p.ngrams[:, 0] == END] for p in parts if p.ngrams.shape[1] == 1]
-    parts = _without_padding([Stated(final.take(p.ngrams), p.counts) for p in parts])
+    for part in parts:
+        final.take(part.ngrams, out=part.ngrams)
+    parts = _without_padding(parts)
     if not any((part.ngrams >= UNKNOWN).any() for part in parts):
         raise InputError(f"{name} has no counts of words. Give lines such as 'the cat<TAB>3'.")
     has_start = any((part.ngrams[:, 0] == START).any() for part in parts)
@@ -112,10 +117,10 @@ def _without_padding(parts: Sequence[Stated]) -> list[Stated]:
 
 
 def write_counts(counts: Counts, order: int, file: BinaryIO) -> None:
-    """Lines with a count of 0 keep what would otherwise be lost: see `read_counts`."""
-    count = counts.count
+    """Lines with a count of 0 keep what would be lost: unseen words, uncounted ends, the order."""
+    count = to_state(counts, order)
     kept = np.ones(counts.starts[order + 1], np.bool_)
-    kept[:FIRST_WORD] = count[:FIRST_WORD] > 0
+    kept[:FIRST_WORD] = counts.count[:FIRST_WORD] > 0
     kept[END] |= not counts.partial
     lines = LineWriter(counts, order, file)
     for length in range(1, order + 1):

@@ -112,6 +112,18 @@ def predecessor_sums(trie: Trie, count: Ints, order: int) -> Ints:
     return np.bincount(trie.suffix[longer], count[longer], span.stop)[span].astype(np.int64)
 
 
+def to_state(counts: Counts, order: int) -> Ints:
+    """The numbers that give these counts back: c(h), where left extensions imply the rest."""
+    if "total" not in counts.arrays or not (counts.partial or counts.has_end):
+        return counts.count
+    numbers, closes = counts.count.copy(), _marker_nodes(counts)[1]
+    for length in range(1, order):
+        span = counts.history_span(length + 1)
+        implied = numbers[span] == predecessor_sums(counts, counts.count, length)
+        np.copyto(numbers[span], counts.total[span], where=implied & ~closes[span])
+    return numbers
+
+
 def _restated(counts: Counts, order: int) -> Iterator[Stated]:
     speller = Speller(counts, order)
     for length in range(1, order + 1):

@@ -1,5 +1,6 @@
 """A trie's n-grams as lines: `number<TAB>words<TAB>number`, with either number left out."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 from typing import BinaryIO
@@ -10,6 +11,7 @@ from smoothlab.arrays import Array, Flags, Floats, Ints
 from smoothlab.caching import cached_property
 from smoothlab.counts.stretches import Speller, stretches
 from smoothlab.counts.trie import Trie
+from smoothlab.errors import OutputError
 from smoothlab.formats.ngram_lines import MINUS, NEWLINE, PADDING, POINT, SPACE, TAB, ZERO, eights
 from smoothlab.kernels import WORTH_COMPILING, Kernel, prefetch, subroutine
 from smoothlab.progress import report
@@ -22,6 +24,7 @@ _NUMBER_BYTES = 26  # A sign, 16 digits, a point, the decimals and a separator.
 _SLOT_BYTES = 15
 _WORTH_COMPILING = 300_000  # Lines that Python writes in the time Numba takes to load.
 _AHEAD = 16
+_SURROGATE = re.compile(rb"\xed[\xa0-\xbf]")
 
 
 class LineWriter:
@@ -54,6 +57,12 @@ class _Spelling:
 
     def __init__(self, words: list[str]) -> None:
         self._words = words
+        self._pool = "\n".join([*words, ""]).encode(errors="surrogatepass")
+        if b"\0" in self._pool or _SURROGATE.search(self._pool):
+            raise OutputError(
+                "A word has a NUL or half of a surrogate pair in it, which a text file can't hold. "
+                "Clean the sentences first."
+            )
 
     def plain(self, columns: Ints, before: Floats, after: Floats) -> bytes:
         words = (map(self._words.__getitem__, column) for column in columns.tolist())
@@ -63,12 +72,12 @@ class _Spelling:
             _decimals(after),
         ]
         lines = map("\t".join, zip(*filter(None, fields), strict=True))
-        return "\n".join([*lines, ""]).encode(errors="replace")
+        return "\n".join([*lines, ""]).encode()
 
     @cached_property
     def _arrays(self) -> tuple[Ints, Ints, Ints, int]:
         """All the words end to end; where each starts; its first bytes and length; the longest."""
-        pool = "\n".join([*self._words, ""]).encode(errors="replace") + PADDING
+        pool = self._pool + PADDING
         starts = np.append(0, np.flatnonzero(np.frombuffer(pool, np.uint8) == NEWLINE) + 1)
         text, lengths = eights(pool), np.diff(starts) - 1
         tails = text[starts[:-1] + 8] & ((1 << 56) - 1) | np.minimum(lengths, 127) << 56
