@@ -1,8 +1,8 @@
 """Loops that NumPy can't express: compiled by Numba, but only once that pays.
 
 Loading Numba takes a third of a second and a first compile takes several, so a small job runs the
-same function in the interpreter. Kernels therefore only index their arrays, and keep integers
-within 63 bits.
+same function in the interpreter. Such a kernel only indexes its arrays, and keeps integers within
+63 bits. One that works on bytes is too slow for that, and is called only on large inputs.
 """
 
 import threading

@@ -113,7 +113,7 @@ def quantity(symbol: Symbol, values: Any, exact: bool, source: Any = None) -> Te
     if isinstance(values, np.ndarray):
         values = _rationals(values) if exact else values.astype(np.float64, copy=False)
     else:
-        values = _rational(values) if exact else float(values)
+        values = _rational(float(values)) if exact else float(values)
     return Term("number", values, (), symbol, source)
 
 
