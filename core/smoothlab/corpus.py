@@ -174,7 +174,7 @@ class Corpus:
     def require_text(self) -> Text:
         if self.text is None:
             raise SettingError(
-                f"This needs the training text, and {self.name} is a table. Open the text instead."
+                f"This needs the training text, which {self.name} doesn't hold. Open that instead."
             )
         return self.text
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import numpy as np
+
 from smoothlab.errors import InputError
 
 MAX_ORDER = 32
@@ -49,8 +51,14 @@ def within_memory(purpose: str, remedy: str) -> Iterator[None]:
         raise InputError(f"{purpose} needs more memory than is available. {remedy}") from None
 
 
+def require_addresses(size: int, purpose: str) -> None:
+    """Before loading a compiled library, which under `ulimit -v` would crash or wait for ever."""
+    with within_memory(purpose, "Raise the limit on memory, or try a part of the text."):
+        np.empty(size, np.uint8)  # Never touched, so it takes only addresses.
+
+
 def _amount(size: int) -> str:
-    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"
+    return f"{size / 1e9:,.1f} GB" if size >= 1e10 else f"{size / 1e6:,.0f} MB"
 
 
 def require_room_for_text(name: str, tokens: int, order: int) -> None:

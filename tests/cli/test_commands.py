@@ -205,3 +205,12 @@ def test_only_the_options_given_reach_the_workbench(cli, monkeypatch, arguments,
     monkeypatch.setattr(f"smoothlab_tui.launch.{called[0]}", lambda *given: calls.append(given))
     assert cli(*arguments).status == 0
     assert calls == [called[1:]]
+
+
+def test_orders_that_fall_back_alike_share_a_note(cli):
+    def fallbacks(*options):
+        notes = cli("score", "coding", "a", *options).err.splitlines()
+        return [note.split(":")[0] for note in notes if "Fallback" in note]
+
+    assert fallbacks() == ["Fallback at orders 1, 2", "Fallback at order 3"]
+    assert fallbacks("-n", "5") == ["Fallback at orders 1, 2", "Fallback at orders 3 to 5"]

@@ -28,7 +28,7 @@ BEFORE_ANY_WORK = {
     "score town a -p k": "NAME=VALUE",
     "score town a --json --csv": "Choose one",
     "score town a --jsno": "--json",
-    "explain town the cat": "in quotes",
+    "explain town the cat sat": "Didn't expect 'cat sat'. Put a sentence in quotes.",
     "explain town a --match 1/2 --format latex": "--match",
     "next town --top -1": "--top",
     "ngrams town --overview --grid a": "different views",

@@ -37,6 +37,13 @@ def test_what_is_not_sentences(takes_sentences, given):
         takes_sentences(given)
 
 
+def test_the_remedy_for_a_path_works(takes_sentences, tmp_path):
+    (path := tmp_path / "a.txt").write_text("we ran\n")
+    with pytest.raises(InputError, match=r"smoothlab\.Files\(path\)"):
+        takes_sentences(path)
+    assert takes_sentences(smoothlab.Files(path))
+
+
 def test_a_spent_generator():
     sentences = (sentence for sentence in ["we ran"])
     model = smoothlab.train(sentences)

@@ -66,3 +66,14 @@ def test_control_groups_of_both_versions(tmp_path):
         (tmp_path / name).write_text(contents + "\n")
     assert list(limits.cgroup_room("0::/job/step\n", tmp_path)) == [1000 - 700 + 150]
     assert list(limits.cgroup_room("4:memory:/unseen\n1:cpu:/\n", tmp_path)) == [900 - 800 + 20]
+
+
+def test_close_amounts_are_told_apart(monkeypatch):
+    monkeypatch.setattr(limits, "available_memory", lambda reserved=0: 1_010_000_000)
+    with pytest.raises(InputError, match="about 1,040 MB of memory, and 1,010 MB"):
+        limits.require_memory(1_040_000_000, "Counting", "")
+
+
+def test_addresses_that_cannot_be_had():
+    with pytest.raises(InputError, match="Loading needs more memory"):
+        limits.require_addresses(2**60, "Loading")

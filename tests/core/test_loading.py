@@ -58,6 +58,27 @@ def test_a_textbook_table_is_recognised(table, tmp_path):
     assert smoothlab.load(tmp_path / "table.txt").counts.tokens == 6
 
 
+@pytest.mark.parametrize(
+    ("lines", "is_table"),
+    [
+        ("pike 9/roach 4/bream 2/tench 1/dace 1", True),
+        ("bigram count/we ran 9/we sat 4/ran off 2/sat down 1/they ran 1", True),
+        ("room 1/room 2/room 3/room 4/room 5", False),
+        ("I am 20/you are 30/he is 25/she is just 9/we are 40", False),
+        ("1 2 3/2 3 1/3 1 2/1 3 2/2 1 3", False),
+    ],
+)
+def test_lines_that_end_in_a_number(lines, is_table, tmp_path):
+    (tmp_path / "typed.txt").write_text(lines.replace("/", "\n"))
+    model = smoothlab.load(tmp_path / "typed.txt")
+    assert (model.corpus.text is None) == is_table
+
+
+def test_a_model_without_its_text_has_no_share_to_hold_out(folder):
+    with pytest.raises(smoothlab.SettingError, match=r"which model\.lm\.gz doesn't hold"):
+        smoothlab.tune(smoothlab.load("model.lm.gz"), "10%")
+
+
 def test_a_saved_model_brings_its_settings_and_options_override_them(folder):
     own = smoothlab.load("saved.smoothlab", tokens="words", parameters=None).settings
     assert (own.method, own.order, own.parameters) == ("add-k", 4, {"k": 0.25})

@@ -141,7 +141,12 @@ def test_the_line_of_a_bad_byte_in_a_later_block(saved):
 
 @pytest.mark.parametrize(
     ("contents", "cause"),
-    [(b"\x89PNG\r\n\x1a\n\0\0\0\r", "binary file"), (b"", "empty"), (b" \n\n", "empty")],
+    [
+        (b"\x89PNG\r\n\x1a\n\0\0\0\r", "binary file"),
+        (b"mmap lm format version 5\n\0\0", "KenLM binary file. Give the ARPA"),
+        (b"", "empty"),
+        (b" \n\n", "empty"),
+    ],
 )
 def test_what_is_not_text(contents, cause, saved):
     with pytest.raises(InputError, match=cause):
@@ -195,6 +200,7 @@ def test_a_column(name, saved):
         TABLES["a.jsonl"],
         '1,we ran\n2,"no, we sat"\n',
         "Fine soup.\t1\nCold.\t0\n",
+        "great film\t5\nnot my thing\t2\n",
         "1\tThe first of them.\n2\tThe second.\n",
     ],
 )
@@ -211,6 +217,12 @@ def test_a_table_under_any_name_is_not_taken_for_prose(table, saved):
 def test_nor_text_for_a_table(text, saved):
     assert len(sentences(saved(text))) == 2
     assert len(sentences(saved(text), column="text")) == 2
+
+
+@pytest.mark.parametrize(("name", "remedy"), [("a.txt", r"lines\.$"), ("a.tsv", r"in \.txt\.$")])
+def test_only_a_file_named_as_a_table_needs_another_name(name, remedy, saved):
+    with pytest.raises(InputError, match=remedy):
+        sentences(saved("we\tran\nwe\tsat\n", name))
 
 
 def test_prose_ignores_a_column_meant_for_another_file(saved):

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from smoothlab.errors import InputError
 from smoothlab.limits import MAX_LINE_CHARACTERS
+from smoothlab.text.kinds import KINDS_BY_SUFFIX
 from smoothlab.text.reading import BLOCK_CHARACTERS, Document, sentence_blocks
 
 Record = dict[str, Any]
@@ -74,10 +75,11 @@ def column_needed(document: Document, encoding: str | None) -> InputError:
         names = _likeliest_layout(sample).names
     if not names:
         return InputError(f"{document} is empty. Choose a file that holds some text.")
+    renamed = " and a name that ends in .txt" * (document.suffix in KINDS_BY_SUFFIX)
     return InputError(
         f"{document} is a table, whose first row has {_listed(names)}. Say which column holds the "
         "text with --column NAME, or --column NUMBER if there is no header. If it holds n-gram "
-        "counts, end its name in .counts; if plain text, in .txt, and give --sentences lines."
+        f"counts, end its name in .counts; if plain text, give --sentences lines{renamed}."
     )
 
 

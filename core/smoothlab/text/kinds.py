@@ -16,6 +16,7 @@ KINDS_BY_SUFFIX = {
 
 _LINES_TO_JUDGE = 200
 _USUAL_ORDER = 5
+_FEWEST_SPACED_ROWS = 5
 _COUNTED = re.compile(r"([^\t]+)([\t ]) *+([0-9]++)")
 
 
@@ -50,9 +51,15 @@ def _are_counts(lines: list[str]) -> bool:
     ngrams = {tuple(row[1].split()) for row in rows}
     if 4 * sum(ngram[:-1] in ngrams for ngram in ngrams) >= len(ngrams):
         return True
-    are_tabbed = len(rows) >= 0.9 * len(lines) and all(row[2] == "\t" for row in rows)
     are_labels = {row[3] for row in rows} in ({"0"}, {"0", "1"})
-    return are_tabbed and not are_labels and max(map(len, ngrams)) <= _USUAL_ORDER
+    lengths = {len(ngram) for ngram in ngrams}
+    if are_labels or len(lengths) > 1 or max(lengths) > _USUAL_ORDER:
+        return False
+    if all(row[2] == "\t" for row in rows):
+        return len(rows) >= 0.9 * len(lines)
+    # Sentences can end in numbers too, but seldom many that are all different and equally long.
+    are_words = not any(word.isdecimal() for ngram in ngrams for word in ngram)
+    return are_words and len(ngrams) == len(rows) >= _FEWEST_SPACED_ROWS
 
 
 def _are_rows(lines: list[str]) -> bool:

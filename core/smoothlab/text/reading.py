@@ -176,6 +176,10 @@ class Document:
     def _binary(self, data: bytes, encoding: str | None) -> InputError:
         if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and not encoding:
             return InputError(f"{self}, line 1, is not UTF-8 text. Try --encoding utf-16.")
+        if data.startswith(b"mmap lm "):
+            return InputError(
+                f"{self} is a KenLM binary file. Give the ARPA file it was built from."
+            )
         return InputError(
             f"{self} is a binary file, not text: it has NUL bytes. "
             "Save it as plain text or, if it is UTF-16, give --encoding utf-16-le."
@@ -268,7 +272,7 @@ def sentence_blocks(sentences: Iterable[str | Sequence[str]]) -> Iterator[str]:
     if isinstance(sentences, str | bytes | os.PathLike) or not isinstance(sentences, Iterable):
         raise InputError(
             f"Expected sentences, but got one {type(sentences).__name__}. "
-            "Put a single sentence in a list, or read a file with Corpus.read."
+            "Put a single sentence in a list, and give a file as smoothlab.Files(path)."
         )
     remaining, size = iter(sentences), 256
     while batch := list(islice(remaining, size)):

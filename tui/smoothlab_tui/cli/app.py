@@ -128,7 +128,8 @@ def _misuse(error: CycloptsError, arguments: Sequence[str]) -> str:
     if isinstance(error, UnknownOptionError) and name in ("score", "explain", "next"):
         parts.append("If that is text, put -- before it.")
     if isinstance(error, UnusedCliTokensError):
-        parts.append("Put a sentence in quotes.")
+        extra = unmarked(" ".join(error.unused_tokens or ()))
+        parts = [f"Didn't expect {extra!r}. Put a sentence in quotes."]
     if name and Path(name).exists():
         parts.append(f"To open the file of that name, write ./{name}.")
     return " ".join([*parts, f"See: smoothlab {name + ' ' if name else ''}--help"])

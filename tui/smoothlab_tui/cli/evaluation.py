@@ -129,7 +129,8 @@ def compare(
         results, untuned = _of_methods(opening.open_untuned([source], options), files, options)
     results = comparison.ranked(results)
     for name, _, notes in results:
-        console.note(*(note if note.startswith(name) else f"{name}: {note}" for note in notes))
+        for note in opening.condensed(notes):
+            console.note(note if note.startswith(name) else f"{name}: {note}")
     key = "model" if against else "method"
     data = [
         {key: name}

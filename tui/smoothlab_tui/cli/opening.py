@@ -2,8 +2,10 @@
 
 import filecmp
 import os
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
 from smoothlab import Files, Model, SettingError, load, tune
 from smoothlab.exploration import vocabulary_contents
@@ -17,6 +19,7 @@ from smoothlab_tui.cli import console
 from smoothlab_tui.cli.options import Options
 
 _STANDARD_INPUT = ("-", "/dev/stdin", "/dev/fd/0")
+_FALLBACK = re.compile(r"^Fallback at order (\d+)")
 _LONGEST_VALUE = 60  # Characters of a parameter that a note shows.
 
 
@@ -112,10 +115,23 @@ def _settled(model: Model, options: Options) -> Model:
     """The model after any tuning, with its method and fallbacks noted."""
     if (heldout := heldout_text(options)) is not None:
         model = _tuned(model, heldout)
-    console.note(_description(model), *model.notes)
+    console.note(_description(model), *condensed(model.notes))
     if not model.method.normalised:
         console.note(f"{model.method.name} gives scores, not probabilities: they don't sum to 1.")
     return model
+
+
+def condensed(notes: Iterable[str]) -> Iterator[str]:
+    """One note for the orders that fall back alike."""
+    for reason, alike in groupby(notes, lambda note: _FALLBACK.sub("", note)):
+        first, *others = alike
+        orders = [int(found[1]) for found in map(_FALLBACK.match, (first, *others)) if found]
+        if len(orders) < 2:
+            yield first
+        elif len(orders) > 2 and orders[-1] - orders[0] == len(orders) - 1:
+            yield f"Fallback at orders {orders[0]} to {orders[-1]}{reason}"
+        else:
+            yield f"Fallback at orders {', '.join(map(str, orders))}{reason}"
 
 
 def _tuned(model: Model, heldout: NotedFiles | str) -> Model:
