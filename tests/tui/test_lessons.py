@@ -95,6 +95,10 @@ def test_a_mistake_is_reported_with_its_line(line, message, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["mine.lesson"]
 
 
+def test_spaces_at_the_end_of_a_line_change_nothing():
+    assert captions(f"{EXERCISE}> She likes \n{{moved}} ") == ["80%"]  # After “she”, not “likes”.
+
+
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_a_script_as_editors_save_it_finds_its_corpus_beside_it(ending):
     Path("course").mkdir()

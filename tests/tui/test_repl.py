@@ -1,5 +1,7 @@
 """The prompt's commands and its toolbar. tests/terminal runs it as a process."""
 
+from pathlib import Path
+
 import pytest
 
 from smoothlab_tui import commands, opening
@@ -41,6 +43,14 @@ def test_each_line_gets_its_answer(repl, capsys, line, answer):
     capsys.readouterr()
     repl.enter(line)
     assert answer in " ".join(capsys.readouterr().out.split())
+
+
+def test_every_method_is_got_ready_on_a_larger_corpus(repl, capsys):
+    Path("large.txt").write_text("a b c\n" * 12_000)
+    for line in "/open large.txt", "a b c /methods":
+        repl.enter(line)
+    out = " ".join(capsys.readouterr().out.split())
+    assert "Unsmoothed 1.000 1.00" in out and "preparing" not in out
 
 
 def test_errors_go_to_standard_error(repl, capsys):

@@ -135,6 +135,10 @@ class Memo:
         self._slots: dict[str, dict[Hashable, Any]] = {}
         self._awaited: dict[str, Hashable] = {}
 
+    @property
+    def in_background(self) -> bool:
+        return self._jobs.post is not None
+
     def get(
         self,
         slot: str,

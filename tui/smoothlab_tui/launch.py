@@ -10,6 +10,7 @@ import smoothlab
 import smoothlab_data
 from smoothlab import InputError, SmoothlabError
 from smoothlab.text.reading import documents
+from smoothlab.training import share_of
 from smoothlab_tui import opening, pauses
 from smoothlab_tui.jobs import Cancelled
 from smoothlab_tui.lessons import shelf
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 def _first_state(sources: Sequence[str], options: Mapping[str, Any]) -> State:
     settings = dict(options)
     heldout, test = (str(settings.pop(name, None) or "") for name in ("heldout", "test"))
-    if test and opening.share_of(test) is None:
+    if test and share_of(test) is None:
         documents([test])
     model, origin = smoothlab.load(*sources, **settings), opening.origin_of(sources, options)
     tuned = opening.tuned(model, heldout, origin) if heldout else None

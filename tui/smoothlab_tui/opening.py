@@ -13,6 +13,7 @@ from smoothlab.text.kinds import MODEL_KINDS
 from smoothlab.text.passages import passages
 from smoothlab.text.reading import documents
 from smoothlab.text.tokens import Tokeniser
+from smoothlab.training import share_of
 from smoothlab_tui.lineup import Lineup
 from smoothlab_tui.state import Origin, State, Tuned
 from smoothlab_tui.workbench import Workbench
@@ -62,19 +63,6 @@ def pasted(text: str, tokeniser: Tokeniser) -> Corpus:
     corpus = Corpus(lines, tokens=tokeniser.kind, keep_case=tokeniser.keep_case, name="pasted text")
     corpus.sentence_mode = found[0].mode
     return corpus
-
-
-def share_of(given: str) -> float | None:
-    """`10%` or `0.1` as a share of the corpus. Anything else names a file."""
-    try:
-        share = float(given.removesuffix("%")) / (100 if given.endswith("%") else 1)
-    except ValueError:
-        return None
-    if exists(given):  # noqa: PTH110
-        return None
-    if not 0 < share < 1:
-        raise SettingError(f"Can't set {given} aside. Give a file, or a share such as 10%.")
-    return share
 
 
 def overlap(one: str, other: str) -> bool:

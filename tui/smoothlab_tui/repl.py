@@ -17,6 +17,7 @@ from smoothlab.limits import MAX_TYPED_CHARACTERS
 from smoothlab_tui import commands
 from smoothlab_tui.commands.command import Command
 from smoothlab_tui.history import history
+from smoothlab_tui.lineup import prepare_all
 from smoothlab_tui.sheets import VIEWS, Draw, corpus, methods, sentence, why
 from smoothlab_tui.sheets.help import help_sheet
 from smoothlab_tui.sheets.lines import Line, Span, cut, shown, wrap
@@ -173,6 +174,8 @@ class Repl:
             self._draw(why.brief)
         elif name in ("view", "switch", "sort", "filter", *VIEWS):
             if state.view == "methods" and not self.bench.view.blank:
+                prepare_all(state.lineup.unprepared())
+                self.bench.stale()
                 self._draw(methods.selector)
             self._draw(VIEWS[state.view].draw)
         elif state.text != before.text or state.model is not before.model:

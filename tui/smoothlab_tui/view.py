@@ -141,7 +141,7 @@ class View:
         stage = "Looking for spellings" * (len(vocabulary) > _QUICK_SPELLINGS)
 
         def search() -> list[int]:
-            if stage and self.state.typing:
+            if stage and self.state.typing and self.memo.in_background:
                 time.sleep(_PAUSE_SECONDS)
                 report(stage)  # Which ends it here, if another key has come.
             return vocabulary.near(word)

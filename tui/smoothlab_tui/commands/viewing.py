@@ -5,7 +5,7 @@ from collections.abc import Callable
 from smoothlab import SettingError
 from smoothlab.errors import one_of
 from smoothlab.text.reading import documents
-from smoothlab_tui import opening
+from smoothlab.training import share_of
 from smoothlab_tui.commands.command import Action, Command, Key, among, stepped, whole
 from smoothlab_tui.commands.modelling import shares_and_files
 from smoothlab_tui.sheets import VIEWS
@@ -77,7 +77,7 @@ def _switch(bench: Workbench, _: str) -> None:
 
 def _test(bench: Workbench, given: str) -> str:
     test = bench.path(given) or bench.state.test
-    if test and opening.share_of(test) is None:
+    if test and share_of(test) is None:
         documents([test])
     bench.memo.forget("test")
     bench.update(view="test", test=test)

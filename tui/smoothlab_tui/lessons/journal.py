@@ -35,11 +35,11 @@ def _catch_up(bench: Workbench, state: State) -> None:
     steps = bench.journal
     if not steps:
         steps.append(_restated(state))
-    typed = next((step[0] for step in reversed(steps) if step and step[0].startswith(">")), "> ")
-    if typed != f"> {state.text}":
+    typed = next((step[0] for step in reversed(steps) if step and step[0].startswith(">")), ">")
+    if typed != (line := f"> {state.text}".rstrip()):
         view = View(state, bench.memo, state.model.settings)
-        moved = state.cursor < len(state.text) and not view.blank
-        steps.append([f"> {state.text}", *([f"/word {view.focus + 1}"] if moved else [])])
+        moved = state.cursor != len(state.text.rstrip()) and not view.blank
+        steps.append([line, *([f"/word {view.focus + 1}"] if moved else [])])
 
 
 def note(bench: Workbench, before: State, command: str, jobs: list[Job]) -> None:

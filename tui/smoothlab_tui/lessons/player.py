@@ -21,7 +21,7 @@ def _scene(bench: Workbench, name: str, step: script.Step) -> Scene:
     for line in step.actions:
         with script.blaming(name, line):
             if line.text.startswith(">"):
-                bench.type(line.text[1:].removeprefix(" "))
+                bench.type(line.text[1:].lstrip())
             else:
                 commands.run(bench, line.text)
     caption = []

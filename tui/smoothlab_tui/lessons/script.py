@@ -59,7 +59,7 @@ def read(path: Path) -> Script:
 
 
 def parse(text: str, name: str) -> Script:
-    lines = [Line(number, line.lstrip()) for number, line in enumerate(text.split("\n"), 1)]
+    lines = [Line(number, line.strip()) for number, line in enumerate(text.split("\n"), 1)]
     first = next((line.text for line in lines if line.text), "")
     title = first.lstrip("#").strip() if first.startswith("#") else ""
     lines = [line for line in lines if not line.text.startswith("#")]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from smoothlab import exploration
-from smoothlab.methods.parameters import written
+from smoothlab.methods.parameters import Value, written
 from smoothlab.methods.turing_estimate import fit_line
 from smoothlab_tui import figures, tables
 from smoothlab_tui.sheets import wording
@@ -71,6 +71,11 @@ def _good_turing(view: View, room: Room, order: int) -> Sheet:
     return _plotted(title, room, Chart("r", "N_r", series), [spaced(legend, room.width)], data)
 
 
+def _is_one_number(value: Value | None) -> bool:
+    """Only then is the model a point of the curve, which tries one value for every order."""
+    return value is not None and not set(written(value)) & set(",;")
+
+
 def tuning(view: View, room: Room) -> Sheet:
     view.model.counts.require_counts()
     if (tuned := view.state.tuned) is None:
@@ -95,12 +100,14 @@ def tuning(view: View, room: Room) -> Sheet:
         return Sheet(title, head)
     x, y = zip(*points, strict=True)
     series = [Series(x, y, "bar"), Series(x, y, "bar", "•")]
-    if view.model.settings.method == method.name:
-        now = view.model.method.setting(parameter.name)
+    current = view.model.method
+    if current.name == method.name and _is_one_number(current.values[parameter.name]):
+        now = current.setting(parameter.name)
         nearest = min(points, key=lambda point: abs(point[0] - now))
         series.append(Series(nearest[:1], nearest[1:], "warn", "◆"))
     chart = Chart(parameter.name, "perplexity", tuple(series), 0 < 100 * x[0] < x[-1], False)
     sheet = _plotted(title, room, chart, head, {parameter.name: x, "perplexity": y})
     return replace(
-        sheet, note=[Span(f"{parameter.name} runs across; ◆ follows ", "dim"), Span("⇧↑↓", "key")]
+        sheet,
+        note=[Span(f"{parameter.name} across, alike at all orders; ◆ ", "dim"), Span("⇧↑↓", "key")],
     )

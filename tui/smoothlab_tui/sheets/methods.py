@@ -7,8 +7,9 @@ from smoothlab import Model, all_methods
 from smoothlab.comparison import Compared, compare, ranked
 from smoothlab.methods.parameters import Value
 from smoothlab.methods.table import Tabled
+from smoothlab.training import share_of
 from smoothlab_tui import figures
-from smoothlab_tui.opening import other_text, overlap, share_of
+from smoothlab_tui.opening import other_text, overlap
 from smoothlab_tui.sheets import wording
 from smoothlab_tui.sheets.lines import Bar, Column, Columns, Line, Span, around, widest, wrap
 from smoothlab_tui.sheets.sheet import Room, Rows, Sheet, saying

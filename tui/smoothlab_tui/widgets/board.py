@@ -1,5 +1,6 @@
 """The panes, laid out, and filled from the workbench."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
@@ -72,6 +73,7 @@ class Board(Vertical):
             "-cramped": bench.lesson is not None and height < _TALL - 4,
             "-narrow": width < _WIDE,
             "-large-view": bench.state.view != "words",
+            "-corpus-view": bench.state.view == "corpus",
             "-pinned": bool(bench.state.pins),
             "-lesson": bench.lesson is not None,
             "-waiting": waiting,
@@ -138,21 +140,23 @@ class Board(Vertical):
         in_sight = self.in_sight
         for name, (title, draw) in {"view": tab[:2], **_PANES}.items():
             if (pane := self.panes[name]) in in_sight:
-                pane.show(drawn(title, draw, view, pane.room), labels.get(name))
+                sheet = drawn(title, draw, view, pane.room)
+                if sheet.chart and (pane.room.height - len(sheet.head) < 6 or pane.room.width < 24):
+                    sheet = replace(sheet, chart=None, note=[Span("too small for the plot", "dim")])
+                pane.show(sheet, labels.get(name))
         self._show_chart(self.panes["view"].sheet)
 
     def _show_chart(self, sheet: Sheet) -> None:
         pane = self.panes["view"]
         height = pane.room.height - len(sheet.head)
-        fits = height > 4 and pane.room.width > 20
-        if sheet.chart and fits and self._chart is None:
+        if sheet.chart and self._chart is None:
             from smoothlab_tui.widgets.chart import ChartView
 
             self._chart = ChartView(self._ink)
             self.query_one("#right").mount(self._chart)
         if chart := self._chart:
-            chart.display = sheet.chart is not None and fits
-            if sheet.chart and fits:
+            chart.display = sheet.chart is not None and pane.display
+            if sheet.chart:
                 top = pane.virtual_region.y + 1 + len(sheet.head)
                 chart.show(sheet.chart, Region(2, top, pane.room.width, height))
 
