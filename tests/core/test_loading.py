@@ -74,6 +74,13 @@ def test_lines_that_end_in_a_number(lines, is_table, tmp_path):
     assert (model.corpus.text is None) == is_table
 
 
+def test_test_text_that_looks_like_counts(folder):
+    model = smoothlab.load("coding")
+    with pytest.raises(smoothlab.InputError, match="give --sentences lines"):
+        model.perplexity(smoothlab.Files("table.txt"))
+    assert model.perplexity(smoothlab.Files("table.txt", sentences="lines")).sentences == 3
+
+
 def test_a_model_without_its_text_has_no_share_to_hold_out(folder):
     with pytest.raises(smoothlab.SettingError, match=r"which model\.lm\.gz doesn't hold"):
         smoothlab.tune(smoothlab.load("model.lm.gz"), "10%")

@@ -148,9 +148,12 @@ class Files:
 
     def _text_kind(self, document: Document) -> str:
         if (kind := self.kind(document)) in MODEL_KINDS:
+            is_guess = kind == "counts" and document.suffix != ".counts"
             raise InputError(
                 f"{document} is {MODEL_KINDS[kind]}, not text. "
                 "Give it by itself as the source of the model, and text here."
+                + " If it only looks like one, give --sentences lines."
+                * is_guess
             )
         if kind == "table" and self.column is None:
             from smoothlab.text.columns import column_needed
