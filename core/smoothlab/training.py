@@ -1,7 +1,7 @@
 """From a corpus to a model, with its parameters fitted if there is held-out text."""
 
 from dataclasses import dataclass
-from pathlib import Path
+from os.path import exists
 from typing import Any, cast
 
 from smoothlab.corpus import Corpus
@@ -86,7 +86,7 @@ def share_of(given: object) -> float | None:
         share = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
     except ValueError:
         return None
-    if isinstance(given, str) and Path(given).exists():
+    if isinstance(given, str) and exists(given):  # noqa: PTH110 (Path's raises on a long name)
         return None
     if not 0 < share < 1:
         raise SettingError(f"Can't hold out {given}. Give a file, or a share such as 10%.")

@@ -59,7 +59,12 @@ class Destination:
             from smoothlab.formats.entropy import check_pruning
 
             check_pruning(self.entropy_threshold, self.target_size)
-        return check_save(self.path, filter(None, read), options.method, pruning)
+        kind = check_save(self.path, filter(None, read), options.method, pruning)
+        if kind == "arpa" and options.markers:
+            from smoothlab.formats.arpa_writing import check_markers
+
+            check_markers(options.markers)
+        return kind
 
     def write(self, model: Model, **more: Any) -> None:
         model.save(
