@@ -47,7 +47,8 @@ class Perplexity:
     def require_words(tokens: int) -> None:
         if not tokens:
             raise InputError(
-                "The test text has no words. Give some sentences; a generator is read only once."
+                "The test text has no words. Give some sentences. "
+                "(In Python, a generator can be read only once.)"
             )
 
     @property

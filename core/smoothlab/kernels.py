@@ -13,6 +13,7 @@ from typing import Any, Generic, ParamSpec, TypeVar
 import numpy as np
 
 from smoothlab.arrays import Array
+from smoothlab.limits import require_addresses
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -20,6 +21,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 WORTH_COMPILING = 2_000_000  # Interpreted loop steps that take as long as loading Numba.
 _KEYSTROKE = 500_000  # More than the longest text that can be typed needs.
+_NUMBA_ADDRESSES = 350_000_000  # With the part of SciPy that it imports.
 
 _lock = threading.Lock()
 _unregistered: list[Callable[..., Any]] = []
@@ -40,15 +42,17 @@ def numba_is_loaded() -> bool:
 
 
 def _compiler() -> Callable[[Function], Function]:
+    compiler = _load_numba()
     from numba.extending import register_jitable
 
     while _unregistered:
         register_jitable(_nrt=False)(_unregistered.pop())
-    return _load_numba()
+    return compiler
 
 
 @cache
 def _load_numba() -> Callable[[Function], Function]:
+    require_addresses(_NUMBA_ADDRESSES, "Loading the compiler for a text of this size")
     import numba
     from numba.extending import overload
 

@@ -72,8 +72,8 @@ def _whole(name: str, given: Any, least: int, most: int) -> int:
     raise SettingError(f"{name} can't be {given!r}. Give a whole number from {least} to {most:,}.")
 
 
-def _thresholds(given: str | Iterable[int]) -> tuple[int, ...]:
-    figures = given.replace(",", " ").split() if isinstance(given, str) else given
+def _thresholds(given: str | int | Iterable[int]) -> tuple[int, ...]:
+    figures = str(given).replace(",", " ").split() if isinstance(given, str | int) else given
     prune = tuple(_whole("A --prune figure", figure, 0, 10**9) for figure in figures)
     if prune and (prune[0] or list(prune) != sorted(prune)):
         raise SettingError(

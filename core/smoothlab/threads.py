@@ -32,7 +32,10 @@ def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterato
     with ThreadPoolExecutor(WORKERS) as pool:
         pending: deque[Future[Result]] = deque()
         for item in chain(first, items):
-            pending.append(pool.submit(work, item))
+            try:
+                pending.append(pool.submit(work, item))
+            except RuntimeError as error:  # No room for a new thread's stack.
+                raise MemoryError from error
             if len(pending) > 2 * WORKERS:
                 yield pending.popleft().result()
         while pending:

@@ -12,6 +12,7 @@ import numpy as np
 
 from smoothlab.arrays import Array, Floats, Ints, offsets
 from smoothlab.errors import InputError, SettingError
+from smoothlab.limits import require_addresses
 from smoothlab.methods.method import Method, Source
 from smoothlab.methods.parameters import Parameter, Table, Value
 from smoothlab.methods.query import Query
@@ -21,6 +22,7 @@ from smoothlab.text.stream import Text
 from smoothlab.text.vocabulary import END
 from smoothlab.threads import in_threads
 
+_SCIPY_ADDRESSES = 200_000_000
 _MOST_STEPS = 100
 _SHARE = 20_000
 _LEAST = 1e-6  # Of a value that must stay above 0.
@@ -96,6 +98,7 @@ class _Descent:
         self._steps = 0
 
     def run(self) -> dict[str, Value]:
+        require_addresses(_SCIPY_ADDRESSES, "Tuning")
         from scipy.optimize import minimize
 
         # Some values meet every token and some a handful. In units of their standard errors, the

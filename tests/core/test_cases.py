@@ -213,3 +213,8 @@ def test_stupid_backoff_is_a_score_with_no_perplexity():
     assert "a score, not a probability" in str(model.explain("a boat"))
     with pytest.raises(SettingError, match="no perplexity"):
         model.perplexity(BOATS)
+
+
+def test_prune_given_as_one_number():
+    with pytest.raises(smoothlab.SettingError, match="as in 0,0,1"):
+        smoothlab.train(["we ran"], prune=1)

@@ -90,7 +90,7 @@ class ChurchGale(SingleOrder):
 
     def _r_star(self, g: Grams, place: Ints) -> Floats:
         groups = self._groups(g.order)
-        found = groups.small.take(place * _SMALL + np.minimum(g.r, _SMALL - 1))
+        found: Floats = groups.small.take(place * _SMALL + np.minimum(g.r, _SMALL - 1))
         large = np.flatnonzero(g.r >= _SMALL)
         found[large] = _look_up(
             groups.keys, groups.r_star, groups.group_of[place[large]], g.r[large]

@@ -113,7 +113,7 @@ class Method:
         if not self.normalised:
             raise SettingError(
                 f"{self.name} gives scores, not probabilities, so it has no perplexity. "
-                "Choose another method."
+                "Every other method has one."
             )
 
     def require_whole_vocabulary(self) -> None:
