@@ -94,7 +94,7 @@ async def test_quick_changes_of_order_end_at_the_last(large):
 async def test_tuning_shows_before_after_and_a_plot():
     async with opened("town", method="add-k", order=2) as screen:
         await screen.enter("/tune")
-        await screen.until("perplexity against k")
+        await screen.until("0.0001 ")
         before, after = map(float, re.search(r"(\S+) before → (\S+) after", screen.text).groups())
         assert after < before * 0.7 and "◆" in screen.pane("chart")
         assert "k=0.0" in screen.lines[0]

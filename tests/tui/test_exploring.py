@@ -90,8 +90,8 @@ async def test_each_word_under_each_method_and_next_words(exercise):
 async def test_plots():
     async with opened("town") as screen:
         await screen.enter("/plot")
-        await screen.until("count against rank")
-        assert screen.pane("view").count("•") > 15
+        await screen.until("100 ┫")
+        assert "count against rank" in screen.text and screen.pane("chart").count("•") > 15
         await screen.press("f6")
         await screen.until("N_r against r")
         assert "fit, slope -2." in screen.text

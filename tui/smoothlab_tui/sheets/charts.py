@@ -25,6 +25,8 @@ def _plotted(
     def row(at: int) -> Line:
         return columns.row(*map(figures.number, points[at - 1])) if at else columns.head
 
+    axes = Span(f"↑ {chart.y_label} against {chart.x_label} →", "dim")
+    legend = legend + [[axes]] * (room.height > 11)
     table = tables.Table(list(data), points)
     return Sheet(title, Rows(len(points) + 1, row), legend, table=lambda: table, chart=chart)
 
@@ -109,5 +111,5 @@ def tuning(view: View, room: Room) -> Sheet:
     sheet = _plotted(title, room, chart, head, {parameter.name: x, "perplexity": y})
     return replace(
         sheet,
-        note=[Span(f"{parameter.name} across, alike at all orders; ◆ ", "dim"), Span("⇧↑↓", "key")],
+        note=[Span(f"{parameter.name} across; ◆ follows ", "dim"), Span("⇧↑↓", "key")],
     )

@@ -32,6 +32,7 @@ SORTS: dict[str, Callable[[Ngram], Any]] = {
     "smoothed": lambda ngram: -ngram.smoothed,
     "words": lambda ngram: ngram.words,
 }
+_GRID_TOKENS = 12  # More would take longer than a frame. An export has more.
 _HEATS = 5
 _HIDDEN_LISTED = 300
 
@@ -157,13 +158,15 @@ def grid(view: View, room: Room) -> Sheet:
     model.counts.require_counts()
     if view.blank:
         return saying("Grid", room, "Type a sentence to see each of its words after each other.")
-    found = exploration.grid(model, view.sentence)
+    contexts = view.explanation.contexts
+    key = model, tuple(contexts[:_GRID_TOKENS])
+    found = view.memo.get("grid", key, lambda: exploration.grid(model, view.sentence, _GRID_TOKENS))
     values: list[list[float]] = getattr(found, kind).tolist()
     written = {"counts": "{:,}".format, "probabilities": _rounded, "reconstituted": _rounded}[kind]
     histories = [" ".join(history) or "(start)" for history in found.histories]
     label = 1 + widest(histories, 5, room.width // 4)
     sizes = [2 + widest([word], 4 if kind == "counts" else 7, 11) for word in found.words]
-    here = view.explanation.contexts[view.focus]
+    here = contexts[view.focus]
     centre = found.words.index(here.word) if here.word in found.words else len(sizes) - 1
     places = around(sizes, centre, room.width - label)
     positive = [math.log(value) for row in values for value in row if value > 0] or [0]
@@ -181,13 +184,17 @@ def grid(view: View, room: Room) -> Sheet:
         return [name, *(cell(values[at][place], sizes[place]) for place in places)]
 
     head = [Span(fit(f"{found.words[at]} ", sizes[at], right=True), "head") for at in places]
-    more = f", words {places.start + 1}-{places.stop} of {len(sizes)}" * (len(places) < len(sizes))
+    more = f", columns {places.start + 1}-{places.stop} of {len(sizes)}" * (
+        len(places) < len(sizes)
+    )
     return Sheet(
-        f"Grid: each word after each history{more}",
+        f"Grid of the first {_GRID_TOKENS} tokens{more}"
+        if len(contexts) > _GRID_TOKENS
+        else f"Grid: each word after each history{more}",
         Rows(len(histories), row),
         [[Span(" " * label), *head]],
         [Span("f6 ", "key"), *switch(tables.GRIDS, kind, "/grid ")],
-        table=lambda: tables.grid_table(found, kind),
+        table=lambda: tables.grid_table(exploration.grid(model, view.sentence), kind),
     )
 
 

@@ -141,7 +141,7 @@ class Board(Vertical):
         for name, (title, draw) in {"view": tab[:2], **_PANES}.items():
             if (pane := self.panes[name]) in in_sight:
                 sheet = drawn(title, draw, view, pane.room)
-                if sheet.chart and (pane.room.height - len(sheet.head) < 6 or pane.room.width < 24):
+                if sheet.chart and (pane.room.height - len(sheet.head) < 7 or pane.room.width < 24):
                     sheet = replace(sheet, chart=None, note=[Span("too small for the plot", "dim")])
                 pane.show(sheet, labels.get(name))
         self._show_chart(self.panes["view"].sheet)

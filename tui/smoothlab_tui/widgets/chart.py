@@ -36,15 +36,17 @@ class ChartView(PlotWidget, can_focus=False):
         self._ink = ink
         self._drawn: object = None
 
+    def on_mount(self) -> None:
+        self.margin_top, self.margin_bottom, self.margin_left = 0, 1, 8
+
     def show(self, chart: Chart, place: Region) -> None:
         inks = [str(self._ink.style(series.role)) for series in chart.series]
         if self._drawn != (chart, inks, place):
             self._drawn = chart, inks, place
             self.styles.offset, self.styles.width, self.styles.height = place.offset, *place.size
-            self.call_later(self._draw, chart, inks, place.height)  # By then it is mounted.
+            self.call_later(self._draw, chart, inks)  # By then it is mounted.
 
-    def _draw(self, chart: Chart, inks: list[str], height: int) -> None:
-        self.margin_top, self.margin_bottom, self.margin_left = 0, 2 + (height > 9), 8
+    def _draw(self, chart: Chart, inks: list[str]) -> None:
         self.clear()
         xs: list[float] = []
         ys: list[float] = []
@@ -59,4 +61,4 @@ class ChartView(PlotWidget, can_focus=False):
         self.set_ylimits(*_limits(ys))
         self.set_x_formatter(_Decades() if chart.log_x else NumericAxisFormatter())
         self.set_y_formatter(_Decades() if chart.log_y else NumericAxisFormatter())
-        self.set_xlabel(f"{chart.y_label} against {chart.x_label}")
+        self.call_after_refresh(self.refresh, layout=True)  # Which fits its canvases to its size.

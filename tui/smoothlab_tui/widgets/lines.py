@@ -8,6 +8,7 @@ from typing import NamedTuple
 from textual import events
 from textual.geometry import Region, Size
 from textual.message import Message
+from textual.messages import Update
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -55,6 +56,9 @@ class Lines(Widget):
             self._strips.pop(y, None)
         if changed:
             self.refresh(*(Region(0, y, self.cells.width, 1) for y in changed))
+            if self.is_running and self.cells:
+                # Left until this widget is idle, the news would miss the frame that echoes the key.
+                self.screen.post_message(Update(self))
 
     def recolour(self) -> None:
         self._strips = {}
