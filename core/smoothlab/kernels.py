@@ -5,9 +5,9 @@ same function in the interpreter. Such a kernel only indexes its arrays, and kee
 63 bits. One that works on bytes is too slow for that, and is called only on large inputs.
 """
 
+import sys
 import threading
 from collections.abc import Callable
-from functools import cache
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
@@ -38,36 +38,21 @@ def prefetch(array: Array, index: int) -> None:
 
 
 def numba_is_loaded() -> bool:
-    return _load_numba.cache_info().currsize > 0
+    return "smoothlab.compiling" in sys.modules
 
 
-def _compiler() -> Callable[[Function], Function]:
-    compiler = _load_numba()
-    from numba.extending import register_jitable
+def _compile(function: Function) -> Function:
+    first = not numba_is_loaded()
+    if first:
+        require_addresses(_NUMBA_ADDRESSES, "Loading the compiler for a text of this size")
+    from smoothlab import compiling
 
+    if first:
+        compiling.compile_as_prefetch(prefetch)
     while _unregistered:
-        register_jitable(_nrt=False)(_unregistered.pop())
-    return compiler
-
-
-@cache
-def _load_numba() -> Callable[[Function], Function]:
-    require_addresses(_NUMBA_ADDRESSES, "Loading the compiler for a text of this size")
-    import numba
-    from numba.extending import overload
-
-    from smoothlab import intrinsics
-
-    @overload(prefetch, {"_nrt": False})  # type: ignore[untyped-decorator]
-    def _(array: Any, index: Any) -> Any:
-        def compiled(array: Any, index: Any) -> None:
-            intrinsics.prefetch(array, index)
-
-        return compiled
-
-    # Kernels allocate nothing, and without reference counting their calls to subroutines are free.
-    compiler: Callable[[Function], Function] = numba.njit(cache=True, nogil=True, _nrt=False)
-    return compiler
+        compiling.allow_calls_to(_unregistered.pop())
+    kernel: Function = compiling.compiled(function)
+    return kernel
 
 
 class Kernel(Generic[Arguments, Result]):
@@ -94,7 +79,7 @@ class Kernel(Generic[Arguments, Result]):
     def _compile_and_run(self, *arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
         with _lock:
             if self._compiled is None:
-                self._compiled = _compiler()(self._function)
+                self._compiled = _compile(self._function)
         result = self._compiled(*arguments, **named)
         self._ready = (
             True  # Only now, so that a keystroke never waits for another thread's compile.

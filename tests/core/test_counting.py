@@ -1,5 +1,8 @@
 """The trie against plain dictionaries, and each kernel compiled against itself interpreted."""
 
+import math
+import subprocess
+import sys
 from collections import Counter
 from random import Random
 
@@ -7,9 +10,12 @@ import numpy as np
 import pytest
 
 import smoothlab
+from reference import Reference
 from smoothlab import kernels
 from smoothlab.counts import counting, trie
 from smoothlab.methods import table
+
+CODING = ["I like coding", "Prakriti likes mathematics", "She likes coding"]
 
 
 def zipfian(seed, sentences, types=40):
@@ -95,3 +101,17 @@ def test_a_listener_cancels_counting_and_nothing_half_built_is_kept(monkeypatch)
     assert corpus.counted(3) is None
     counts = corpus.counts(3)
     assert listed(counts, 3, counts.count) == windows(sentences, 3, "both")
+
+
+def test_a_new_process_runs_kernels_from_the_cache():
+    script = """if True:
+        import sys, smoothlab
+        model = smoothlab.load("coding", method="witten-bell", order=2)
+        result = model.perplexity(["i like coding"] * 700_000)
+        print(result.perplexity, "scipy.linalg" in sys.modules)"""
+    for _ in ("may compile", "loads"):
+        printed = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    reference = Reference([line.lower().split() for line in CODING], "witten-bell", 2)
+    expected = math.prod(reference.sentence(["i", "like", "coding"])) ** -0.25
+    assert float(printed[0]) == pytest.approx(expected)
+    assert printed[1] == "False"
