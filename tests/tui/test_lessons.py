@@ -63,6 +63,13 @@ async def test_the_presenter_can_step_back_stop_and_type():
         assert "step 4" in screen.text and "0 because of" in screen.text
 
 
+def test_the_manual_has_a_working_example_and_every_figure():
+    manual = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text("utf-8")
+    assert captions(manual.split("```")[3])[1].endswith("1/6 × 1/5 × 1/10 × 1/5 = 1/1500.")
+    assert all(f"`{{{name}" in manual for name in FIGURES)
+    assert all(f"| `{name}` |" in manual for name in shelf.built_in())
+
+
 def test_figures_come_from_the_engine():
     figures = "{P} {P @mle} {P I like coding} {P like | I} {factors} {V} {count likes} {N 1} {{x}}"
     more = "{r* 1} {singletons} {moved} {contexts coding} {words} {perplexity} {value k @add-k}"
