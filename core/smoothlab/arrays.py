@@ -36,6 +36,27 @@ def run_starts(ordered: Array) -> Flags:
     return starts
 
 
+def sorting(keys: Array) -> tuple[Ints, Array]:
+    """A stable `argsort` of 64-bit keys, none negative, and the sorted keys.
+
+    A plain sort of each key's high bits with its place is several times faster, and leaves at most
+    a few ties to put right.
+    """
+    place_bits = len(keys).bit_length()
+    dropped = max(0, int(keys.max(initial=0)).bit_length() + place_bits - 63)
+    packed = (keys >> dropped << place_bits).view(np.int64)
+    packed |= np.arange(len(keys))
+    packed.sort()
+    order = packed & ((1 << place_bits) - 1)
+    if not dropped:
+        return order, (packed >> place_bits).view(keys.dtype)
+    ordered = keys.take(order)
+    if np.any(ordered[1:] < ordered[:-1]):
+        ties = ordered.argsort(kind="stable")
+        return order.take(ties), ordered.take(ties)
+    return order, ordered
+
+
 def blocks(bounds: Ints, size: int) -> list[tuple[int, int]]:
     """Group the runs that `bounds` delimits into ranges of runs with about `size` items each."""
     wanted = np.arange(bounds[0], bounds[-1], size, dtype=bounds.dtype)

@@ -13,7 +13,7 @@ import numpy as np
 from smoothlab.arrays import Array, Floats, Ints, offsets
 from smoothlab.errors import InputError, SettingError
 from smoothlab.limits import require_addresses
-from smoothlab.methods.method import Method, Source
+from smoothlab.methods.method import MOST_TRACED, Method, Source
 from smoothlab.methods.parameters import Parameter, Table, Value
 from smoothlab.methods.query import Query
 from smoothlab.methods.terms import Term, gradients
@@ -24,7 +24,6 @@ from smoothlab.threads import in_threads
 
 _SCIPY_ADDRESSES = 200_000_000
 _MOST_STEPS = 100
-_SHARE = 20_000
 _LEAST = 1e-6  # Of a value that must stay above 0.
 _PRIOR = 0.5  # How firmly, in tokens, each value's logarithm is held where it started.
 
@@ -83,7 +82,7 @@ class _Descent:
         # Shares that fit in the cache; tokens with one history go together, to look it up once.
         query = held_out.query
         together = np.argsort(query.stream.take(query.at - 1), kind="stable")
-        shares = np.array_split(together, -(-held_out.tokens // _SHARE))
+        shares = np.array_split(together, -(-held_out.tokens // MOST_TRACED))
         self._queries = [query.part(share) for share in shares]
         rows = [(name, n, row) for name, (table, _) in free.items() for n, row in enumerate(table)]
         starts = offsets(np.array([len(row) for _, _, row in rows]))

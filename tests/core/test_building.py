@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from arpa_reference import with_parts
+from smoothlab.arrays import sorting
 from smoothlab.counts import building, hashing
 from smoothlab.counts.stretches import Speller, stretches
 from smoothlab.counts.trie import Trie
@@ -41,4 +42,4 @@ def test_unigrams_alone():
 
 
 def test_sorting_keys_too_wide_to_carry_their_places():
-    assert building._sorting(np.array([2**62, 5, 2**61])).tolist() == [1, 2, 0]
+    assert sorting(np.array([2**62, 5, 2**61]))[0].tolist() == [1, 2, 0]

@@ -12,6 +12,7 @@ import pytest
 import smoothlab
 from reference import Reference
 from smoothlab import kernels
+from smoothlab.arrays import sorting
 from smoothlab.counts import counting, trie
 from smoothlab.methods import table
 
@@ -115,3 +116,11 @@ def test_a_new_process_runs_kernels_from_the_cache():
     expected = math.prod(reference.sentence(["i", "like", "coding"])) ** -0.25
     assert float(printed[0]) == pytest.approx(expected)
     assert printed[1] == "False"
+
+
+@pytest.mark.parametrize("high", [0, 1 << 63])
+def test_sorting_is_a_stable_argsort_where_keys_differ_only_in_their_low_bits(high):
+    keys = np.random.default_rng(7).integers(0, 50, 1000, np.uint64) + np.uint64(high)
+    order, ordered = sorting(keys)
+    assert np.array_equal(order, keys.argsort(kind="stable"))
+    assert np.array_equal(ordered, np.sort(keys))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smoothlab.arrays import Array, Flags, Ints, run_starts
+from smoothlab.arrays import Array, Flags, Ints, run_starts, sorting
 from smoothlab.counts.hashing import Index
 from smoothlab.counts.stretches import BLOCK
 from smoothlab.errors import InputError
@@ -171,8 +171,8 @@ def _place(
         numbers, histories = keys[slice(*cut)] & _LOW_HALF, keys[slice(*cut)] >> 32
         suffixes = shorter.take(level.keys.take(numbers) >> 32)
         pairs = (np.cumsum(run_starts(histories)) - 1) * (start - low) + (suffixes - low)
-        order = _sorting(pairs)
-        is_new = run_starts(pairs.take(order))
+        order, pairs = sorting(pairs)
+        is_new = run_starts(pairs)
         return numbers.take(order), np.cumsum(is_new), histories[is_new], suffixes[order[is_new]]
 
     cuts = np.unique(keys.searchsorted(keys[::BLOCK] & ~_LOW_HALF)).tolist()
@@ -188,14 +188,6 @@ def _place(
     widths += start
     starts.append(stop)
     return node_of
-
-
-def _sorting(keys: Ints) -> Ints:
-    """`argsort`, by way of the much faster `sort` where a key leaves room for its place."""
-    bits = len(keys).bit_length()
-    if int(keys.max()).bit_length() + bits > 63:
-        return keys.argsort()
-    return np.sort(keys << bits | np.arange(len(keys))) & ((1 << bits) - 1)
 
 
 def build(ids: int, orders: Iterable[Iterable[Ints]]) -> Built:

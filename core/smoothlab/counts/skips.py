@@ -1,10 +1,11 @@
 """Counts of a word after any subset of its history's positions."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from smoothlab.arrays import Array, Flags, Ints, run_starts
+from smoothlab.arrays import Array, Flags, Ints, run_starts, sorting
 from smoothlab.counts.counts import Counts
 from smoothlab.limits import require_memory
 from smoothlab.progress import report
@@ -23,6 +24,7 @@ class SkipCounts(NamedTuple):
     tally: Ints
 
 
+@cache
 def positions_of(subset: int) -> tuple[int, ...]:
     """Bit p - 1 stands for the word p places back. Oldest first."""
     return tuple(p for p in range(subset.bit_length(), 0, -1) if subset >> (p - 1) & 1)
@@ -44,47 +46,35 @@ def fingerprints(stream: Ints, at: Ints, positions: tuple[int, ...]) -> Array:
 
 def count_skips(stream: Ints, at: Ints, positions: tuple[int, ...]) -> tuple[SkipCounts, Ints]:
     """Count the patterns that end at the places `at`; and give one place for each distinct one."""
-    prints = fingerprints(stream, at, positions)
-    order = prints.argsort() if positions else np.arange(len(at))
-    prints, at = prints.take(order), at.take(order)
+    word_bits = int(stream.max()).bit_length()
+    words = stream.take(at)
+    by_context, prints = sorting(fingerprints(stream, at, positions))
     new_context = run_starts(prints)
-    keys = np.cumsum(new_context) << 32 | stream.take(at)
-    order = _nearly_sorted_order(keys)
-    keys = keys.take(order)
+    by_word, keys = sorting(np.cumsum(new_context) << word_bits | words.take(by_context))
     firsts = np.flatnonzero(run_starts(keys))
     rows = np.flatnonzero(new_context.take(firsts)) + 1
     counts = SkipCounts(
         prints[new_context],
         np.concatenate([[1], rows, [len(firsts) + 1]], dtype=np.int32),
-        np.concatenate([[ABSENT], keys.take(firsts) & 0xFFFFFFFF], dtype=np.int32),
+        np.concatenate([[ABSENT], keys.take(firsts) & (1 << word_bits) - 1], dtype=np.int32),
         np.concatenate([[0], np.diff(firsts, append=len(keys))], dtype=np.int32),
     )
-    return counts, at.take(order.take(firsts))
-
-
-def _nearly_sorted_order(keys: Ints) -> Ints:
-    """`argsort`, through a plain sort where a key and its place fit in one integer."""
-    place_bits = len(keys).bit_length()
-    word_bits = int((keys & 0xFFFFFFFF).max(initial=END)).bit_length()
-    if 2 * place_bits + word_bits > 63:
-        return keys.argsort()
-    packed = (keys >> 32 << word_bits | keys & 0xFFFFFFFF) << place_bits | np.arange(len(keys))
-    packed.sort()
-    order: Ints = packed & ((1 << place_bits) - 1)
-    return order
+    return counts, at.take(by_context.take(by_word.take(firsts)))
 
 
 def find_skips(counts: SkipCounts, prints: Array, words: Ints) -> tuple[Ints, Ints]:
     """The context with each fingerprint, and the n-gram that adds the word to it; or 0."""
     if not len(counts.contexts):
         return np.zeros_like(words), np.zeros_like(words)
-    order = prints.argsort()  # Searches in order find their way through cached memory.
-    place = np.empty_like(order)
-    place[order] = counts.contexts.searchsorted(prints.take(order))
+    few = len(words) < 64
+    # Searches in order find their way through cached memory.
+    order, ordered = (slice(None), prints) if few else sorting(prints)
+    place = np.empty(len(words), np.intp)
+    place[order] = counts.contexts.searchsorted(ordered)
     contexts = (place + 1) * (counts.contexts.take(place, mode="clip") == prints)
     low = counts.first_child.take(contexts)
     size = counts.first_child.take(contexts + 1) - low
-    if len(words) < 64:  # A few searches cost less one by one than in step.
+    if few:  # A few searches cost less one by one than in step.
         rows = zip(low.tolist(), size.tolist(), words.tolist(), strict=True)
         low += np.array(
             [counts.word[a : a + n].searchsorted(np.int32(w)) for a, n, w in rows], np.int32

@@ -191,6 +191,10 @@ class Grams:
         sums = np.array([memo[history] for history in listed])
         return sums if spread is None else sums.take(spread)
 
+    def release_rows(self) -> None:
+        """Free the successors of many histories, once a formula has its sums."""
+        vars(self).pop("_all_rows", None)
+
     @cached_property
     def _distinct(self) -> tuple[Ints, Ints | None]:
         if len(self.histories) <= _FEW:

@@ -20,6 +20,7 @@ V = Symbol("V", "how many outcomes there are: word types, with </s> and <unk>")
 
 UNSEEN_HISTORY = "The history {h} was never seen, so a shorter one stands in."
 
+MOST_TRACED = 20_000  # A larger query keeps no tree: it would take gigabytes.
 _EXACT_VOCABULARY = 300  # Past this, fractions are too long to read and too slow for a keystroke.
 
 
@@ -76,6 +77,7 @@ class Method:
         self.basis, self.counts, self.order = basis, basis.counts, basis.order
         self.given = dict(given)
         self.values: dict[str, Any] = {p.name: p.default for p in self.parameters} | self.given
+        self._rows: dict[tuple[str, int], Floats] = {}
         if any(basis.prune) and not self.can_prune:
             raise SettingError(
                 f"{self.name} has no lower order to give pruned n-grams to. "
@@ -152,9 +154,10 @@ class Method:
 
     def cell(self, g: Grams, symbol: Symbol, name: str, column: Ints | int = 0) -> Term:
         """An entry of a table's row for these n-grams, as a term that the tuner can follow."""
-        row = self.row(name, g.tallies.row)
-        values = row[column] if isinstance(column, int) else np.array(row).take(column)
-        return g.quantity(symbol, values, Source(name, g.tallies.row - 1, column))
+        order = g.tallies.row
+        if (row := self._rows.get((name, order))) is None:
+            row = self._rows[name, order] = np.array(self.row(name, order))
+        return g.quantity(symbol, row[column], Source(name, order - 1, column))
 
     def free_values(self) -> dict[str, tuple[Table, Table]]:
         """What tuning may move by gradient: each table's starting point and upper bounds."""
@@ -246,4 +249,8 @@ class Method:
 
 def level(g: Grams | None, term: Term) -> Term:
     """Mark a term as P(w | h) at the order of these n-grams, or as what lies below them all."""
+    if g:
+        g.release_rows()
+        if len(g.histories) > MOST_TRACED:
+            return Term("number", term.value)
     return Term("level", term.value, (term,), detail=g)

@@ -32,13 +32,14 @@ class SingleOrder(Method):
 
     def _from(self, query: Query, order: int) -> Term:
         g = query.grams(self.tallies(order))
-        here = level(g, self.conditional(g))
+        formula = self.conditional(g)
+        here = level(g, formula)
         if order == 1 or (usable := self._usable(query, g)).all():
             return here
         lower = self._from(query, order - 1)
         if not self.shortens_history:
             return choose(usable, here, lower)
-        passed_on = choose(g.seen, here.operands[0], lower, UNSEEN_HISTORY)
+        passed_on = choose(g.seen, formula, lower, UNSEEN_HISTORY)
         return choose(query.reached[order - 1], level(g, passed_on), lower)
 
     def next_row(self, query: Query) -> Floats:

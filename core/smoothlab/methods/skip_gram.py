@@ -151,7 +151,7 @@ class SkipGram(ModifiedKneserNey):
             g = self._grams(query, subset)
             if g.histories[0]:
                 rows = Rows(g.tallies, slice(g.histories[0], g.histories[0] + 1))
-                row[self._skip_tallies(subset).table.word[rows.nodes]] += (
+                row[self._levels[subset].table.word[rows.nodes]] += (
                     reach[subset] * self.own(rows).value
                 )
                 reach[subset] *= self.weight(g).value[0]
@@ -167,7 +167,7 @@ class SkipGram(ModifiedKneserNey):
         row = np.full(
             len(self.counts.vocabulary), self.weight(Unseen(rows)).value[0] / self.basis.size
         )
-        row[self._skip_tallies(0).table.word[rows.nodes]] += self.own(rows).value
+        row[self._levels[0].table.word[rows.nodes]] += self.own(rows).value
         return row
 
     @property
@@ -176,14 +176,18 @@ class SkipGram(ModifiedKneserNey):
 
     def tallies(self, order: int) -> Tallies:
         """`order` is the level's row in a parameter's table."""
-        return self._skip_tallies(order - 1)
+        return self._levels[order - 1]
 
-    def _skip_tallies(self, subset: int) -> SkipTallies:
-        whole = subset == self.levels - 1
-        return SkipTallies(self.counts, subset.bit_count() + 1, not whole, 0, subset, self.order)
+    @cached_property
+    def _levels(self) -> list[SkipTallies]:
+        whole = self.levels - 1
+        return [
+            SkipTallies(self.counts, subset.bit_count() + 1, subset != whole, 0, subset, self.order)
+            for subset in range(whole + 1)
+        ]
 
     def _grams(self, query: Query, subset: int) -> Grams:
-        tallies = self._skip_tallies(subset)
+        tallies = self._levels[subset]
 
         def look_up() -> Grams:
             stream = np.concatenate([[END] * self.order, query.stream])
@@ -240,7 +244,7 @@ class SkipGram(ModifiedKneserNey):
 
     @property
     def _counted(self) -> bool:
-        return self._skip_tallies(0).name("tally") in self.counts.extras
+        return self._levels[0].name("tally") in self.counts.extras
 
     def prepare(self) -> None:
         self._count()
@@ -249,7 +253,7 @@ class SkipGram(ModifiedKneserNey):
     def _count(self) -> None:
         if not self._counted:
             self.counts.extras.update(
-                (self._skip_tallies(subset).name(name), array)
+                (self._levels[subset].name(name), array)
                 for subset, table in count_levels(self.counts, self.order)
                 for name, array in table._asdict().items()
             )
