@@ -6,6 +6,7 @@ from fractions import Fraction as F
 from itertools import product
 
 import pytest
+
 from reference import (
     DEFAULTS,
     UNPRUNABLE,
