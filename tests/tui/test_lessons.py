@@ -28,8 +28,23 @@ async def test_each_lesson_plays_to_its_end(name):
         for number, scene in enumerate(scenes, 1):
             assert f"step {number} of {len(scenes)}" in screen.text
             assert scene.caption in screen.pane("lesson") and "✗" not in screen.text
+            assert "❯" in screen.text and re.search("╭─ (Corpus|Search)", screen.text)
+            assert "▸" + scene.state.model.method.title[:12] in screen.pane("methods")
+            assert screen.lines[-3].count("╯") == 2
             await screen.press("f8")
         assert "That was" in screen.text and "step" not in screen.lines[1]
+
+
+async def test_one_lesson_after_another_keeps_its_captions_whole():
+    async with running(launch.lesson_screen("zeros"), size=(80, 24)) as screen:
+        assert "3 she likes coding" in screen.pane("corpus")
+        await screen.enter("/leave", "/lesson backoff")
+        for scene in screen.app.bench.lesson.scenes:
+            assert scene.caption in screen.pane("lesson")
+            if scene.state.view == "test":
+                ranking = screen.pane("view") + "Good-Turing"
+                assert ranking.index("Interpolation") < ranking.index("Good-Turing")
+            await screen.press("f8")
 
 
 @pytest.mark.parametrize("name", shelf.built_in())

@@ -52,6 +52,48 @@ async def test_a_half_typed_word_is_provisional(exercise):
         assert "“math” is unknown" in screen.text and "provisional" not in screen.text
 
 
+async def test_a_word_is_not_called_unknown_until_it_is_left(exercise):
+    async with exercise as screen:
+        for key in "I love":
+            await screen.press(key)
+            assert "0 unknown words" in screen.text and "unknown" not in screen.pane("view")
+            assert "not in the vocabulary" not in screen.text
+        assert (
+            "provisional: “love”" in screen.text and "P = 1/540" in screen.text
+        )  # 1/6 × 1/10 × 1/9
+        await screen.type(" coding")
+        assert "“love” is unknown" in screen.text
+        await screen.press(*["left"] * 7, *["backspace"] * 3, "i")
+        assert screen.box == "I li coding" and "0 unknown words" in screen.text
+        await screen.press("left")
+        assert "“li” is unknown" in screen.text
+
+
+async def test_a_zero_leaves_room_for_the_spelling_that_would_mend_it():
+    async with opened("coding", unk="none", keep_case=True, size=(80, 24)) as screen:
+        await screen.type("PRAKRITI LIKES MATHEMATICS ")
+        assert "“MATHEMATICS” is unknown; near: mathematics" in screen.text
+
+
+async def test_a_pane_that_appears_fits_its_place():
+    async with opened("coding", method="laplace", order=2, size=(80, 24)) as screen:
+        await screen.press(*"I like mathematics")
+        await screen.press("enter")
+        top, row, bottom = (line[:33] for line in screen.lines[19:22])
+        assert top.startswith("╭─ Pinned") and top.endswith("╮") and bottom.endswith("╯")
+        assert "1/1500" in row
+
+
+async def test_the_ladder_is_spaced_and_never_a_bare_heading():
+    async with opened("town") as screen:
+        await screen.type("my sister went to the market")
+        assert "count  contexts  total  discount  weight" in screen.text
+        assert "to the market 3 34" in screen.pane("why")
+        await screen.pilot.resize_terminal(80, 24)
+        await screen.settled()
+        assert "n-gram" not in screen.rows("why")[-2]
+
+
 async def test_completions_are_ranked_in_context(exercise):
     async with exercise as screen:
         await screen.type("She li")

@@ -65,7 +65,7 @@ class Controls:
         else:
             view = bench.view
             ghost = view.offer.rest if view.offer and bench.state.typing else ""
-            entry.decorate(ghost, view.unknown, len(entry.value))
+            entry.decorate(ghost, set(view.unknown), len(entry.value))
 
     def _edited(self) -> None:
         """The box has changed: score it now, so that the key and its result share a frame."""
@@ -79,7 +79,7 @@ class Controls:
             bench.message = None
             if not menu.typed:
                 bench.type(entry.value, self._cursor, typing=changed or bench.state.typing)
-                bench.update(search="")
+                bench.update(search="", edited=self._cursor if changed else None)
                 if "/" in menu.line and commands.split(menu.line.replace("/", " /", 1))[1]:
                     bench.say("If that is meant as a command, put a space before the /.")
             elif menu.sentence not in ("", bench.state.text) or bench.state.typing:

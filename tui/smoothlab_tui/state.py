@@ -44,6 +44,7 @@ class State:
     text: str = ""
     cursor: int = 0
     typing: bool = False  # Whether the last word may be half-typed.
+    edited: int | None = None  # The cursor, if it is where the last key changed the text.
     offer: int = 0  # Which completion Tab would accept.
     pins: tuple[str, ...] = ()
 

@@ -129,8 +129,23 @@ class View:
         return self.memo.get("pins", (model, pins), rank)
 
     @cached_property
+    def half_typed(self) -> int | None:
+        """The token that is still being written, if it is not yet a known word."""
+        state = self.state
+        if self.blank or not state.typing or state.cursor not in (len(state.text), state.edited):
+            return None
+        if self.provisional:
+            return len(self.score.tokens) - 1 - self.model.scores_end
+        if not (self.score.unknown and self.model.tokeniser.unfinished(state.text[: state.cursor])):
+            return None
+        tokens, at = self.score.tokens, self._token_at(state.cursor - 1)
+        return at if at < len(tokens) and tokens[at].unknown else None
+
+    @cached_property
     def unknown(self) -> list[str]:
-        return list(dict.fromkeys(token.token for token in self.score.tokens if token.unknown))
+        """The finished words that the vocabulary lacks, with any repeats."""
+        tokens = enumerate(self.score.tokens)
+        return [token.token for at, token in tokens if token.unknown and at != self.half_typed]
 
     def near(self, word: str) -> list[str]:
         """Known words that are spelled much like this one; none until they have been found."""

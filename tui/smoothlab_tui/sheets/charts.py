@@ -94,7 +94,8 @@ def tuning(view: View, room: Room) -> Sheet:
     size = Span(f"on {figures.counted(tuned.tokens, 'known token')}", "dim")
     values = " ".join(f"{name}={written(value, 3)}" for name, value in method.given.items())
     head = [spaced([[Span("perplexity ", "dim"), Span(result, "result")], [size]], room.width)]
-    head += [[Span(values or "The defaults were best.")]]
+    fitted = wrap(values or "The defaults were best.", room.width)
+    head += fitted if len(fitted) <= max(1, room.height // 4) else [[Span(values)]]
     head += [line for note in tuned.notes for line in wrap(note, room.width, "warn")]
     title = f"{method.title}, order {method.order}, tuned on {tuned.heldout}"
     points = [point for point in tuned.curve if point[1] < math.inf]

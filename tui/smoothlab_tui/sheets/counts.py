@@ -190,7 +190,7 @@ def grid(view: View, room: Room) -> Sheet:
     return Sheet(
         f"Grid of the first {_GRID_TOKENS} tokens{more}"
         if len(contexts) > _GRID_TOKENS
-        else f"Grid: each word after each history{more}",
+        else f"Grid{more or ': each word after each history'}",
         Rows(len(histories), row),
         [[Span(" " * label), *head]],
         [Span("f6 ", "key"), *switch(tables.GRIDS, kind, "/grid ")],

@@ -134,11 +134,11 @@ class Column(NamedTuple):
 
 
 class Columns:
-    def __init__(self, width: int, *columns: Column) -> None:
+    def __init__(self, width: int, *columns: Column, gap: int = 1) -> None:
         kept = {at: column for at, column in enumerate(columns) if column.width}
 
         def left_over() -> int:
-            return width + 1 - sum(column.width + 1 for column in kept.values())
+            return width + gap - sum(column.width + gap for column in kept.values())
 
         while left_over() < 0 and any(column.spare for column in kept.values()):
             del kept[max(kept, key=lambda at: kept[at].spare)]
@@ -146,14 +146,14 @@ class Columns:
         extra = left_over() // max(1, len(stretching))
         for at in stretching:
             kept[at] = kept[at]._replace(width=max(1, kept[at].width + extra))
-        self._kept = kept
+        self._kept, self._gap = kept, " " * gap
         self.head = self.row(*(Span(column.title, "head", column.command) for column in columns))
 
     def row(self, *cells: str | Span | Bar) -> Line:
         line: Line = []
         for at, column in self._kept.items():
             cell = cells[at] if at < len(cells) else ""
-            gap = " " * bool(line)
+            gap = self._gap * bool(line)
             if isinstance(cell, Bar):
                 line.append(Span(gap + bar(cell.share, column.width), cell.role))
                 continue

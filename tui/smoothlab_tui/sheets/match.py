@@ -21,7 +21,7 @@ def match(view: View, room: Room) -> Sheet:
             rows += _table(cells, room.width)
         else:
             for text in re.sub(r"\n {4,}", " ", block).split("\n"):
-                rows += wrap(text.strip(), room.width, "" if number else "result", 2)
+                rows += wrap(text.strip(), room.width, "" if number else "strong", 2)
     return Sheet("Why is my answer different?", rows, subject=report)
 
 

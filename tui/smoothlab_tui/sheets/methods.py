@@ -154,7 +154,7 @@ def perplexities(view: View, room: Room) -> Sheet:
         room.width,
         Column("method", _NAME_WIDTH),
         Column("known", 7, right=True),
-        Column("lower is better", 6, stretch=True),
+        Column("lower is better" * (room.width > 60), 6, stretch=True),
         Column("all", 7, right=True, spare=1),
         Column("unknown", 7, right=True),
     )

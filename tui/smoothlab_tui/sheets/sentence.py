@@ -55,7 +55,7 @@ def totals(view: View, width: int) -> Line:
     model, score = view.model, view.score
     exact = f"{score.fraction} = " if score.fraction and score.fraction.denominator > 1 else ""
     value = wording.chance(score)
-    role = "provisional" if view.provisional else value.role or "result"
+    role = (value.role or "result") if view.half_typed is None else "provisional"
     parts = [[Span(f"{wording.letter(model)} = {exact}{value.text}", role)]]
     if model.method.normalised:
         parts.append([Span(wording.amount(score.bits), "strong"), Span(" bits", "dim")])
@@ -69,8 +69,8 @@ def totals(view: View, width: int) -> Line:
         unseen = sum(context.count == 0 for context in view.explanation.contexts)
         noun = f"unseen {wording.ngram_name(model.order)}"
         parts.append([Span(figures.counted(unseen, noun), "warn" if unseen else "dim")])
-    unknown = figures.counted(score.unknown, "unknown word")
-    return spaced([*parts, [Span(unknown, "bad" if score.unknown else "dim")]], width)
+    unknown = figures.counted(len(view.unknown), "unknown word")
+    return spaced([*parts, [Span(unknown, "bad" if view.unknown else "dim")]], width)
 
 
 def remarks(view: View, width: int) -> Line:
@@ -80,15 +80,25 @@ def remarks(view: View, width: int) -> Line:
     parts: list[Line] = []
     if view.provisional and view.offer:
         parts.append([Span(f"provisional: read as “{view.offer.token}”", "provisional")])
+    elif view.half_typed is not None:
+        word = view.score.tokens[view.half_typed].token
+        return [Span(f"provisional: “{word}” is not a word yet", "provisional"), _near(view, word)]
+    if view.unknown:
+        word = view.why.token if view.why.token in view.unknown else view.unknown[-1]
+        parts.append([Span(f"“{word}” is unknown", "bad"), _near(view, word)])
     if blamed := list(dict.fromkeys(map(wording.ngram_text, view.explanation.to_blame[:20]))):
         more = f" and {len(blamed) - 3} more" * (len(blamed) > 3)
         named = ", ".join(f"“{ngram}”" for ngram in blamed[:3])
-        parts.append([Span(f"0 because of {named}{more}", "bad")])
-    if view.unknown:
-        word = view.why.token if view.why.token in view.unknown else view.unknown[-1]
-        near = ", ".join(view.near(word))
-        parts.append([Span(f"“{word}” is unknown", "bad"), Span(f"; near: {near}" * bool(near))])
+        zero = [Span(f"0 because of {named}{more}", "bad")]
+        # Where every zero is an unknown word's, its spelling is the more useful of the two.
+        first = len(view.explanation.to_blame) > len(view.unknown)
+        parts.insert(int(view.provisional) if first else len(parts), zero)
     return spaced(parts, width)
+
+
+def _near(view: View, word: str) -> Span:
+    near = ", ".join(view.near(word))
+    return Span(f"; near: {near}" * bool(near))
 
 
 def words(view: View, room: Room) -> Sheet:
@@ -111,13 +121,12 @@ def words(view: View, room: Room) -> Sheet:
         Column("", 7),
     )
     most_bits = max(8, math.log2(view.model.vocabulary_size) * 1.6)
-    half_typed = len(tokens) - 1 - view.model.scores_end if view.provisional else None
 
     def row(at: int) -> Line:
         token, context = tokens[at], contexts[at]
         flag, role = ("unseen", "warn") if context.count == 0 else ("", "")
         flag, role = ("unknown", "bad") if token.unknown else (flag, role)
-        flag, role = ("typing…", "provisional") if at == half_typed else (flag, role)
+        flag, role = ("typing…", "provisional") if at == view.half_typed else (flag, role)
         return columns.row(
             Span(token.token, role if role != "warn" else ""),
             Span(" ".join(context.history), "dim"),

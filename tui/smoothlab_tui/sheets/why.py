@@ -14,7 +14,8 @@ from smoothlab_tui.tables import Table
 from smoothlab_tui.view import View
 
 _SPARE = {"order": 3, "total": 2, "discount": 1}
-_SHORT = {"continuation": "contexts", "contribution": "adds"}
+_NARROW = 60
+_SHORT = {"order": "n", "continuation": "contexts", "contribution": "adds"}
 
 
 def _title(view: View) -> str:
@@ -75,7 +76,7 @@ def _ladder(token: TokenExplanation, width: int) -> list[Line]:
         for name, title, *cells in zip(names, (_SHORT.get(n, n) for n in names), *rows, strict=True)
     ]
     layout[1] = Column(names[1], 12, stretch=True, keep_end=True)
-    columns = Columns(width, *layout)
+    columns = Columns(width, *layout, gap=2 if width > _NARROW else 1)
     return [columns.head, *(columns.row(*row[:-1], Span(row[-1], "strong")) for row in rows)]
 
 
@@ -111,17 +112,20 @@ def brief(view: View, room: Room) -> Sheet:
     for needed in (numbers + ladder, numbers):
         if len(needed) <= room.height < min(6, len(formula + needed)):
             formula = []
-    rows = formula + numbers + ladder
-    notes = token.notes + [note for rung in token.rungs for note in rung.notes]
+    rows = formula + numbers
+    notes = token.notes * (view.focus != view.half_typed or not token.rungs)
+    notes += [note for rung in token.rungs for note in rung.notes]
     rest = _paragraphs(list(dict.fromkeys(notes)), width, "warn")
     rest += _paragraphs([str(token.mass)] if token.mass else [], width, "")
     for rung in token.rungs[:1]:
         for equation in rung.equations[1:] * (len(token.rungs) < 2) + rung.asides:
             rest += _equation(TEXT.steps(equation), width, "dim")
         rest += _paragraphs(rung.remarks, width, "dim")
-    bar = _mass_bar(token.mass, width) * (len(rows) + len(rest) < room.height)
+    # The ladder's heading alone would say nothing.
+    rows += rest + ladder if len(rows) + 1 == room.height and rest else ladder + rest
+    bar = _mass_bar(token.mass, width) * (len(rows) < room.height)
     more = [Span("/why shows every step", "dim", "/why")]
-    return Sheet(_title(view), rows + rest + bar, note=more, subject=token.context)
+    return Sheet(_title(view), rows + bar, note=more, subject=token.context)
 
 
 def full(view: View, room: Room) -> Sheet:

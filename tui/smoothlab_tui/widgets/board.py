@@ -26,6 +26,7 @@ _PANES: dict[str, tuple[str, Draw]] = {
     "offers": ("Next word", sentence.offers),
     "methods": ("Methods", methods.selector),
     "pins": ("Pinned", sentence.pins),
+    "aside": ("Corpus", corpus.corpus),  # Its place when a lesson's view takes the whole right.
 }
 _TALL, _WIDE = 32, 104  # The least rows and columns of the full layout.
 
@@ -52,7 +53,7 @@ class Board(Vertical):
         yield from (lines["header"], self._lesson)
         yield Vertical(lines["sentence"], self._entry, id="typing")
         yield Horizontal(
-            Vertical(panes["offers"], panes["methods"], panes["pins"], id="left"),
+            Vertical(panes["offers"], panes["methods"], panes["pins"], panes["aside"], id="left"),
             Vertical(lines["tabs"], panes["view"], panes["why"], panes["corpus"], id="right"),
             self.menu,
             id="panes",
@@ -68,9 +69,11 @@ class Board(Vertical):
         view, (width, height) = bench.view, self.app.size
         if not width:
             return
+        cramped = bench.lesson is not None and height < _TALL - 4
         classes = {
             "-short": height - 5 * bool(bench.lesson) < _TALL,
-            "-cramped": bench.lesson is not None and height < _TALL - 4,
+            "-cramped": cramped,
+            "-blank": cramped and view.blank,
             "-narrow": width < _WIDE,
             "-large-view": bench.state.view != "words",
             "-corpus-view": bench.state.view == "corpus",
