@@ -143,3 +143,16 @@ async def test_pasting_a_corpus(exercise):
         await screen.pilot.press("x", "enter", "y", "enter", "z", "ctrl+s")
         await screen.until("3 sentences")
         assert screen.rows("corpus")[1:4] == ["1 x", "2 y", "3 z"]
+
+
+async def test_every_tuned_value_is_shown():
+    async with opened("town") as screen:
+        await screen.enter("/tune")
+        assert "discounts=" in screen.pane("view") and "strength=" in screen.pane("view")
+
+
+async def test_a_narrow_grid_says_which_columns_it_has():
+    async with opened("town", size=(80, 24)) as screen:
+        await screen.type("my sister went to the market")
+        await screen.command("/grid")
+        assert "columns 3-7 of 7" in screen.pane("view")
