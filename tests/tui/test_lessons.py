@@ -38,7 +38,10 @@ async def test_each_lesson_plays_to_its_end(name):
 async def test_one_lesson_after_another_keeps_its_captions_whole():
     async with running(launch.lesson_screen("zeros"), size=(80, 24)) as screen:
         assert "3 she likes coding" in screen.pane("corpus")
-        await screen.enter("/leave", "/lesson backoff")
+        await screen.enter("/lesson unknown-words")
+        while screen.app.bench.lesson:
+            await screen.press("f8")
+        await screen.enter("/lesson backoff")
         for scene in screen.app.bench.lesson.scenes:
             assert scene.caption in screen.pane("lesson")
             if scene.state.view == "test":
