@@ -2,6 +2,7 @@
 
 import gzip
 from contextlib import suppress
+from tempfile import TemporaryDirectory
 
 from measuring import SETTINGS, SMOOTHLAB, duration, heading, row, timed
 
@@ -71,7 +72,7 @@ def _commands(bench):
     packed = bench.scratch / "train.txt.gz"
     packed.write_bytes(gzip.compress(bench.train.read_bytes(), 1))
     saved, arpa = bench.scratch / "other.smoothlab", bench.scratch / "other.arpa"
-    score = ["score", bench.saved]
+    score, counts = ["score", bench.saved], bench.scratch / "other.counts"
     for name, arguments in {
         "`score coding`": ["score", "coding", "I like mathematics"],
         "`score`, one sentence, saved model": [*score, "--", sentence],
@@ -83,6 +84,20 @@ def _commands(bench):
         "`train` from gzip": ["train", packed, *SETTINGS, "-o", saved],
         "`train` to `.arpa.gz`": ["train", bench.saved, "-o", f"{arpa}.gz"],
         "`train --prune 0,1` to ARPA": ["train", bench.saved, "--prune", "0,1", "-o", arpa],
+        "entropy pruning to ARPA": [
+            "train",
+            bench.saved,
+            "--entropy-threshold",
+            "1e-7",
+            "-o",
+            arpa,
+        ],
+        "`train` to `.counts`": ["train", bench.saved, "-o", counts],
+        "`train` from those counts": ["train", counts, "-o", saved],
+        "`mix` with the test text": ["mix", bench.saved, bench.test, *SETTINGS, "-o", arpa],
+        "`explain --match`": ["explain", bench.saved, "--match", "1/1800", "--", sentence],
+        "`generate`, 100 sentences": ["generate", bench.saved, "--count", "100", "--seed", "1"],
+        "`ngrams`": ["ngrams", bench.saved],
         "`train` on the test text": ["train", bench.test, "-n", "5", "-o", saved],
         "the same as one line": ["train", one_line, "-n", "5", "-o", saved],
         "the same in Greek letters": ["train", non_latin, "-n", "5", "-o", saved],
@@ -97,4 +112,28 @@ def _commands(bench):
             saved,
         ],
     }.items():
+        bench.fresh(saved.name), bench.fresh(arpa.name)
         row(name, duration(bench.run(SMOOTHLAB, *arguments)))
+    piped = bench.write(
+        "piped.txt", [line.encode() for line in bench.sentences[:200] if line[0] != "/"]
+    )
+    row(
+        "`repl`, 200 piped sentences",
+        duration(bench.run(SMOOTHLAB, "repl", bench.saved, given=piped)),
+    )
+    for name, arguments in {
+        "`score town`": ["score", "town", "the cat is asleep"],
+        "`train` to a saved model": [
+            "train",
+            bench.train,
+            *SETTINGS,
+            "-o",
+            bench.fresh(saved.name),
+        ],
+        "`train` to ARPA": ["train", bench.train, *SETTINGS, "-o", bench.fresh(arpa.name)],
+    }.items():
+        with TemporaryDirectory() as empty:
+            seconds = bench.run("env", f"NUMBA_CACHE_DIR={empty}", SMOOTHLAB, *arguments)
+        row(f"first run after installing: {name}", duration(seconds))
+    for path in (saved, arpa, counts):
+        path.unlink(missing_ok=True)

@@ -47,6 +47,11 @@ def run(bench):
         heading("on this corpus", "median", "slowest")
         for name, found in _other_keys(large, typed):
             row(name, duration(median(found)), duration(max(found)))
+    with Terminal([SMOOTHLAB, "repl", bench.saved]) as prompt:
+        prompt.wait_for(lambda text: text.rstrip().count("\n") > 2, timeout=600)
+        prompt.read(2, quiet=2)
+        found = _type(prompt, typed[0])
+        row("typing at the prompt", duration(median(found)), duration(max(found)))
 
 
 def _other_keys(terminal, typed):
