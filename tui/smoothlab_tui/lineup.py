@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from weakref import WeakSet
+from weakref import WeakKeyDictionary
 
 from smoothlab import Model, Settings, SmoothlabError, all_methods
 from smoothlab.comparison import sibling
+from smoothlab.counts.counts import Counts
 from smoothlab.settings import IMPORTED
 
 ON_REQUEST = {"skip-gram"}  # Methods whose extra counts are built only when they are chosen.
@@ -14,7 +15,8 @@ ON_REQUEST = {"skip-gram"}  # Methods whose extra counts are built only when the
 _SMALL_NGRAMS = 200_000
 _SMALL_TOKENS = 20_000
 
-_prepared: WeakSet[Model] = WeakSet()
+# For each method, the highest order that is prepared. Lower ones and other values then are too.
+_prepared: WeakKeyDictionary[Counts, dict[str, int]] = WeakKeyDictionary()
 
 
 def is_small(model: Model) -> bool:
@@ -26,12 +28,14 @@ def is_small(model: Model) -> bool:
 
 
 def prepare(model: Model) -> Model:
-    _prepared.add(model.prepare())
+    orders, name = _prepared.setdefault(model.prepare().counts, {}), model.settings.method
+    orders[name] = max(model.order, orders.get(name, 0))
     return model
 
 
 def is_ready(model: Model) -> bool:
-    return model in _prepared or (is_small(model) and model.method.ready)
+    highest = _prepared.get(model.counts, {}).get(model.settings.method, 0)
+    return model.method.ready and (model.order <= highest or is_small(model))
 
 
 class Lineup:

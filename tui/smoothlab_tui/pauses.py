@@ -18,6 +18,7 @@ def starting() -> Iterator[None]:
         yield
     finally:
         gc.freeze()
+        gc.set_threshold(700)  # Often and briefly, where a command does it seldom.
         gc.enable()
 
 

@@ -164,12 +164,12 @@ class Counts(Trie):
 
         return self.remember(("outcomes", closed), compute)
 
-    def word_classes(self) -> tuple[Ints, Ints]:
+    def word_classes(self, continuation: bool = False) -> tuple[Ints, Ints]:
         """Words grouped by their count: one word of each class, and each id's class."""
 
         def compute() -> tuple[Ints, Ints]:
-            counts = self.count[: len(self.vocabulary)]
+            counts = (self.continuation if continuation else self.count)[: len(self.vocabulary)]
             _, examples, classes = np.unique(counts, return_index=True, return_inverse=True)
             return examples, classes
 
-        return self.remember("word classes", compute)
+        return self.remember(("word classes", continuation), compute)

@@ -8,7 +8,7 @@ from smoothlab.methods.grams import Grams, Rows, Unseen
 from smoothlab.methods.method import UNSEEN_HISTORY, Method, level
 from smoothlab.methods.query import Query
 from smoothlab.methods.terms import Symbol, Term, choose
-from smoothlab.text.vocabulary import ROOT, START
+from smoothlab.text.vocabulary import FIRST_WORD, ROOT
 
 WEIGHT = Symbol("λ({h})", "the history's weight on the order below", "weight", bare="λ")
 
@@ -59,10 +59,13 @@ class Backoff(Method):
 
     @cached_property
     def unigrams(self) -> Floats:
-        rows = Rows(self.tallies(1), slice(ROOT, START))
-        row = np.zeros(len(self.counts.vocabulary))
-        row[rows.nodes] = self.whole_rows(rows, np.full(len(rows.row_of), 1 / self.basis.size))[0]
-        return row * self.basis.outcomes
+        """Words with one count have one probability, so each count is worked out once."""
+        tallies = self.tallies(1)
+        examples, classes = self.counts.word_classes(tallies.continuation)
+        g = Grams(tallies, examples, np.full(len(examples), ROOT), words=examples)
+        row: Floats = self.step(g, self.uniform(exact=False)).value.take(classes)
+        row[:FIRST_WORD] *= self.basis.outcomes[:FIRST_WORD]
+        return row
 
     def prepare(self) -> None:
         super().prepare()
