@@ -141,7 +141,7 @@ class Model:
 
     def _passages(self, sentences: Sentences) -> Iterator[Passage]:
         if isinstance(sentences, Files):
-            self.reader.encoder.expect(size := sentences.size)
+            self.reader.expect(size := sentences.size)
             self._work += size // 6 * _TOKEN_COST
         for passage in passages_of(sentences, self.tokeniser):
             self._prepare_for(len(passage.text) // 6)  # In this thread, which has the progress bar.

@@ -28,7 +28,7 @@ def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterato
 
     # Freeing a block this large tells glibc to keep smaller ones for reuse. Otherwise it returns
     # each temporary array to the system, and a third of the time goes in page faults.
-    np.empty(30_000_000, np.uint8)
+    np.empty(12_000_000, np.uint8)
     with ThreadPoolExecutor(WORKERS) as pool:
         pending: deque[Future[Result]] = deque()
         for item in chain(first, items):

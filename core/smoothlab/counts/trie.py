@@ -92,7 +92,7 @@ class Trie:
 
 
 def search_space(tokens: int) -> Ints:
-    return np.empty((4, min(tokens, _ABREAST)), np.int32)
+    return np.empty((5, min(tokens, _ABREAST)), np.int32)
 
 
 @subroutine
@@ -109,47 +109,47 @@ def search(
 ) -> None:
     """Binary searches, hundreds abreast and with no branches, so that waits for memory overlap.
 
-    `space` holds each search that is still going: its token, the suffix that it wants, and the
-    first and the number of the nodes that are left.
+    A column of `space` is one search: its token, the suffix that it wants, and the first and the
+    number of the nodes that are left. The last row lists the searches that are still going.
     """
     for start in range(0, len(tokens), _ABREAST):
         stop = min(start + _ABREAST, len(tokens))
         for at in range(start, stop):
             found[0, at] = tokens[at]
         for length in range(1, len(found)):
-            going = 0
+            searches = going = 0
             for at in range(start, stop):
                 history = history_at(tokens, found, opening, length, at)
                 wanted, found[length, at] = found[length - 1, at], ABSENT
                 prefetch(first_child, history)
-                space[0, going], space[1, going], space[2, going] = at, wanted, history
-                going += (history != ABSENT) & (wanted != ABSENT)
-            lanes, going = going, 0
-            for lane in range(lanes):
-                low = first_child[space[2, lane]]
-                size = first_child[space[2, lane] + 1] - low
+                space[0, searches], space[1, searches], space[2, searches] = at, wanted, history
+                searches += (history != ABSENT) & (wanted != ABSENT)
+            for lane in range(searches):
+                history = space[2, lane] & _POSITIVE
+                low, size = first_child[history], first_child[history + 1] - first_child[history]
                 prefetch(suffix, low + (size >> 1))
-                space[0, going], space[1, going] = space[0, lane], space[1, lane]
-                space[2, going], space[3, going] = low, size
-                going += size > 0
+                space[2, lane], space[3, lane], space[4, going & _POSITIVE] = low, size, lane
+                going += size > 1
             while going:
-                going = _halve(suffix, found, length, space, going)
+                going = _halve(suffix, space, going)
+            for lane in range(searches):
+                low = min(space[2, lane], len(suffix) - 1) & _POSITIVE
+                is_there = (suffix[low] == space[1, lane]) & (space[3, lane] > 0)
+                found[length, space[0, lane] & _POSITIVE] = low * is_there
 
 
 @subroutine
-def _halve(suffix: Ints, found: Ints, length: int, space: Ints, lanes: int) -> int:
+def _halve(suffix: Ints, space: Ints, searches: int) -> int:
     going = 0
-    for lane in range(lanes):
-        at, wanted, low, size = space[0, lane], space[1, lane], space[2, lane], space[3, lane]
+    for place in range(searches):
+        lane = space[4, place] & _POSITIVE
+        low, size = space[2, lane], space[3, lane]
         half = size >> 1
-        gap = suffix[(low + half) & _POSITIVE] - wanted
-        found[length, at & _POSITIVE] = (low + half) * (gap == 0)
-        above = gap >> 63  # All ones if what is wanted lies above.
-        low, size = low + ((half + 1) & above), half + ((size - 2 * half - 1) & above)
+        upper = (suffix[(low + half) & _POSITIVE] - space[1, lane] - 1) >> 63  # All ones, or 0.
+        low, size = low + (half & upper), size - half
         prefetch(suffix, low + (size >> 1))
-        going &= _POSITIVE
-        space[0, going], space[1, going], space[2, going], space[3, going] = at, wanted, low, size
-        going += (size > 0) & (gap != 0)
+        space[2, lane], space[3, lane], space[4, going & _POSITIVE] = low, size, lane
+        going += size > 1
     return going
 
 

@@ -23,7 +23,7 @@ LISTED = Symbol("p({hw})", "the probability that the file lists for the n-gram",
 BACKOFF = Symbol("B({h})", "the history's backoff weight; 1 if it is not listed", "weight")
 
 _BLOCK = 1 << 16
-_AHEAD = 16  # Tokens between asking for a probability and reading it.
+_AHEAD = 32  # Tokens between asking for a probability and reading it.
 
 
 class BackoffTable:
@@ -86,20 +86,20 @@ def _score(
     for length in range(1, len(found)):
         for at in range(len(tokens)):
             matched[at] += found[length, at] != ABSENT
-    for at in range(-_AHEAD, len(tokens)):
-        ahead = at + _AHEAD
-        if ahead < len(tokens):
-            prefetch(log_probability, found[matched[ahead] - 1, ahead])
-            if matched[ahead] < len(found):
-                prefetch(log_backoff, history_at(tokens, found, opening, matched[ahead], ahead))
-        if at >= 0:
-            order = int(matched[at])
-            while order > 1 and not log_probability[found[order - 1, at]] > -np.inf:
-                order -= 1
-            score = log_probability[found[order - 1, at]]
-            for length in range(order, len(found)):
-                score += log_backoff[history_at(tokens, found, opening, length, at)]
-            scores[at], matched[at] = score, order
+    # Short passes with no branches that are hard to foresee, so that reads of memory overlap.
+    last = len(tokens) - 1
+    for at in range(len(tokens)):
+        ahead = min(at + _AHEAD, last)
+        prefetch(log_probability, found[matched[ahead] - 1, ahead])
+        while matched[at] > 1 and not log_probability[found[matched[at] - 1, at]] > -np.inf:
+            matched[at] -= 1
+        scores[at] = log_probability[found[matched[at] - 1, at]]
+    for length in range(1, len(found)):
+        for at in range(len(tokens)):
+            ahead = min(at + _AHEAD, last - 1)  # ABSENT, which is 0, has a weight of 1.
+            prefetch(log_backoff, found[length - 1, ahead] * (matched[ahead + 1] <= length))
+            history = history_at(tokens, found, opening, length, at)
+            scores[at] += log_backoff[history * (matched[at] <= length)]
 
 
 def fill_table(method: Backoff) -> BackoffTable:

@@ -21,6 +21,11 @@ class Reader:
         self._unknown = ABSENT if closed else UNKNOWN
         self.encoder = Encoder(tokeniser, self.identify)
 
+    def expect(self, characters: int) -> None:
+        """Get ready for this much text, before threads each do the same."""
+        self.encoder.expect(characters)
+        self.vocabulary.ids  # noqa: B018
+
     def identify(self, tokens: list[str]) -> Iterable[int]:
         return map(self.vocabulary.ids.get, tokens, repeat(self._unknown))
 
