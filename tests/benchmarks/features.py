@@ -53,7 +53,7 @@ def _library(bench, model):
         "a lower order": lambda: model.vary(order=3).explain(bench.sentences[0]),
         "completion from one letter": lambda: model.completions(word[0], "s"),
         "a paste of 10,000 characters": lambda: model.explain(paste).contexts,
-        "concordance of a common bigram": lambda: Occurrences(model.counts.text, phrase).line(0),
+        "indexing, and a first concordance": lambda: Occurrences(model.counts.text, phrase).line(0),
         "near spellings": lambda: model.vocabulary.near("langauge"),
         "the 1,000 commonest 5-grams": lambda: exploration.commonest(model, 5, 1000),
         "the same, with a given word": lambda: exploration.commonest(model, 5, 1000, word[0]),

@@ -8,7 +8,7 @@ import pytest
 
 import smoothlab
 from arpa_reference import sentences, token_scores
-from smoothlab.formats import counts_table_lines
+from smoothlab.text import chunks
 
 METHODS = [name for name in smoothlab.all_methods() if name != "skip-gram"]
 MARKERS = ["both", "start", "end", "none"]
@@ -104,7 +104,7 @@ def test_every_form_gives_the_same_counts(opened, form):
 @pytest.mark.parametrize("fast", [False, True])
 def test_punctuation_and_numbers_are_words(opened, fast, monkeypatch):
     if fast:
-        monkeypatch.setattr(counts_table_lines, "_WORTH_A_TABLE", 0)
+        monkeypatch.setattr(chunks, "_WORTH_A_TABLE", 0)
     for words in (['"', ",", ";", "#", "7", "count", "1,000", '" ,', "# 7", "7 7"], ['"a"', "b"]):
         rows = [(ngram, 1 if " " in ngram else 9) for ngram in words]
         assert listed(opened(table(rows=rows))) == dict(rows)

@@ -11,11 +11,9 @@ from smoothlab.formats.counts_table_layout import COUNT_DIGITS, Layout
 from smoothlab.formats.counts_table_tally import Stated
 from smoothlab.formats.ngram_lines import NEWLINE, SPACE, TAB, ZERO, BadEntry
 from smoothlab.limits import MAX_ORDER
-from smoothlab.text.chunks import ChunkDictionary, ChunkTable
+from smoothlab.text.chunks import Numberings
 from smoothlab.text.reading import Document
 from smoothlab.threads import in_threads
-
-_WORTH_A_TABLE = 8_000_000  # Bytes that a dictionary reads in the time Numba takes to load.
 
 
 class Fields:
@@ -23,23 +21,15 @@ class Fields:
 
     def __init__(self, identify: Callable[[list[bytes]], Iterable[int]], expected: int) -> None:
         self._identify = identify
-        self._bytes, self._expected = 0, expected
-        self._idle: list[tuple[ChunkDictionary | ChunkTable, Ints]] = []
+        self._numberings = Numberings(lambda: np.full(1, -1, np.int32), expected)
 
     def read(self, lines: bytes) -> Ints:
         """What `identify` gives for each field, and -1 for each newline. Threads may share it."""
-        self._bytes += len(lines)
-        kind = ChunkTable if max(self._bytes, self._expected) > _WORTH_A_TABLE else ChunkDictionary
-        try:
-            while not isinstance((memory := self._idle.pop())[0], kind):
-                pass
-        except IndexError:
-            memory = kind(), np.full(1, -1, np.int32)
-        numbering, known = memory
+        numbering, known = self._numberings.borrow(len(lines))
         numbers, new = numbering.number(lines)
         if new:
             known = np.concatenate([known, np.fromiter(self._identify(new.split()), np.int32)])
-        self._idle.append((numbering, known))
+        self._numberings.give_back(numbering, known)
         return known.take(numbers)
 
 

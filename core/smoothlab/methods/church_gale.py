@@ -78,7 +78,9 @@ class ChurchGale(SingleOrder):
         scale = self.values["buckets_per_decade"] * (order > 1)
         history = np.log10(np.maximum(totals, 1) / self.counts.tokens)
         predicted = history + np.log10(np.maximum(word_counts, 0.5))
-        buckets: Ints = np.floor(scale * predicted + 1e-9).astype(np.int64)
+        predicted *= scale
+        predicted += 1e-9
+        buckets: Ints = np.floor(predicted, out=predicted).astype(np.int64)
         return buckets
 
     def _bucket_of(self, g: Grams) -> Ints:

@@ -1,16 +1,21 @@
 """Numbering the chunks between white space, so that each distinct one is tokenised only once."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from itertools import count, islice
+from typing import Generic, TypeVar
 
 import numpy as np
 
 from smoothlab.arrays import Array, Ints
-from smoothlab.kernels import WORTH_COMPILING, Kernel, subroutine
+from smoothlab.kernels import WORTH_COMPILING, Kernel, numba_is_loaded, subroutine
 
 LINE_END = 0  # The number of the chunk that stands for a newline.
 _NEWLINE = 10
 _KEY_BYTES = 7
+_WORTH_A_TABLE = 8_000_000  # Bytes that a dictionary reads in the time Numba takes to load.
+
+Memory = TypeVar("Memory")
 
 
 class ChunkDictionary:
@@ -59,6 +64,35 @@ class ChunkTable:
         self._starts = np.zeros(len(self._table) // 2 + 2, np.int64)
         self.size = 1
         self.number(known)
+
+
+Numbering = ChunkDictionary | ChunkTable
+
+
+class Numberings(Generic[Memory]):
+    """Lends each thread a numbering that suits the amount of text, with what was learnt from it."""
+
+    def __init__(self, new_memory: Callable[[], Memory], expected: int = 0) -> None:
+        self._new_memory, self._expected, self._read = new_memory, expected, 0
+        self._idle: list[tuple[Numbering, Memory]] = []
+
+    def expect(self, size: int) -> None:
+        """Say that this much text is coming, so that a lot takes the fast way from the start."""
+        self._expected = max(self._expected, size)
+
+    def borrow(self, size: int) -> tuple[Numbering, Memory]:
+        self._read += size
+        enough = _WORTH_A_TABLE // (16 if numba_is_loaded() else 1)
+        kind = ChunkTable if max(self._read, self._expected) >= enough else ChunkDictionary
+        try:
+            while not isinstance((lent := self._idle.pop())[0], kind):
+                pass
+        except IndexError:
+            return kind(), self._new_memory()
+        return lent
+
+    def give_back(self, numbering: Numbering, memory: Memory) -> None:
+        self._idle.append((numbering, memory))
 
 
 @subroutine

@@ -6,14 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from smoothlab.arrays import Flags, Ints, ranges
-from smoothlab.kernels import numba_is_loaded
-from smoothlab.text.chunks import ChunkDictionary, ChunkTable
+from smoothlab.text.chunks import Numberings
 from smoothlab.text.tokens import Tokeniser
 from smoothlab.text.vocabulary import END, LINE_END, START
 
 Identify = Callable[[list[str]], Iterable[int]]  # Tokens to ids, and "\n" to LINE_END.
 
-_WORTH_A_TABLE = 8_000_000  # Characters that a dictionary reads in the time Numba takes to load.
 _MOST_REMEMBERED = 2_000_000
 
 
@@ -42,18 +40,12 @@ class Encoder:
     def __init__(self, tokeniser: Tokeniser, identify: Identify, expected: int = 0) -> None:
         self._tokeniser = tokeniser
         self._identify = identify
-        self._characters = expected
-        self._idle: list[_Memory] = []
-
-    def expect(self, characters: int) -> None:
-        """Say that this much text is coming, so that a lot takes the fast way from the start."""
-        self._characters = max(self._characters, characters)
+        self.numberings = Numberings(_Memory, expected)
 
     def encode(self, lines: str) -> Encoded:
-        self._characters += len(lines)
-        memory = self._borrow()
+        numbering, memory = self.numberings.borrow(len(lines))
         data = self._tokeniser.with_gaps(lines).encode(errors="surrogatepass")
-        chunks, new = memory.numbers.number(data)
+        chunks, new = numbering.number(data)
         if new:
             tokens = self._tokeniser.split_chunks(new.decode(errors="surrogatepass"))
             memory.learn(np.fromiter(self._identify(tokens), np.int32, len(tokens)))
@@ -61,27 +53,16 @@ class Encoder:
         if memory.has_markers:
             ids = ids[without_spare_markers(ids)]
         if len(memory.ids) < _MOST_REMEMBERED:
-            self._idle.append(memory)
+            self.numberings.give_back(numbering, memory)
         line_ends = np.flatnonzero(ids == LINE_END)
         ids[line_ends] = END
         return Encoded(ids, line_ends + 1)
-
-    def _borrow(self) -> "_Memory":
-        enough = _WORTH_A_TABLE // (16 if numba_is_loaded() else 1)
-        kind = ChunkTable if self._characters >= enough else ChunkDictionary
-        try:
-            while not isinstance((memory := self._idle.pop()).numbers, kind):
-                pass
-        except IndexError:
-            return _Memory(kind())
-        return memory
 
 
 class _Memory:
     """The word ids of every chunk that one thread has met."""
 
-    def __init__(self, numbers: ChunkDictionary | ChunkTable) -> None:
-        self.numbers = numbers
+    def __init__(self) -> None:
         self.ids = np.array([LINE_END], np.int32)
         self.has_markers = False
         self._starts = np.zeros(1, np.int32)

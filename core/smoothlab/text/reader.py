@@ -23,7 +23,7 @@ class Reader:
 
     def expect(self, characters: int) -> None:
         """Get ready for this much text, before threads each do the same."""
-        self.encoder.expect(characters)
+        self.encoder.numberings.expect(characters)
         self.vocabulary.ids  # noqa: B018
 
     def identify(self, tokens: list[str]) -> Iterable[int]:

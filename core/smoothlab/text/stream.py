@@ -17,6 +17,8 @@ from smoothlab.text.tokens import Tokeniser
 from smoothlab.text.vocabulary import END, FIRST_WORD, MARKER_IDS, UNKNOWN, Vocabulary
 from smoothlab.threads import WORKERS, in_threads
 
+_PIECE = 1 << 18
+
 
 class Text:
     """`tokens` opens with END, and END closes each sentence: it doubles as the next one's START."""
@@ -45,16 +47,24 @@ class Text:
     @cached_property
     def positions(self) -> tuple[Ints, Ints]:
         """Every position, grouped by its word and in text order; and where each word's begin."""
-        keys = np.empty(len(self.tokens), np.int64)
-        halves = keys.view(np.int32).reshape(-1, 2)[:, :: 1 if np.little_endian else -1]
-        halves[:, 0] = np.arange(len(keys), dtype=np.int32)
-        halves[:, 1] = self.tokens
-        cuts = [len(keys) // 2] if WORKERS > 1 and len(keys) > 1 << 20 else []
+        size = len(self.tokens)
+        keys = np.empty(size, np.int64)
+        pieces = [slice(at, min(at + _PIECE, size)) for at in range(0, size, _PIECE)]
+
+        def fill(piece: slice) -> None:
+            np.left_shift(self.tokens[piece], 32, out=keys[piece], dtype=np.int64)
+            keys[piece] |= np.arange(piece.start, piece.stop)
+
+        list(in_threads(fill, pieces))
+        cuts = [size // 2] if WORKERS > 1 and len(pieces) > 4 else []
         if cuts:
             keys.partition(cuts[0])
         list(in_threads(np.ndarray.sort, np.split(keys, cuts)))
         starts = keys.searchsorted(np.arange(len(self.vocabulary) + 1) << 32)
-        return halves[:, 0].copy(), starts
+        for piece in pieces:  # The low halves move to the front, so that no second array is needed.
+            keys.view(np.int32)[piece] = keys[piece].astype(np.int32)
+        keys.resize(size // 2 + 1, refcheck=False)
+        return keys.view(np.int32)[:size], starts
 
     @property
     def frequencies(self) -> Ints:
