@@ -199,3 +199,8 @@ async def test_the_main_panes_survive_resizing(exercise, size):
         for wanted in "P = 1/1500", "▸Laplace", "Corpus:", "(0 + 1) / (1 + 9)", "V = 9", "f1 help":
             assert wanted in screen.text
         assert "▸</s> 0.200" in " ".join(screen.text.split())
+
+
+async def test_a_narrow_screen_still_says_how_sentences_were_found():
+    async with opened("python-docs", size=(80, 24)) as screen:
+        assert "python-docs · prose · order 3" in screen.lines[0]

@@ -40,6 +40,8 @@ def header(view: View, width: int) -> Line:
         [Span(dial)] if (dial := wording.dial(model)) else [],
         *([Span(label, "warn")] for label, differs in conventions.items() if differs),
     ]
+    if text and parts[3][0] not in spaced(parts, width, " · "):
+        parts[3] = [Span(model.corpus.sentence_mode, "dim")]
     fitting = spaced(parts, width, " · ")
     parts.insert(1, parts.pop(3))  # The size matters less than the method, but reads better here.
     return spaced([part for part in parts if part and part[0] in fitting], width, " · ")
