@@ -1,14 +1,16 @@
-"""`cached_property` without the lock that Python 3.11 shares among all instances of a class."""
+"""Results that are worked out once."""
 
 import sys
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Hashable
+from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING or sys.version_info >= (3, 12):
     from functools import cached_property
 else:
 
     class cached_property:
+        """Without the lock that Python 3.11 shares among all instances of a class."""
+
         def __init__(self, compute: Callable[[Any], Any]) -> None:
             self._compute = compute
             self.__doc__ = compute.__doc__
@@ -20,4 +22,22 @@ else:
             return value
 
 
-__all__ = ["cached_property"]
+__all__ = ["Remembering", "cached_property"]
+
+Value = TypeVar("Value")
+
+
+class Remembering:
+    """Keeps results by key, for as long as it lives."""
+
+    def __init__(self) -> None:
+        self._remembered: dict[Hashable, Any] = {}
+
+    def remember(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        if key not in self._remembered:
+            self._remembered[key] = compute()
+        value: Value = self._remembered[key]
+        return value
+
+    def remembers(self, key: Hashable) -> bool:
+        return key in self._remembered

@@ -1,6 +1,6 @@
 """Loops that NumPy can't express: compiled by Numba, but only once that pays.
 
-Loading Numba takes a third of a second and a first compile takes several, so a small job runs the
+Loading Numba takes a fifth of a second, and a first compile seconds, so a small job runs the
 same function in the interpreter. Such a kernel only indexes its arrays, and keeps integers within
 63 bits. One that works on bytes is too slow for that, and is called only on large inputs.
 """
@@ -81,7 +81,6 @@ class Kernel(Generic[Arguments, Result]):
             if self._compiled is None:
                 self._compiled = _compile(self._function)
         result = self._compiled(*arguments, **named)
-        self._ready = (
-            True  # Only now, so that a keystroke never waits for another thread's compile.
-        )
+        # Only now, so that a keystroke never waits for another thread's compile.
+        self._ready = True
         return result

@@ -1,20 +1,18 @@
 """The counts that every method shares."""
 
 from collections import ChainMap
-from collections.abc import Callable, Hashable, Sequence
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Hashable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from smoothlab.arrays import Array, Arrays, Flags, Ints
-from smoothlab.caching import cached_property
+from smoothlab.caching import Remembering, cached_property
 from smoothlab.counts.trie import Trie
 from smoothlab.errors import SettingError
 from smoothlab.text.stream import Text
 from smoothlab.text.vocabulary import END, ROOT, UNKNOWN, Vocabulary
 from smoothlab.threads import in_threads
-
-Value = TypeVar("Value")
 
 _DENSE_COUNTS = 4096
 
@@ -62,7 +60,7 @@ class Frequencies(NamedTuple):
         return int(self.r @ self.n)
 
 
-class Counts(Trie):
+class Counts(Trie, Remembering):
     """A trie with numbers on its nodes. An imported ARPA model has the trie alone.
 
     - `count[n]`: how often n occurs;
@@ -81,14 +79,14 @@ class Counts(Trie):
         partial: bool = False,
     ) -> None:
         """In a `partial` table, c(h) may be more than the counts of h's listed successors."""
-        super().__init__(vocabulary, markers, starts, arrays)
+        Trie.__init__(self, vocabulary, markers, starts, arrays)
+        Remembering.__init__(self)  # Passes over the corpus, which every model shares.
         self.source = source
         self.partial = partial
         self.has_counts = "count" in arrays
         # Further counts that a method has built, by name. They are saved with the model.
         self.extras: ChainMap[str, Array] = ChainMap({}, arrays)  # type: ignore[arg-type]
         self.row_memo: dict[Hashable, dict[int, Any]] = {}
-        self._remembered: dict[Hashable, Any] = {}
 
     def require_counts(self) -> None:
         if not self.has_counts:
@@ -124,16 +122,6 @@ class Counts(Trie):
         if self.source is None:
             raise SettingError("This needs the training text, and a table has none. Open the text.")
         return self.source.within(self.vocabulary)
-
-    def remember(self, key: Hashable, compute: Callable[[], Value]) -> Value:
-        """The result of a pass over the corpus, made once and shared by every model."""
-        if key not in self._remembered:
-            self._remembered[key] = compute()
-        value: Value = self._remembered[key]
-        return value
-
-    def remembers(self, key: Hashable) -> bool:
-        return key in self._remembered
 
     def frequencies(self, order: int, continuation: bool = False) -> Frequencies:
         return self.remember(

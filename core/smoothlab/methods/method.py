@@ -219,7 +219,7 @@ class Method:
             longest: Ints = 1 + kept.sum(axis=0)
             return longest
 
-        return query.shared(("matched", self.basis.prune), compute)
+        return query.remember(("matched", self.basis.prune), compute)
 
     def asides(self, g: Grams) -> list[Term]:
         """Named figures that an explanation shows beside this order's formula."""
@@ -237,7 +237,7 @@ class Method:
         raise NotImplementedError
 
     def probability(self, query: Query) -> Term:
-        possible = query.shared(self.basis.closed, lambda: self.basis.outcomes.take(query.words))
+        possible = query.remember(self.basis.closed, lambda: self.basis.outcomes.take(query.words))
         return choose(possible, self.formula(query), 0, "{w} is outside the closed vocabulary.")
 
     def distribution(self, query: Query) -> Floats:

@@ -1,20 +1,15 @@
 """Some tokens, looked up once for every method."""
 
-from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
-
 import numpy as np
 
 from smoothlab.arrays import Flags, Ints
-from smoothlab.caching import cached_property
+from smoothlab.caching import Remembering, cached_property
 from smoothlab.counts.counts import Counts
 from smoothlab.methods.grams import Grams, Tallies
 from smoothlab.text.vocabulary import ABSENT, END, ROOT
 
-Value = TypeVar("Value")
 
-
-class Query:
+class Query(Remembering):
     """The chosen tokens of a stream of sentences, each with the history that it has there."""
 
     def __init__(
@@ -30,7 +25,7 @@ class Query:
         self.words = stream[chosen]
         self._chosen = chosen
         self._whole: Query | None = None
-        self._shared: dict[Hashable, Any] = {}
+        super().__init__()  # Statistics that several methods, or each step of a tuning, ask for.
 
     def part(self, chosen: Ints | slice, exact: bool = False) -> "Query":
         part = Query(self.counts, self.order, self.stream, self.at[chosen], exact)
@@ -69,16 +64,9 @@ class Query:
         """Row k - 1 says whether each token has the k - 1 tokens before it that a k-gram needs."""
         return np.arange(self.order)[:, np.newaxis] <= self.place + self.counts.has_start
 
-    def shared(self, key: Hashable, compute: Callable[[], Value]) -> Value:
-        """Statistics that several methods, or every step of a tuning, will ask for."""
-        if key not in self._shared:
-            self._shared[key] = compute()
-        value: Value = self._shared[key]
-        return value
-
     def grams(self, tallies: Tallies) -> Grams:
         row = tallies.order - 1
-        return self.shared(
+        return self.remember(
             tallies,
             lambda: Grams(tallies, self.nodes[row], self.histories[row], self.exact, self.words),
         )

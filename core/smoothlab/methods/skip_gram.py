@@ -130,7 +130,7 @@ class SkipGram(ModifiedKneserNey):
         g, weights = self._grams(query, subset), []
         for n, position in enumerate(positions_of(subset)):
             left = self._grams(query, subset ^ 1 << (position - 1))
-            column = query.shared((g.tallies, n), partial(_mixing_column, left, n))
+            column = query.remember((g.tallies, n), partial(_mixing_column, left, n))
             symbol = Symbol(f"m{position}", f"the weight of dropping the word {position} back")
             weights.append(self.cell(g, symbol, "mixing", column))
         return weights
@@ -196,7 +196,7 @@ class SkipGram(ModifiedKneserNey):
             reached = query.reached[subset.bit_length()]
             return Grams(tallies, nodes * reached, contexts * reached, query.exact, query.words)
 
-        return query.shared(tallies, look_up)
+        return query.remember(tallies, look_up)
 
     def matched(self, query: Query) -> Ints:
         unbroken = (self._grams(query, (1 << length) - 1) for length in range(1, query.order))
