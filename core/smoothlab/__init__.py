@@ -2,17 +2,17 @@
 
 from smoothlab.corpus import Corpus
 from smoothlab.errors import InputError, OutputError, SettingError, SmoothlabError
-from smoothlab.evaluation import Perplexity
 from smoothlab.explanation.sentence import Explanation
-from smoothlab.generation import Candidate
 from smoothlab.loading import load
 from smoothlab.methods.registry import all_methods
 from smoothlab.mixing import Mixture, mix
-from smoothlab.model import Model
-from smoothlab.progress import reporting
-from smoothlab.scores import Score, Scores, TokenScore
-from smoothlab.settings import Settings
-from smoothlab.text.passages import Files
+from smoothlab.model.generation import Candidate
+from smoothlab.model.model import Model
+from smoothlab.model.perplexity import Perplexity
+from smoothlab.model.scores import Score, Scores, TokenScore
+from smoothlab.model.settings import Settings
+from smoothlab.support.progress import reporting
+from smoothlab.text.inputs import Files
 from smoothlab.training import Tuning, train, tune
 
 __all__ = [

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from smoothlab.errors import InputError, SettingError
-from smoothlab.evaluation import Perplexity
 from smoothlab.methods.registry import all_methods, method_named
-from smoothlab.model import Model
-from smoothlab.progress import report
-from smoothlab.text.passages import Sentences
+from smoothlab.model.model import Model
+from smoothlab.model.perplexity import Perplexity
+from smoothlab.support.progress import report
+from smoothlab.text.inputs import Sentences
 from smoothlab.training import HeldOutText, tune
 
 

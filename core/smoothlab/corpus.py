@@ -8,11 +8,11 @@ import numpy as np
 from smoothlab.counts.counting import count_ngrams
 from smoothlab.counts.counts import Counts
 from smoothlab.errors import InputError, SettingError
-from smoothlab.limits import require_memory, require_room_for_text, within_memory
-from smoothlab.text.passages import Files, Passage, Sentences, passages_of
-from smoothlab.text.reading import Source
+from smoothlab.files.sources import Source
+from smoothlab.support.memory import require_memory, require_room_for_text, within_memory
+from smoothlab.text.inputs import Files, Passage, Sentences, passages_of
 from smoothlab.text.stream import Text, read_text
-from smoothlab.text.tokens import Tokeniser
+from smoothlab.text.tokeniser import Tokeniser
 from smoothlab.text.unknowns import restrict
 from smoothlab.text.vocabulary import END, Vocabulary
 

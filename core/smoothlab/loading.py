@@ -2,22 +2,23 @@
 
 import math
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from smoothlab.corpus import Corpus
+from smoothlab.counts.backoff_table import BackoffTable
+from smoothlab.counts.counts import Counts
 from smoothlab.errors import InputError, SettingError
-from smoothlab.limits import require_room_for_text
-from smoothlab.methods.table import BackoffTable
-from smoothlab.model import Model
-from smoothlab.settings import IMPORTED, Settings
-from smoothlab.text.kinds import MODEL_KINDS
-from smoothlab.text.passages import Files
-from smoothlab.text.reading import Source
-from smoothlab.text.tokens import Tokeniser
+from smoothlab.files.kinds import MODEL_KINDS
+from smoothlab.files.sources import Source
+from smoothlab.model.model import Model
+from smoothlab.model.settings import IMPORTED, Settings
+from smoothlab.support.memory import require_room_for_text
+from smoothlab.text.inputs import Files
+from smoothlab.text.tokeniser import Tokeniser
 from smoothlab.text.vocabulary import UNKNOWN
 
 if TYPE_CHECKING:
-    from smoothlab.formats.counts_table import CountsTable
+    from smoothlab.formats.counts.table import CountsTable
 
 
 def load(
@@ -86,7 +87,7 @@ def _tokeniser(usual: str, tokens: str | None, keep_case: bool | None) -> Tokeni
 
 
 def _counts_table(files: Files, tokens: str | None, keep_case: bool | None) -> "CountsTable":
-    from smoothlab.formats.counts_table import read_counts
+    from smoothlab.formats.counts.table import read_counts
 
     tokeniser = _tokeniser("whitespace", tokens, keep_case)
     table = read_counts(files.documents, tokeniser, files.encoding)
@@ -95,7 +96,7 @@ def _counts_table(files: Files, tokens: str | None, keep_case: bool | None) -> "
 
 
 def _saved(files: Files, tokens: str | None, keep_case: bool | None) -> Model:
-    from smoothlab.formats.saved import read_saved
+    from smoothlab.formats.saved.contents import read_saved
 
     corpus, settings, table = read_saved(files.documents[0])
     corpus.sources, corpus.name, own = files.paths, files.name, corpus.tokeniser
@@ -111,7 +112,7 @@ def _saved(files: Files, tokens: str | None, keep_case: bool | None) -> Model:
 
 
 def _imported(files: Files, tokeniser: Tokeniser, changes: Mapping[str, Any]) -> Model:
-    from smoothlab.formats.arpa_reading import read_arpa
+    from smoothlab.formats.arpa.reading import read_arpa
 
     if changes.get("method", IMPORTED) != IMPORTED:  # Known before the file is read.
         raise _needs_counts(files.name, "method")
@@ -126,8 +127,8 @@ def model_of_table(
     unk = "open" if table.log_probability[UNKNOWN] > -math.inf else "none"
     corpus = Corpus.of(name, tokeniser, None)
     corpus.sources = sources
-    corpus.keep(table.counts, unk)
-    settings = Settings(IMPORTED, table.order, markers=table.counts.markers, unk=unk)
+    corpus.keep(cast(Counts, table.trie), unk)
+    settings = Settings(IMPORTED, table.order, markers=table.trie.markers, unk=unk)
     return Model(corpus, settings, table)
 
 

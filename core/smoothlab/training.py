@@ -8,9 +8,9 @@ from smoothlab.corpus import Corpus
 from smoothlab.errors import InputError, SettingError
 from smoothlab.methods.parameters import Parameter
 from smoothlab.methods.registry import DEFAULT_METHOD
-from smoothlab.model import Model
-from smoothlab.settings import Settings
-from smoothlab.text.passages import Sentences
+from smoothlab.model.model import Model
+from smoothlab.model.settings import Settings
+from smoothlab.text.inputs import Sentences
 from smoothlab.tuning import HeldOut, fit, repeated_share
 
 HeldOutText = Sentences | float | str  # Sentences, or a share of the corpus: 0.1 or "10%".

@@ -10,17 +10,17 @@ from itertools import islice
 
 import numpy as np
 
-from smoothlab.arrays import Array, Floats, Ints, offsets
 from smoothlab.errors import InputError, SettingError
-from smoothlab.limits import require_addresses
 from smoothlab.methods.method import MOST_TRACED, Method, Source
 from smoothlab.methods.parameters import Parameter, Table, Value
 from smoothlab.methods.query import Query
 from smoothlab.methods.terms import Term, gradients
-from smoothlab.progress import report
+from smoothlab.support.arrays import Array, Floats, Ints, offsets
+from smoothlab.support.memory import require_addresses
+from smoothlab.support.progress import report
+from smoothlab.support.threads import in_threads
 from smoothlab.text.stream import Text
 from smoothlab.text.vocabulary import END
-from smoothlab.threads import in_threads
 
 _SCIPY_ADDRESSES = 200_000_000
 _MOST_STEPS = 100

@@ -9,7 +9,7 @@ from measuring import SETTINGS, SMOOTHLAB, duration, heading, row, timed
 import smoothlab
 from smoothlab import exploration
 from smoothlab.comparison import sibling
-from smoothlab.counts.concordance import Occurrences
+from smoothlab.exploration.concordance import Occurrences
 
 
 def run(bench):

@@ -3,8 +3,8 @@ import io
 
 import pytest
 
-from smoothlab_tui import figures
-from smoothlab_tui.tables import Table, export
+from smoothlab_tui.reports import figures
+from smoothlab_tui.reports.tables import Table, export
 
 TABLE = Table(("word", "count", "P"), [("a|b_c", 1200, 1 / 3), ("=cmd", None, -0.5)])
 

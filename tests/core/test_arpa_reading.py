@@ -11,7 +11,8 @@ import pytest
 
 import smoothlab
 from arpa_reference import Arpa, kenlm_scores, sentences, token_scores
-from smoothlab.formats import arpa_scanning, arpa_sections
+from smoothlab.formats.arpa import scanning as arpa_scanning
+from smoothlab.formats.arpa import sections as arpa_sections
 
 PLAIN = """\\data\\
 ngram 1=5

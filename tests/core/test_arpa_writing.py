@@ -7,7 +7,7 @@ import pytest
 import smoothlab
 from arpa_reference import Arpa, kenlm_scores, sentences, token_scores, with_parts
 from smoothlab.formats import ngram_writing
-from smoothlab.formats.arpa_writing import write_arpa
+from smoothlab.formats.arpa.writing import write_arpa
 
 TABLED = [name for name, method in smoothlab.all_methods().items() if method.has_table]
 TESTS = sentences(0, 10) + sentences(5, 20, "abchz")

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from arpa_reference import with_parts
-from smoothlab.arrays import sorting
 from smoothlab.counts import building, hashing
-from smoothlab.counts.stretches import Speller, stretches
 from smoothlab.counts.trie import Trie
+from smoothlab.counts.walking import Speller, node_blocks
+from smoothlab.support.arrays import sorting
 from smoothlab.text.vocabulary import FIRST_WORD, START, Vocabulary
 
 
@@ -28,7 +28,7 @@ def test_any_ngrams_in_any_order_make_a_closed_sorted_trie(seed, hashed, monkeyp
     speller = Speller(trie, 5)
     for order, (rows, nodes) in enumerate(zip(given, built.nodes, strict=True), start=2):
         found = [
-            r for part in stretches(trie, order, 7) for r in speller.words(part, order).tolist()
+            r for part in node_blocks(trie, order, 7) for r in speller.words(part, order).tolist()
         ]
         assert list(map(tuple, found)) == sorted(g for g in expected if len(g) == order)
         assert trie.spell(nodes, order).tolist() == rows.tolist()

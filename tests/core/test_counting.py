@@ -11,10 +11,9 @@ import pytest
 
 import smoothlab
 from reference import Reference
-from smoothlab import kernels
-from smoothlab.arrays import sorting
-from smoothlab.counts import counting, trie
-from smoothlab.methods import table
+from smoothlab.counts import backoff_table, counting, trie
+from smoothlab.support import kernels
+from smoothlab.support.arrays import sorting
 
 CODING = ["I like coding", "Prakriti likes mathematics", "She likes coding"]
 
@@ -82,7 +81,7 @@ def test_compiled_kernels_equal_interpreted_ones(monkeypatch):
     for threshold in (np.inf, 0):
         monkeypatch.setattr(kernels, "WORTH_COMPILING", threshold)
         monkeypatch.setattr(trie._find, "_ready", False)
-        monkeypatch.setattr(table._score, "_ready", False)
+        monkeypatch.setattr(backoff_table._score, "_ready", False)
         results.append([model.counts.find(ids, 5), *model.table.score(ids)])
     for interpreted, compiled in zip(*results, strict=True):
         assert np.array_equal(interpreted, compiled)

@@ -19,7 +19,7 @@ ROWS = [("i", 2533), ("want", 927), ("to", 2417), ("i want", 827), ("want to", 6
 @pytest.fixture
 def opened(tmp_path):
     def open_text(text, **options):
-        path = tmp_path / "table.counts"
+        path = tmp_path / "table.trie"
         path.write_bytes(text.encode() if isinstance(text, str) else text)
         return smoothlab.load(path, **options)
 
@@ -114,7 +114,7 @@ def test_words_follow_the_tokeniser_and_tables_add_up(opened, tmp_path):
     assert listed(opened("The\t2\nthe\t3\n")) == {"The": 2, "the": 3}
     assert listed(opened("The\t2\nthe\t3\nU.S.\t1\n", tokens="words")) == {"the": 5, "u.s.": 1}
     (other := tmp_path / "other.counts").write_text("word,count\nthe,10\n")
-    assert listed(smoothlab.load(tmp_path / "table.counts", other))["the"] == 13
+    assert listed(smoothlab.load(tmp_path / "table.trie", other))["the"] == 13
 
 
 @pytest.mark.parametrize(
@@ -268,7 +268,7 @@ def test_mutated_tables_give_a_sound_model_or_a_clear_error(opened):
         try:
             model = opened(bytes(data), method=method, markers=generator.choice([None, *MARKERS]))
         except smoothlab.InputError as error:
-            assert "table.counts" in str(error)
+            assert "table.trie" in str(error)
         else:
             loaded += 1
             for history in ("", "i", "a a", "want to"):

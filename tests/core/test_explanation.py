@@ -9,12 +9,12 @@ import pytest
 from markdown_it import MarkdownIt
 
 import smoothlab
-from smoothlab import escaping
 from smoothlab.explanation.export import as_data, ladder, write
 from smoothlab.explanation.latex import LATEX
 from smoothlab.explanation.notation import TEXT, from_log10
 from smoothlab.explanation.records import OPERATIONS, Equation, Expression, Name
 from smoothlab.methods.terms import Symbol
+from smoothlab.output import escaping
 
 METHODS = smoothlab.all_methods()
 SENTENCE = "I like mathematics"

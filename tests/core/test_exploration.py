@@ -12,7 +12,7 @@ import smoothlab
 from reference import DEFAULTS, Reference
 from smoothlab import exploration
 from smoothlab.comparison import compare, ranked
-from smoothlab.counts.concordance import Line, Occurrences
+from smoothlab.exploration.concordance import Line, Occurrences
 
 seeded = pytest.mark.parametrize("seed", range(8))
 

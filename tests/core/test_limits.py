@@ -6,7 +6,8 @@ from itertools import repeat
 
 import pytest
 
-from smoothlab import Corpus, InputError, limits, load
+from smoothlab import Corpus, InputError, load
+from smoothlab.support import memory
 
 LINE = b"the quick brown fox jumps over the lazy dog\n"
 CAPPED = """if True:
@@ -36,8 +37,8 @@ def test_under_a_memory_cap_a_large_file_is_refused_unread(tmp_path):
 
 
 def test_text_of_unknown_size_is_refused_on_the_way(monkeypatch):
-    monkeypatch.setattr(limits, "_ALWAYS_FITS", 0)
-    monkeypatch.setattr(limits, "available_memory", lambda reserved=0: 10_000_000)
+    monkeypatch.setattr(memory, "_ALWAYS_FITS", 0)
+    monkeypatch.setattr(memory, "available_memory", lambda reserved=0: 10_000_000)
     with pytest.raises(InputError, match=r"first \d MB .* 10 MB is available"):
         Corpus(repeat(LINE.decode()))
 
@@ -64,16 +65,16 @@ def test_control_groups_of_both_versions(tmp_path):
     for name, contents in files.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(contents + "\n")
-    assert list(limits.cgroup_room("0::/job/step\n", tmp_path)) == [1000 - 700 + 150]
-    assert list(limits.cgroup_room("4:memory:/unseen\n1:cpu:/\n", tmp_path)) == [900 - 800 + 20]
+    assert list(memory.cgroup_room("0::/job/step\n", tmp_path)) == [1000 - 700 + 150]
+    assert list(memory.cgroup_room("4:memory:/unseen\n1:cpu:/\n", tmp_path)) == [900 - 800 + 20]
 
 
 def test_close_amounts_are_told_apart(monkeypatch):
-    monkeypatch.setattr(limits, "available_memory", lambda reserved=0: 1_010_000_000)
+    monkeypatch.setattr(memory, "available_memory", lambda reserved=0: 1_010_000_000)
     with pytest.raises(InputError, match="about 1,040 MB of memory, and 1,010 MB"):
-        limits.require_memory(1_040_000_000, "Counting", "")
+        memory.require_memory(1_040_000_000, "Counting", "")
 
 
 def test_addresses_that_cannot_be_had():
     with pytest.raises(InputError, match="Loading needs more memory"):
-        limits.require_addresses(2**60, "Loading")
+        memory.require_addresses(2**60, "Loading")

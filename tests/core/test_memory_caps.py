@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from smoothlab.threads import in_threads
+from smoothlab.support.threads import in_threads
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Other systems don't enforce the cap")
@@ -17,7 +17,7 @@ from smoothlab.threads import in_threads
 def test_a_library_is_not_loaded_where_a_memory_cap_leaves_it_no_room(work, refused):
     script = f"""if True:
         import resource, psutil, smoothlab
-        from smoothlab.kernels import Kernel
+        from smoothlab.support.kernels import Kernel
         model = smoothlab.load("town", method="kneser-ney", order=2)
         cap = psutil.Process().memory_info().vms + 100_000_000
         resource.setrlimit(resource.RLIMIT_AS, (cap, cap))

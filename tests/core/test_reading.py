@@ -14,9 +14,9 @@ import pytest
 import xopen
 
 from smoothlab import Corpus, Files, InputError, SettingError, load
-from smoothlab.text import reading
-from smoothlab.text.columns import read_rows
-from smoothlab.text.reading import documents
+from smoothlab.files import sources as reading
+from smoothlab.files.sources import input_files
+from smoothlab.files.tables import read_rows
 
 CLEAN = "The café doesn't open.\nZoë waits outside.\n"
 SENTENCES = ["the café doesn't open .", "zoë waits outside ."]
@@ -115,7 +115,7 @@ def test_a_pipe_is_read_once(tmp_path):
 @pytest.mark.parametrize("first", ["B\n", "a few words\n"])
 def test_lines_come_promptly_from_a_pipe(first):
     source, sink = os.pipe()
-    blocks = documents([f"/dev/fd/{source}"])[0].blocks(promptly=True)
+    blocks = input_files([f"/dev/fd/{source}"])[0].blocks(promptly=True)
     os.write(sink, first.encode())
     assert next(blocks) == first
     os.write(sink, b"more\nunfin")
@@ -241,7 +241,7 @@ def test_a_column_by_number(saved):
 
 
 def test_rows_keep_their_other_columns(saved):
-    (rows,) = read_rows(documents([saved('n,text,n\n1,"a\nb",x\n2,,y\n')])[0], "text")
+    (rows,) = read_rows(input_files([saved('n,text,n\n1,"a\nb",x\n2,,y\n')])[0], "text")
     assert rows.texts == ["a b", ""]
     assert rows.records == [
         {"n": "1", "text": "a\nb", "n_3": "x"},

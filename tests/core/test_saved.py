@@ -15,8 +15,8 @@ import xxhash
 
 import smoothlab
 from smoothlab import Corpus, InputError, SettingError
-from smoothlab.formats import saved_container
-from smoothlab.formats.saved_container import Container, write_container
+from smoothlab.formats.saved import container as saved_container
+from smoothlab.formats.saved.container import Container, write_container
 
 VERSION_1 = Path(__file__).parent / "saved"
 DRINKS = ["tea café", "tea milk", "café tea café"]

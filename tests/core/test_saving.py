@@ -13,9 +13,9 @@ from xopen import xopen
 
 import smoothlab
 from smoothlab import OutputError, SettingError
-from smoothlab.formats import atomic
-from smoothlab.formats.atomic import check_output, writing
-from smoothlab.formats.saving import check_save
+from smoothlab.files import atomic
+from smoothlab.files.atomic import check_output, writing
+from smoothlab.model.saving import check_save
 
 
 @pytest.fixture(params=["nameless", "named"])
@@ -50,7 +50,7 @@ def test_so_does_a_kill(tmp_path):
     (path := tmp_path / "old.arpa").write_bytes(b"old")
     code = """if True:
         import os, sys
-        from smoothlab.formats.atomic import writing
+        from smoothlab.files.atomic import writing
         with writing(sys.argv[1]) as file:
             file.write(b"new" * 100_000)
             os.kill(os.getpid(), 9)"""

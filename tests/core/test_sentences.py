@@ -9,9 +9,9 @@ import pytest
 
 import smoothlab_data
 from smoothlab import Corpus
-from smoothlab.text.passages import passages
+from smoothlab.text.inputs import passages
 from smoothlab.text.prose import Prose
-from smoothlab.text.tokens import Tokeniser
+from smoothlab.text.tokeniser import Tokeniser
 
 TOWN = smoothlab_data.corpus_text("town").strip().split("\n")
 

@@ -7,7 +7,7 @@ import pytest
 from smoothlab import Corpus
 from smoothlab.text.encoding import Encoder
 from smoothlab.text.reader import Reader
-from smoothlab.text.tokens import TOKEN_KINDS, Tokeniser
+from smoothlab.text.tokeniser import TOKEN_KINDS, Tokeniser
 from smoothlab.text.vocabulary import END
 
 PIECES = [

@@ -9,7 +9,7 @@ import pytest
 
 import smoothlab
 from smoothlab.methods.skip_gram import SkipGram
-from smoothlab.progress import report
+from smoothlab.support.progress import report
 from tui.driver import opened
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from smoothlab_tui import commands
-from smoothlab_tui.history import History
+from smoothlab_tui.session.history import History
 from tui.driver import opened
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from smoothlab_tui import commands, opening
-from smoothlab_tui.completion import completions_of
+from smoothlab_tui import commands
 from smoothlab_tui.repl import Repl
+from smoothlab_tui.session import opening
+from smoothlab_tui.session.completion import completions_of
 
 
 @pytest.fixture

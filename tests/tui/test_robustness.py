@@ -8,8 +8,8 @@ from rich.cells import cell_len
 from textual import events
 
 from smoothlab_tui import commands
-from smoothlab_tui.sheets import VIEWS
-from smoothlab_tui.sheets.lines import fit, width_of
+from smoothlab_tui.panes import VIEWS
+from smoothlab_tui.panes.lines import fit, width_of
 from tui.driver import opened
 
 AWKWARD = [

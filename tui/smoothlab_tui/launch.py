@@ -9,30 +9,31 @@ from typing import TYPE_CHECKING, Any
 import smoothlab
 import smoothlab_data
 from smoothlab import InputError, SmoothlabError
-from smoothlab.text.reading import documents
+from smoothlab.files.sources import input_files
 from smoothlab.training import share_of
-from smoothlab_tui import opening, pauses
-from smoothlab_tui.jobs import Cancelled
 from smoothlab_tui.lessons import shelf
-from smoothlab_tui.lineup import Lineup, prepare
-from smoothlab_tui.state import State
-from smoothlab_tui.workbench import Workbench
+from smoothlab_tui.screen import pauses
+from smoothlab_tui.session import opening
+from smoothlab_tui.session.jobs import Cancelled
+from smoothlab_tui.session.model_set import ModelSet, prepare
+from smoothlab_tui.session.state import State
+from smoothlab_tui.session.workbench import Workbench
 
 if TYPE_CHECKING:
-    from smoothlab_tui.app import Smoothlab
+    from smoothlab_tui.screen.app import Smoothlab
 
 
 def _first_state(sources: Sequence[str], options: Mapping[str, Any]) -> State:
     settings = dict(options)
     heldout, test = (str(settings.pop(name, None) or "") for name in ("heldout", "test"))
     if test and share_of(test) is None:
-        documents([test])
+        input_files([test])
     model, origin = smoothlab.load(*sources, **settings), opening.origin_of(sources, options)
     tuned = opening.tuned(model, heldout, origin) if heldout else None
-    lineup = Lineup(prepare(tuned.model if tuned else model))
+    model_set = ModelSet(prepare(tuned.model if tuned else model))
     view = "test" if test else "words"
     return State(
-        lineup, origin, view=view, test=test, fitted_on=(heldout,) * bool(heldout), tuned=tuned
+        model_set, origin, view=view, test=test, fitted_on=(heldout,) * bool(heldout), tuned=tuned
     )
 
 
@@ -42,7 +43,7 @@ def _bench(sources: Sequence[str], options: Mapping[str, Any]) -> Workbench:
 
 def screen_for(sources: Sequence[str], options: Mapping[str, Any]) -> "Smoothlab":
     """A small corpus is opened first. A large one loads behind a progress bar."""
-    from smoothlab_tui.app import Smoothlab
+    from smoothlab_tui.screen.app import Smoothlab
 
     sources = [str(source) for source in sources] or [smoothlab_data.DEFAULT_CORPUS]
     if "-" in sources or (opening.is_quick(sources) and not options.get("heldout")):
@@ -103,7 +104,7 @@ def run_repl(sources: Sequence[str], options: Mapping[str, Any]) -> None:
 
 
 def lesson_screen(script: str | None) -> "Smoothlab":
-    from smoothlab_tui.app import Smoothlab
+    from smoothlab_tui.screen.app import Smoothlab
 
     if script is None:
         return Smoothlab(opening.default_bench(), lambda app: app.controls.offer("/lesson "))

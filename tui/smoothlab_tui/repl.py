@@ -12,19 +12,19 @@ from rich.console import Console
 from rich.text import Text
 
 from smoothlab import InputError, SmoothlabError, reporting
-from smoothlab.escaping import inert
-from smoothlab.limits import MAX_TYPED_CHARACTERS
+from smoothlab.output.escaping import inert
+from smoothlab.support.limits import MAX_TYPED_CHARACTERS
 from smoothlab_tui import commands
 from smoothlab_tui.commands.command import Command
-from smoothlab_tui.history import history
-from smoothlab_tui.lineup import prepare_all
-from smoothlab_tui.sheets import VIEWS, Draw, corpus, methods, sentence, why
-from smoothlab_tui.sheets.help import help_sheet
-from smoothlab_tui.sheets.lines import Line, Span, cut, shown, wrap
-from smoothlab_tui.sheets.sheet import Room, Rows, Sheet
-from smoothlab_tui.state import State
-from smoothlab_tui.view import View
-from smoothlab_tui.workbench import Workbench
+from smoothlab_tui.panes import VIEWS, Draw, corpus, methods, sentence, why
+from smoothlab_tui.panes.content import Content, LazyLines, Room
+from smoothlab_tui.panes.help import help_content
+from smoothlab_tui.panes.lines import Line, Span, cut, shown, wrap
+from smoothlab_tui.session.history import history
+from smoothlab_tui.session.model_set import prepare_all
+from smoothlab_tui.session.state import State
+from smoothlab_tui.session.view import View
+from smoothlab_tui.session.workbench import Workbench
 
 _STYLES = {
     **dict.fromkeys(("strong", "head", "key"), "bold"),
@@ -63,7 +63,7 @@ class Repl:
         )
         self._going, self._failed = True, False
         bench.front = {
-            "help": lambda _: self._sheet(help_sheet(self._room, keys=False)),
+            "help": lambda _: self._content(help_content(self._room, keys=False)),
             "history": self._history,
             "cancel": lambda _: bench.update(search=""),
             "quit": self._quit,
@@ -98,9 +98,9 @@ class Repl:
             raise SystemExit(1)
 
     def _piped(self) -> Iterator[str]:
-        from smoothlab.text.reading import documents
+        from smoothlab.files.sources import input_files
 
-        for block in documents(["-"])[0].blocks(promptly=True):
+        for block in input_files(["-"])[0].blocks(promptly=True):
             yield from block.split("\n")[:-1]
 
     def _prompted(self) -> Iterator[str]:
@@ -174,7 +174,7 @@ class Repl:
             self._draw(why.brief)
         elif name in ("view", "switch", "sort", "filter", *VIEWS):
             if state.view == "methods" and not self.bench.view.blank:
-                prepare_all(state.lineup.unprepared())
+                prepare_all(state.model_set.unprepared())
                 self.bench.stale()
                 self._draw(methods.selector)
             self._draw(VIEWS[state.view].draw)
@@ -210,16 +210,18 @@ class Repl:
     def _scored(self) -> None:
         self._totals()
         if not self.bench.view.blank:
-            self._sheet(replace(sentence.words(self.bench.view, self._room), title=""), _UNLIMITED)
+            self._content(
+                replace(sentence.words(self.bench.view, self._room), title=""), _UNLIMITED
+            )
 
     def _draw(self, draw: Draw) -> None:
-        self._sheet(draw(self.bench.view, self._room))
+        self._content(draw(self.bench.view, self._room))
 
-    def _sheet(self, sheet: Sheet, most: int = _LISTED) -> None:
-        count = len(sheet.rows)
-        listed = min(count, most) if isinstance(sheet.rows, Rows) else count
-        self._print([[Span(sheet.title, "head")]] * bool(sheet.title))
-        rows = [*sheet.head, *(sheet.rows[at] for at in range(listed))]
+    def _content(self, content: Content, most: int = _LISTED) -> None:
+        count = len(content.rows)
+        listed = min(count, most) if isinstance(content.rows, LazyLines) else count
+        self._print([[Span(content.title, "head")]] * bool(content.title))
+        rows = [*content.head, *(content.rows[at] for at in range(listed))]
         self._print([Span("  "), *cut(row, self._room.width)] for row in rows)
         if count > listed:
             self._print([[Span(f"  … and {count - listed:,} more", "dim")]])

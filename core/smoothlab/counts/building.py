@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smoothlab.arrays import Array, Flags, Ints, run_starts, sorting
 from smoothlab.counts.hashing import Index
-from smoothlab.counts.stretches import BLOCK
+from smoothlab.counts.walking import BLOCK
 from smoothlab.errors import InputError
-from smoothlab.limits import MAX_NGRAMS
-from smoothlab.progress import report
+from smoothlab.support.arrays import Array, Flags, Ints, run_starts, sorting
+from smoothlab.support.limits import MAX_NGRAMS
+from smoothlab.support.progress import report
+from smoothlab.support.threads import each_in_threads, in_threads
 from smoothlab.text.vocabulary import ABSENT, END, ROOT, START
-from smoothlab.threads import each_in_threads, in_threads
 
 _LOW_HALF = (1 << 32) - 1
 

@@ -13,15 +13,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smoothlab.arrays import Flags, Ints, blocks, run_starts
 from smoothlab.counts.counts import Counts
 from smoothlab.counts.trie import Trie
 from smoothlab.errors import InputError
-from smoothlab.limits import MAX_NGRAMS, require_memory
-from smoothlab.progress import report
+from smoothlab.support.arrays import Flags, Ints, blocks, run_starts
+from smoothlab.support.limits import MAX_NGRAMS
+from smoothlab.support.memory import require_memory
+from smoothlab.support.progress import report
+from smoothlab.support.threads import in_threads
 from smoothlab.text.stream import Text
 from smoothlab.text.vocabulary import ABSENT, END, ROOT, START, UNKNOWN, Vocabulary
-from smoothlab.threads import in_threads
 
 _GROUP_POSITIONS = 1 << 16
 

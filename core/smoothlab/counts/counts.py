@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from smoothlab.arrays import Array, Arrays, Flags, Ints
-from smoothlab.caching import Remembering, cached_property
 from smoothlab.counts.trie import Trie
 from smoothlab.errors import SettingError
+from smoothlab.support.arrays import Array, Arrays, Flags, Ints
+from smoothlab.support.caching import Remembering, cached_property
+from smoothlab.support.threads import in_threads
 from smoothlab.text.stream import Text
 from smoothlab.text.vocabulary import END, ROOT, UNKNOWN, Vocabulary
-from smoothlab.threads import in_threads
 
 _DENSE_COUNTS = 4096
 

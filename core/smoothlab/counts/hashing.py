@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from smoothlab.arrays import Ints
-from smoothlab.kernels import WORTH_COMPILING, Kernel, prefetch, subroutine
+from smoothlab.support.arrays import Ints
+from smoothlab.support.kernels import WORTH_COMPILING, Kernel, prefetch, subroutine
 
 _WORTH_HASHING = 200_000  # Fewer keys than this are searched in sorted order, with no compile.
 _SCATTER = 0x2545F4914F6CDD1D

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smoothlab.arrays import Array, Flags, Ints, run_starts, sorting
 from smoothlab.counts.counts import Counts
-from smoothlab.limits import require_memory
-from smoothlab.progress import report
+from smoothlab.support.arrays import Array, Flags, Ints, run_starts, sorting
+from smoothlab.support.memory import require_memory
+from smoothlab.support.progress import report
+from smoothlab.support.threads import in_threads
 from smoothlab.text.vocabulary import ABSENT, END
-from smoothlab.threads import in_threads
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 

@@ -14,10 +14,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from smoothlab.arrays import Arrays, Ints, frozen
-from smoothlab.caching import cached_property
 from smoothlab.errors import one_of
-from smoothlab.kernels import Kernel, prefetch, subroutine
+from smoothlab.support.arrays import Arrays, Ints, frozen
+from smoothlab.support.caching import cached_property
+from smoothlab.support.kernels import Kernel, prefetch, subroutine
 from smoothlab.text.vocabulary import ABSENT, END, ROOT, START, Vocabulary
 
 MARKERS = ("both", "start", "end", "none")

@@ -14,15 +14,7 @@ from smoothlab.explanation.notation import (
     from_log10,
     short_fraction,
 )
-from smoothlab.explanation.records import (
-    GAP,
-    PROBABILITY,
-    SCORE,
-    Equation,
-    Name,
-    Number,
-    Rung,
-)
+from smoothlab.explanation.records import GAP, PROBABILITY, SCORE, Equation, Name, Number, Rung
 from smoothlab.explanation.sentence import Explanation, TokenExplanation, vocabulary_contents
 from smoothlab.explanation.styles import STYLES, Steps, Text
 from smoothlab.methods.parameters import written

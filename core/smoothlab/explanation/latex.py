@@ -3,9 +3,9 @@
 import re
 from string import Formatter
 
-from smoothlab.escaping import MATH_SIGNS, latex
 from smoothlab.explanation.notation import DIGITS, Notation
 from smoothlab.explanation.records import Name, Number
+from smoothlab.output.escaping import MATH_SIGNS, latex
 
 _SIGNS = MATH_SIGNS | {"|": r"\mid", "*": "^{*}", " ": r"\,", " | ": r"\mid"}
 # In a symbol: a subscript (N1+, N[r+1]), a word or phrase, a letter, or a sign.

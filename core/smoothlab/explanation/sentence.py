@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smoothlab.arrays import Floats
-from smoothlab.caching import cached_property
 from smoothlab.explanation.notation import decimal
 from smoothlab.explanation.records import Ladder, Number, Rung
 from smoothlab.methods.grams import Rows, Tallies
 from smoothlab.methods.method import Basis, Method
 from smoothlab.methods.query import Query
-from smoothlab.scores import Score
+from smoothlab.model.scores import Score
+from smoothlab.support.arrays import Floats
+from smoothlab.support.caching import cached_property
 from smoothlab.text.vocabulary import END, START, UNKNOWN
 
 

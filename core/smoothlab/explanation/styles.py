@@ -5,10 +5,10 @@ import unicodedata
 from collections.abc import Sequence
 from textwrap import indent
 
-from smoothlab.escaping import inert, latex, markdown
 from smoothlab.explanation.latex import LATEX, scientific
 from smoothlab.explanation.notation import TEXT, Notation
 from smoothlab.explanation.records import Name
+from smoothlab.output.escaping import inert, latex, markdown
 
 Steps = Sequence[str]  # Each is equal to the one before. They are in the style's notation.
 Rows = Sequence[Sequence[str]]

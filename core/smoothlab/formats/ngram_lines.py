@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from smoothlab.arrays import Ints
+from smoothlab.support.arrays import Ints
 
 NEWLINE, TAB, SPACE, MINUS, POINT, ZERO = b"\n\t -.0"
 PADDING = bytes(24)  # After the text, so that a kernel may read or write past a word's end.

@@ -7,15 +7,15 @@ from typing import BinaryIO
 
 import numpy as np
 
-from smoothlab.arrays import Array, Flags, Floats, Ints
-from smoothlab.caching import cached_property
-from smoothlab.counts.stretches import Speller, stretches
 from smoothlab.counts.trie import Trie
+from smoothlab.counts.walking import Speller, node_blocks
 from smoothlab.errors import OutputError
 from smoothlab.formats.ngram_lines import MINUS, NEWLINE, PADDING, POINT, SPACE, TAB, ZERO, eights
-from smoothlab.kernels import WORTH_COMPILING, Kernel, prefetch, subroutine
-from smoothlab.progress import report
-from smoothlab.threads import in_threads
+from smoothlab.support.arrays import Array, Flags, Floats, Ints
+from smoothlab.support.caching import cached_property
+from smoothlab.support.kernels import WORTH_COMPILING, Kernel, prefetch, subroutine
+from smoothlab.support.progress import report
+from smoothlab.support.threads import in_threads
 
 NO_NUMBERS = np.zeros(0)
 
@@ -46,7 +46,7 @@ class LineWriter:
                 before, after = (n[chosen] if len(n) else n for n in (before, after))
             return spell(columns, before, after)
 
-        parts = stretches(self._trie, order, 1 << 15)
+        parts = node_blocks(self._trie, order, 1 << 15)
         for nodes, text in zip(parts, in_threads(lines, parts), strict=True):
             self._file.write(text)
             report("Writing n-grams", nodes.stop / self._size)

@@ -9,16 +9,16 @@ from itertools import zip_longest
 from textwrap import TextWrapper, indent
 from typing import Any, NamedTuple
 
-from smoothlab.escaping import inert
 from smoothlab.explanation.export import finite
 from smoothlab.explanation.notation import TEXT, decimal, from_log10
 from smoothlab.explanation.records import Number
 from smoothlab.explanation.styles import aligned
+from smoothlab.matching.calculation import Calculation, Factor, Ratio, log10
 from smoothlab.matching.changes import Changes
-from smoothlab.matching.readings import PROBABILITY, Form, Reading
+from smoothlab.matching.products import PROBABILITY, Form, Product
 from smoothlab.matching.target import Target
-from smoothlab.matching.workings import Factor, Ratio, Workings, log10
-from smoothlab.scores import READABLE_DIGITS, power_of_ten
+from smoothlab.model.scores import READABLE_DIGITS, power_of_ten
+from smoothlab.output.escaping import inert
 
 _ITEM = TextWrapper(78, "  - ", "    ", break_long_words=False, break_on_hyphens=False)
 _SHOWN = 3  # Ties that get their arithmetic...
@@ -31,23 +31,23 @@ class Line(NamedTuple):
     value: Number | None  # None if it is not scored.
 
 
-class Working(NamedTuple):
+class Derivation(NamedTuple):
     """One way from the counts to a number."""
 
-    workings: Workings
+    calculation: Calculation
     slips: Changes
-    reading: Reading
+    product: Product
 
     def lines(self) -> list[Line]:
-        values = self.workings.values(self.slips)
-        ratios = self.workings.ratios(self.slips, exact=True)
+        values = self.calculation.values(self.slips)
+        ratios = self.calculation.ratios(self.slips, exact=True)
         lines = []
-        for at, (factor, value) in enumerate(zip(self.workings.factors, values, strict=True)):
+        for at, (factor, value) in enumerate(zip(self.calculation.factors, values, strict=True)):
             text = _written(ratios[at]) if ratios else TEXT.number(value)
-            if at not in self.reading.places:
+            if at not in self.product.places:
                 lines.append(Line(factor, "left out", None))
-            elif places := self.reading.decimals:
-                rounded = self.reading.rounded(float(value))
+            elif places := self.product.decimals:
+                rounded = self.product.rounded(float(value))
                 lines.append(Line(factor, f"{text} ≈ {rounded:.{places}f}", rounded))
             else:
                 lines.append(Line(factor, text, value))
@@ -68,27 +68,27 @@ class Working(NamedTuple):
             ],
             "log10_probability": finite(log),
             "fraction": None if fraction is None else str(fraction),
-            "form": self.reading.form.name,
-            "value": finite(_in_form(lines, self.reading.form)),
+            "form": self.product.form.name,
+            "value": finite(_in_form(lines, self.product.form)),
         }
 
 
 class Match(NamedTuple):
     changes: Changes
-    working: Working
+    derivation: Derivation
 
     @property
     def is_ours(self) -> bool:
         """Whether it is our own result, at most written another way."""
         return all(change.axis in ("form", "rounding") for change in self.changes) and not (
-            self.working.reading.decimals or self.working.reading.form.more_tokens
+            self.derivation.product.decimals or self.derivation.product.form.more_tokens
         )
 
 
 @dataclass(frozen=True)
 class Matches:
     target: Target
-    ours: Working
+    ours: Derivation
     matches: list[Match]  # All have the same number of changes: the fewest that fit.
     searched: int  # The most changes that were tried together.
     tried: int
@@ -139,7 +139,9 @@ class Matches:
         for number, each in enumerate(self.matches[:_NAMED], start=1):
             named = "\n".join(_item(change.text) for change in each.changes)
             named = f"Explanation {number}\n{named}" if self.matches[1:] else named
-            table = _table(_side_by_side(ours, each.working.lines(), each.working.reading.form))
+            table = _table(
+                _side_by_side(ours, each.derivation.lines(), each.derivation.product.form)
+            )
             if table in shown:
                 yield f"{named}\n  The arithmetic is that of explanation {shown[table]}."
             elif len(shown) < _SHOWN:
@@ -166,7 +168,7 @@ class Matches:
             "agrees": self.agrees,
             "ours": self.ours.as_data(),
             "matches": [
-                {"changes": [change.text for change in each.changes], **each.working.as_data()}
+                {"changes": [change.text for change in each.changes], **each.derivation.as_data()}
                 for each in self.matches
             ],
             "most_changes": self.searched,

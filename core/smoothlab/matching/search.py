@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from smoothlab.errors import InputError
+from smoothlab.matching.calculation import Calculation, Factor
 from smoothlab.matching.changes import Changes, combined
-from smoothlab.matching.readings import Reading, forms, omissions, roundings, single_factors
-from smoothlab.matching.report import Match, Matches, Working
+from smoothlab.matching.products import Product, forms, omissions, roundings, single_factors
+from smoothlab.matching.report import Derivation, Match, Matches
 from smoothlab.matching.setups import Setups
 from smoothlab.matching.target import Target
-from smoothlab.matching.workings import Factor, Workings
-from smoothlab.model import Model
+from smoothlab.model.model import Model
 
 MOST_CHANGES = 4
 
@@ -31,8 +31,8 @@ class _Search:
         if len(model.reader.sentence(sentence)[0]) < 2:
             raise InputError("There is no sentence to match a number for. Type one first.")
         self._target, self._setups = target, Setups(model, sentence)
-        self._workings: dict[Changes, Workings | None] = {}
-        self._readings: dict[tuple[tuple[Factor, ...], int, int], list[Reading]] = {}
+        self._calculation: dict[Changes, Calculation | None] = {}
+        self._products: dict[tuple[tuple[Factor, ...], int, int], list[Product]] = {}
         self._near: set[float] = set()
         self._steps = self._tried = 0
 
@@ -51,13 +51,13 @@ class _Search:
             searched = size
             if found or self._steps > _STEPS:
                 break
-        workings = self._workings[()]
-        assert workings
-        every = Reading((), tuple(range(len(workings.factors))))
+        calculation = self._calculation[()]
+        assert calculation
+        every = Product((), tuple(range(len(calculation.factors))))
         found.sort(key=lambda each: sum(change.rarity for change in each.changes))
         return Matches(
             self._target,
-            Working(workings, (), every),
+            Derivation(calculation, (), every),
             found,
             searched,
             self._tried,
@@ -81,46 +81,50 @@ class _Search:
             for changes in combined(self._setups.changes, of_setup):
                 if self._steps > _STEPS:
                     return
-                if workings := self._worked(changes):
-                    for working in self._fitting(workings, size - of_setup):
-                        yield Match(changes + working.slips + working.reading.changes, working)
+                if calculation := self._worked(changes):
+                    for derivation in self._fitting(calculation, size - of_setup):
+                        yield Match(
+                            changes + derivation.slips + derivation.product.changes, derivation
+                        )
 
-    def _worked(self, changes: Changes) -> Workings | None:
-        if changes not in self._workings:
+    def _worked(self, changes: Changes) -> Calculation | None:
+        if changes not in self._calculation:
             setup = self._setups.make(changes)
-            self._workings[changes] = made = setup and Workings(setup, self._setups.afford)
+            self._calculation[changes] = made = setup and Calculation(setup, self._setups.afford)
             self._steps += made.steps(()) if made else 0
-        return self._workings[changes]
+        return self._calculation[changes]
 
-    def _fitting(self, workings: Workings, size: int) -> Iterator[Working]:
-        for of_working in range(size + 1):
-            readings = self._read(workings, size - of_working)
-            for slips in combined(workings.changes, of_working) if readings else ():
+    def _fitting(self, calculation: Calculation, size: int) -> Iterator[Derivation]:
+        for of_derivation in range(size + 1):
+            products = self._read(calculation, size - of_derivation)
+            for slips in combined(calculation.changes, of_derivation) if products else ():
                 if size and self._steps > _STEPS:
                     return
-                self._steps += workings.steps(slips) if slips and not workings.knows(slips) else 0
-                if (logs := workings.logs(slips)) is None:
+                self._steps += (
+                    calculation.steps(slips) if slips and not calculation.knows(slips) else 0
+                )
+                if (logs := calculation.logs(slips)) is None:
                     continue
-                for reading in readings:
-                    if self._fits(reading, logs):
-                        yield Working(workings, slips, reading)
+                for product in products:
+                    if self._fits(product, logs):
+                        yield Derivation(calculation, slips, product)
 
-    def _fits(self, reading: Reading, logs: list[float]) -> bool:
+    def _fits(self, product: Product, logs: list[float]) -> bool:
         self._tried += 1
-        self._steps += _COMBINATION_STEPS + len(reading.places)
-        size = reading.size(logs)
-        if reading.bounds[0] <= size <= reading.bounds[1]:
+        self._steps += _COMBINATION_STEPS + len(product.places)
+        size = product.size(logs)
+        if product.bounds[0] <= size <= product.bounds[1]:
             return True
         if abs(size - self._target.size) < _NEAR:
             self._near.add(round(size, 10))
         return False
 
-    def _read(self, workings: Workings, size: int) -> list[Reading]:
-        factors, order, target = tuple(workings.factors), workings.model.order, self._target
-        if (key := (factors, order, size)) not in self._readings:
+    def _read(self, calculation: Calculation, size: int) -> list[Product]:
+        factors, order, target = tuple(calculation.factors), calculation.model.order, self._target
+        if (key := (factors, order, size)) not in self._products:
             changes = omissions(factors, order) + single_factors(factors)
             changes += roundings(target) + forms(target)
-            readings = [Reading.of(each, len(factors), target) for each in combined(changes, size)]
-            self._readings[key] = list(filter(None, readings))
-            self._steps += len(readings) * (len(factors) + 4 * _COMBINATION_STEPS)
-        return self._readings[key]
+            products = [Product.of(each, len(factors), target) for each in combined(changes, size)]
+            self._products[key] = list(filter(None, products))
+            self._steps += len(products) * (len(factors) + 4 * _COMBINATION_STEPS)
+        return self._products[key]

@@ -14,9 +14,9 @@ from smoothlab.matching.rewriting import (
     respelled,
     run_together,
 )
-from smoothlab.model import Model
-from smoothlab.settings import Settings
-from smoothlab.text.tokens import MARKER_SPELLINGS, Tokeniser
+from smoothlab.model.model import Model
+from smoothlab.model.settings import Settings
+from smoothlab.text.tokeniser import MARKER_SPELLINGS, Tokeniser
 from smoothlab.text.vocabulary import FIRST_WORD
 
 MOST_RECOUNTED = 1_000_000  # Tokens. A larger corpus is never counted again.

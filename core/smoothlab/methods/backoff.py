@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from smoothlab.arrays import Floats, Ints
-from smoothlab.caching import cached_property
 from smoothlab.methods.grams import Grams, Rows, Unseen
 from smoothlab.methods.method import UNSEEN_HISTORY, Method, level
 from smoothlab.methods.query import Query
 from smoothlab.methods.terms import Symbol, Term, choose
+from smoothlab.support.arrays import Floats, Ints
+from smoothlab.support.caching import cached_property
 from smoothlab.text.vocabulary import FIRST_WORD, ROOT
 
 WEIGHT = Symbol("λ({h})", "the history's weight on the order below", "weight", bare="λ")

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smoothlab.arrays import Array, Floats, Ints, blocks
 from smoothlab.counts.counts import Frequencies
 from smoothlab.methods.good_turing import R_STAR, joint_figures, origin
 from smoothlab.methods.grams import Grams, Rows
@@ -19,7 +18,8 @@ from smoothlab.methods.parameters import Parameter
 from smoothlab.methods.single_order import SingleOrder
 from smoothlab.methods.terms import Symbol, Term
 from smoothlab.methods.turing_estimate import Estimate, simple_estimate, why_unfit
-from smoothlab.threads import each_in_threads
+from smoothlab.support.arrays import Array, Floats, Ints, blocks
+from smoothlab.support.threads import each_in_threads
 
 ROW_SUM = Symbol("Σr*({h} •)", "the sum of r* over the whole vocabulary", bare="Σr*(•)")
 WORD_COUNT = Symbol("c({w})", "how often the word occurs; 0.5 if it never does")

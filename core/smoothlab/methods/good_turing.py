@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from smoothlab.arrays import Ints
 from smoothlab.counts.counts import Frequencies
 from smoothlab.methods.grams import Grams
 from smoothlab.methods.parameters import Parameter
 from smoothlab.methods.single_order import SingleOrder
 from smoothlab.methods.terms import Symbol, Term, choose
 from smoothlab.methods.turing_estimate import CONFIDENCE, Estimate, raw_estimate, simple_estimate
+from smoothlab.support.arrays import Ints
 
 R_STAR = Symbol("r*({hw})", "the n-gram's adjusted count")
 R_STAR_UNSEEN = Symbol("r*(0)", "the adjusted count of an unseen n-gram")

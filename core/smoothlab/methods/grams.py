@@ -6,10 +6,10 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from smoothlab.arrays import Array, Flags, Floats, Ints, ranges
-from smoothlab.caching import cached_property
 from smoothlab.counts.counts import Counts, Frequencies
 from smoothlab.methods.terms import NOTHING, Symbol, Term, quantity
+from smoothlab.support.arrays import Array, Flags, Floats, Ints, ranges
+from smoothlab.support.caching import cached_property
 from smoothlab.text.vocabulary import ABSENT
 
 COUNT = Symbol("c({hw})", "how often the n-gram occurs", "count")

@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
-from smoothlab.arrays import Floats
 from smoothlab.errors import SettingError
 from smoothlab.methods.backoff import Backoff
 from smoothlab.methods.grams import Grams
 from smoothlab.methods.parameters import Parameter, Value
 from smoothlab.methods.query import Query
 from smoothlab.methods.terms import Symbol, Term
-from smoothlab.progress import report
+from smoothlab.support.arrays import Floats
+from smoothlab.support.progress import report
 
 L = Symbol("L", "this order's share; the orders below have the rest")
 

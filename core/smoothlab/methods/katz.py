@@ -5,7 +5,6 @@ from fractions import Fraction
 
 import numpy as np
 
-from smoothlab.arrays import Array, Flags
 from smoothlab.counts.counts import Frequencies
 from smoothlab.methods.backoff import Backoff
 from smoothlab.methods.discounts import Discounts, single_discount
@@ -13,6 +12,7 @@ from smoothlab.methods.good_turing import joint_figures
 from smoothlab.methods.grams import Grams
 from smoothlab.methods.parameters import Parameter
 from smoothlab.methods.terms import Symbol, Term, choose
+from smoothlab.support.arrays import Array, Flags
 
 RATIO = Symbol("d[r]", "the share of its count r that a seen n-gram keeps", "discount")
 D = Symbol("d", "what is taken from every seen n-gram", "discount")

@@ -6,14 +6,14 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from smoothlab.arrays import Flags, Floats, Ints
-from smoothlab.caching import cached_property
 from smoothlab.counts.counts import Counts
 from smoothlab.errors import SettingError, one_of
 from smoothlab.methods.grams import Grams, Tallies
 from smoothlab.methods.parameters import Parameter, Table, Value
 from smoothlab.methods.query import Query
 from smoothlab.methods.terms import Symbol, Term, choose, quantity
+from smoothlab.support.arrays import Flags, Floats, Ints
+from smoothlab.support.caching import cached_property
 from smoothlab.text.vocabulary import FIRST_WORD
 
 V = Symbol("V", "how many outcomes there are: word types, with </s> and <unk>")

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from smoothlab.arrays import Flags, Ints
-from smoothlab.caching import Remembering, cached_property
 from smoothlab.counts.counts import Counts
 from smoothlab.methods.grams import Grams, Tallies
+from smoothlab.support.arrays import Flags, Ints
+from smoothlab.support.caching import Remembering, cached_property
 from smoothlab.text.vocabulary import ABSENT, END, ROOT
 
 

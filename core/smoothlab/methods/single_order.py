@@ -4,11 +4,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from smoothlab.arrays import Flags, Floats
 from smoothlab.methods.grams import Grams, Rows
 from smoothlab.methods.method import UNSEEN_HISTORY, Method, level
 from smoothlab.methods.query import Query
 from smoothlab.methods.terms import Term, choose
+from smoothlab.support.arrays import Flags, Floats
 
 
 class SingleOrder(Method):

@@ -11,8 +11,6 @@ from operator import add
 
 import numpy as np
 
-from smoothlab.arrays import Floats, Ints
-from smoothlab.caching import cached_property
 from smoothlab.counts.counts import Frequencies
 from smoothlab.counts.skips import SkipCounts, count_levels, find_skips, fingerprints, positions_of
 from smoothlab.errors import SettingError
@@ -23,6 +21,8 @@ from smoothlab.methods.method import level
 from smoothlab.methods.parameters import Parameter, Table
 from smoothlab.methods.query import Query
 from smoothlab.methods.terms import Symbol, Term, choose
+from smoothlab.support.arrays import Floats, Ints
+from smoothlab.support.caching import cached_property
 from smoothlab.text.vocabulary import END
 
 MAX_ORDER = 6

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from smoothlab.arrays import Floats
 from smoothlab.methods.backoff import Backoff
 from smoothlab.methods.grams import Grams, Rows
 from smoothlab.methods.parameters import Parameter
 from smoothlab.methods.query import Query
 from smoothlab.methods.terms import Symbol, Term, choose
+from smoothlab.support.arrays import Floats
 
 ALPHA = Symbol("α", "the fixed penalty for backing off", "weight")
 

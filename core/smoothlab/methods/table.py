@@ -4,102 +4,22 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from smoothlab.arrays import Array, Arrays, Flags, Floats, Ints, blocks, frozen
-from smoothlab.caching import cached_property
-from smoothlab.counts.counts import Counts
-from smoothlab.counts.trie import STEPS_PER_TOKEN, history_at, search, search_space
-from smoothlab.kernels import WORTH_COMPILING, Kernel, prefetch
-from smoothlab.limits import require_memory
+from smoothlab.counts.backoff_table import BackoffTable
 from smoothlab.methods.backoff import Backoff
 from smoothlab.methods.grams import Grams, Rows
 from smoothlab.methods.method import Basis, level
 from smoothlab.methods.parameters import Value
 from smoothlab.methods.query import Query
 from smoothlab.methods.terms import Symbol, Term, choose
-from smoothlab.text.vocabulary import ABSENT
-from smoothlab.threads import each_in_threads
+from smoothlab.support.arrays import Floats, Ints, blocks
+from smoothlab.support.caching import cached_property
+from smoothlab.support.memory import require_memory
+from smoothlab.support.threads import each_in_threads
 
 LISTED = Symbol("p({hw})", "the probability that the file lists for the n-gram", "own")
 BACKOFF = Symbol("B({h})", "the history's backoff weight; 1 if it is not listed", "weight")
 
 _BLOCK = 1 << 16
-_AHEAD = 32  # Tokens between asking for a probability and reading it.
-
-
-class BackoffTable:
-    """Two arrays of log10 values over the trie's nodes, up to this order.
-
-    `log_probability` is NaN for an n-gram that isn't listed (pruned, or there only to hold the trie
-    together) and -inf for a unigram that can't be predicted. `log_backoff` has no top order.
-    """
-
-    def __init__(self, counts: Counts, order: int, arrays: Arrays) -> None:
-        self.counts, self.order, self.arrays = counts, order, arrays
-
-    @cached_property
-    def log_probability(self) -> Floats:
-        return frozen(self.arrays["log_probability"])
-
-    @cached_property
-    def log_backoff(self) -> Floats:
-        return frozen(self.arrays["log_backoff"])
-
-    def listed(self, nodes: Ints | slice) -> Flags:
-        return self.log_probability[nodes] > -np.inf
-
-    def score(self, tokens: Ints, steps_so_far: float = 0) -> tuple[Floats, Ints]:
-        """Each token's log10 probability, and the order of the longest listed n-gram."""
-        counts, size = self.counts, len(tokens)
-        scores, matched = np.empty(size), np.empty(size, np.int8)
-        due = WORTH_COMPILING * (steps_so_far >= WORTH_COMPILING)
-        _score.sized(size * STEPS_PER_TOKEN + due)(
-            counts.first_child,
-            counts.suffix,
-            self.log_probability,
-            self.log_backoff,
-            tokens,
-            counts.opening,
-            np.empty((self.order, size), np.int32),
-            search_space(size),
-            scores,
-            matched,
-        )
-        return scores, matched
-
-
-@Kernel
-def _score(
-    first_child: Ints,
-    suffix: Ints,
-    log_probability: Floats,
-    log_backoff: Floats,
-    tokens: Ints,
-    opening: int,
-    found: Ints,
-    space: Ints,
-    scores: Floats,
-    matched: Array,
-) -> None:
-    search(first_child, suffix, tokens, opening, found, space)
-    for at in range(len(tokens)):
-        matched[at] = 1
-    for length in range(1, len(found)):
-        for at in range(len(tokens)):
-            matched[at] += found[length, at] != ABSENT
-    # Short passes with no branches that are hard to foresee, so that reads of memory overlap.
-    last = len(tokens) - 1
-    for at in range(len(tokens)):
-        ahead = min(at + _AHEAD, last)
-        prefetch(log_probability, found[matched[ahead] - 1, ahead])
-        while matched[at] > 1 and not log_probability[found[matched[at] - 1, at]] > -np.inf:
-            matched[at] -= 1
-        scores[at] = log_probability[found[matched[at] - 1, at]]
-    for length in range(1, len(found)):
-        for at in range(len(tokens)):
-            ahead = min(at + _AHEAD, last - 1)  # ABSENT, which is 0, has a weight of 1.
-            prefetch(log_backoff, found[length - 1, ahead] * (matched[ahead + 1] <= length))
-            history = history_at(tokens, found, opening, length, at)
-            scores[at] += log_backoff[history * (matched[at] <= length)]
 
 
 def fill_table(method: Backoff) -> BackoffTable:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from smoothlab.arrays import Array, Flags
+from smoothlab.support.arrays import Array, Flags
 
 
 class Symbol(NamedTuple):

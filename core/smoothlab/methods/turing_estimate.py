@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smoothlab.arrays import Floats
 from smoothlab.counts.counts import Frequencies
 from smoothlab.methods.discounts import single_discount
+from smoothlab.support.arrays import Floats
 
 CONFIDENCE = 1.96
 

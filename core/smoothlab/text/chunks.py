@@ -7,8 +7,8 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from smoothlab.arrays import Array, Ints
-from smoothlab.kernels import WORTH_COMPILING, Kernel, numba_is_loaded, subroutine
+from smoothlab.support.arrays import Array, Ints
+from smoothlab.support.kernels import WORTH_COMPILING, Kernel, numba_is_loaded, subroutine
 
 LINE_END = 0  # The number of the chunk that stands for a newline.
 _NEWLINE = 10

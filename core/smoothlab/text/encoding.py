@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smoothlab.arrays import Flags, Ints, ranges
+from smoothlab.support.arrays import Flags, Ints, ranges
 from smoothlab.text.chunks import Numberings
-from smoothlab.text.tokens import Tokeniser
+from smoothlab.text.tokeniser import Tokeniser
 from smoothlab.text.vocabulary import END, LINE_END, START
 
 Identify = Callable[[list[str]], Iterable[int]]  # Tokens to ids, and "\n" to LINE_END.

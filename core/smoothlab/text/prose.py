@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smoothlab.arrays import Array, Flags, Ints
+from smoothlab.support.arrays import Array, Flags, Ints
 
 MARKS = ".!?…।॥؟۔։።。！？"
 CLOSERS = "\"')]’”‘“»«」』）_*"

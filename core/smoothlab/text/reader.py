@@ -5,14 +5,14 @@ from itertools import repeat
 
 import numpy as np
 
-from smoothlab.arrays import Ints
 from smoothlab.errors import InputError
+from smoothlab.support.arrays import Ints
+from smoothlab.support.threads import in_threads
 from smoothlab.text.encoding import Encoder, without_spare_markers
-from smoothlab.text.passages import Sentences, passages_of
+from smoothlab.text.inputs import Sentences, passages_of
 from smoothlab.text.stream import blank_lines
-from smoothlab.text.tokens import Tokeniser
+from smoothlab.text.tokeniser import Tokeniser
 from smoothlab.text.vocabulary import ABSENT, END, LINE_END, START, UNKNOWN, Vocabulary
-from smoothlab.threads import in_threads
 
 
 class Reader:

@@ -7,15 +7,15 @@ from itertools import count, islice, repeat
 
 import numpy as np
 
-from smoothlab.arrays import Arrays, Flags, Ints, offsets
-from smoothlab.caching import cached_property
 from smoothlab.errors import InputError
-from smoothlab.limits import MAX_TOKENS
+from smoothlab.support.arrays import Arrays, Flags, Ints, offsets
+from smoothlab.support.caching import cached_property
+from smoothlab.support.limits import MAX_TOKENS
+from smoothlab.support.threads import WORKERS, in_threads
 from smoothlab.text.encoding import Encoder
-from smoothlab.text.passages import Passage
-from smoothlab.text.tokens import Tokeniser
+from smoothlab.text.inputs import Passage
+from smoothlab.text.tokeniser import Tokeniser
 from smoothlab.text.vocabulary import END, FIRST_WORD, MARKER_IDS, UNKNOWN, Vocabulary
-from smoothlab.threads import WORKERS, in_threads
 
 _PIECE = 1 << 18
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from smoothlab.arrays import Ints
 from smoothlab.errors import SettingError
-from smoothlab.text.reading import documents
-from smoothlab.text.tokens import MARKER_SPELLINGS, Tokeniser
+from smoothlab.files.sources import input_files
+from smoothlab.support.arrays import Ints
+from smoothlab.text.tokeniser import MARKER_SPELLINGS, Tokeniser
 from smoothlab.text.vocabulary import FIRST_WORD, Vocabulary
 
 UNK_FORMS = ("open", "rarest:N", "min-count:N", "top:N", "list:FILE", "none")
@@ -33,7 +33,7 @@ def restrict(
     if policy in ("open", "none"):
         return vocabulary
     if policy == "list":
-        blocks = (block for file in documents([argument]) for block in file.blocks())
+        blocks = (block for file in input_files([argument]) for block in file.blocks())
         listed = {token for block in blocks for token in tokeniser.split(block)}
         return Vocabulary(sorted(listed - MARKER_SPELLINGS.keys()))
     frequencies, first_seen = frequencies[FIRST_WORD:], first_seen[FIRST_WORD:]

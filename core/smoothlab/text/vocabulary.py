@@ -3,8 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Iterable
 
-from smoothlab.caching import cached_property
-from smoothlab.text.tokens import MARKER_SPELLINGS
+from smoothlab.support.caching import cached_property
+from smoothlab.text.tokeniser import MARKER_SPELLINGS
 
 # A word's id is also its unigram's node in the trie, so the first two ids are not words.
 ABSENT = 0  # No such n-gram; also a word outside a closed vocabulary.

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from cyclopts import Parameter, Token
 
-from smoothlab.text.reading import Source
+from smoothlab.files.sources import Source
 from smoothlab_data import CORPORA
 
 _MARK = "\0"  # No real argument can hold it.

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smoothlab.arrays import Array, Ints
-from smoothlab.escaping import inert
+from smoothlab.output.escaping import inert
+from smoothlab.support.arrays import Array, Ints
 from smoothlab_tui.cli import console
 
 

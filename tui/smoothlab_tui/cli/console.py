@@ -11,9 +11,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from smoothlab.escaping import inert
-from smoothlab.progress import reporting
-from smoothlab_tui import figures
+from smoothlab.output.escaping import inert
+from smoothlab.support.progress import reporting
+from smoothlab_tui.reports import figures
 
 BOLD, DIM, RED = "1", "2", "31"
 

@@ -8,13 +8,13 @@ from cyclopts import Parameter
 
 from smoothlab import Model, Perplexity, SettingError, comparison
 from smoothlab.comparison import Compared
-from smoothlab.text.reading import Source
-from smoothlab_tui import figures, tables
+from smoothlab.files.sources import Source
 from smoothlab_tui.cli import console, opening
 from smoothlab_tui.cli.arguments import EACH_AS_TYPED, Location, ModelSource
 from smoothlab_tui.cli.opening import NotedFiles
 from smoothlab_tui.cli.options import DEFAULTS, Options
 from smoothlab_tui.cli.output import READABLE, Output
+from smoothlab_tui.reports import figures, tables
 
 TestText = Annotated[Location, Parameter(help="Files or folders of test text, or - for a pipe.")]
 
@@ -146,7 +146,7 @@ def _of_methods(
     model: Model, files: NotedFiles, options: Options
 ) -> tuple[list[Compared], dict[str, float]]:
     """The results and, if they are tuned, each method's perplexity on known words before that."""
-    if not model.counts.has_counts:
+    if not model.has_counts:
         raise SettingError(
             f"{model.corpus.name} has no counts to smooth in other ways. "
             "Give its training text, or rank it beside other models with --against."

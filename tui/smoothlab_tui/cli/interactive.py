@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 from smoothlab import InputError, SettingError
-from smoothlab.text.reading import Source, documents
+from smoothlab.files.sources import Source, input_files
 from smoothlab_data import DEFAULT_CORPUS
 from smoothlab_tui.cli.arguments import AS_TYPED, ModelSource
 from smoothlab_tui.cli.options import DEFAULTS, Options
@@ -73,7 +73,7 @@ def _for_launch(sources: Sequence[Source], test: Source | None, options: Options
     from smoothlab_tui.cli.opening import check_inputs
 
     tests = [] if test is None else [test]
-    documents([*sources, *tests])
+    input_files([*sources, *tests])
     check_inputs(sources or [DEFAULT_CORPUS], options, tests)
     texts = {"test": test, "heldout": options.heldout}
     return options.for_load() | {name: text for name, text in texts.items() if text is not None}
@@ -82,7 +82,7 @@ def _for_launch(sources: Sequence[Source], test: Source | None, options: Options
 def _refuse_stray_command(sources: Sequence[Source]) -> None:
     """A first source that doesn't exist may be a command, misspelt or behind the options."""
     try:
-        documents(sources[:1])
+        input_files(sources[:1])
     except InputError:
         from difflib import get_close_matches
 

@@ -10,7 +10,7 @@ from smoothlab.methods.parameters import written
 from smoothlab.methods.registry import DEFAULT_METHOD, all_methods, method_named
 from smoothlab_tui.cli import console
 from smoothlab_tui.cli.output import READABLE, Output
-from smoothlab_tui.tables import Table
+from smoothlab_tui.reports.tables import Table
 
 
 def methods(

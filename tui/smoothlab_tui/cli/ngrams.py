@@ -8,12 +8,12 @@ from cyclopts import Parameter
 from cyclopts.types import NonNegativeInt, PositiveInt
 
 from smoothlab import Model, SettingError, exploration
-from smoothlab_tui import figures, tables
 from smoothlab_tui.cli import console
 from smoothlab_tui.cli.arguments import AS_TYPED, ModelSource, Text
 from smoothlab_tui.cli.opening import open_model
 from smoothlab_tui.cli.options import DEFAULTS, Options
 from smoothlab_tui.cli.output import READABLE, Output
+from smoothlab_tui.reports import figures, tables
 
 _GRID_TOKENS = 30
 _HIDDEN_SHOWN = 20
@@ -71,7 +71,7 @@ def ngrams(
     model = open_model(sources, options)
     if overview:
         return _show_overview(model, output)
-    model.counts.require_counts()
+    model.require_counts()
     if grid is not None:
         return _show_grid(model, grid, cells or "counts", output)
     found = exploration.commonest(model, length or model.order, None if every else top, containing)

@@ -9,14 +9,14 @@ from itertools import groupby
 
 from smoothlab import Files, Model, SettingError, load, tune
 from smoothlab.exploration import vocabulary_contents
+from smoothlab.files.sources import InputFile, Source, input_files
 from smoothlab.methods.parameters import written
-from smoothlab.text.passages import Passage
-from smoothlab.text.reading import Document, Source, documents
-from smoothlab.text.tokens import Tokeniser
+from smoothlab.text.inputs import Passage
+from smoothlab.text.tokeniser import Tokeniser
 from smoothlab.training import share_of
-from smoothlab_tui import figures
 from smoothlab_tui.cli import console
 from smoothlab_tui.cli.options import Options
+from smoothlab_tui.reports import figures
 
 _STANDARD_INPUT = ("-", "/dev/stdin", "/dev/fd/0")
 _FALLBACK = re.compile(r"^Fallback at order (\d+)")
@@ -76,19 +76,19 @@ def check_inputs(sources: Sequence[Source], options: Options, tests: Sequence[So
         )
 
 
-def shared_document(some: Sequence[Source], others: Sequence[Source]) -> Document | None:
+def shared_document(some: Sequence[Source], others: Sequence[Source]) -> InputFile | None:
     """A document that is among the others too, if only as a copy."""
     alike = defaultdict(list)
-    for other in documents(others):
+    for other in input_files(others):
         alike[_outline(other)].append(other.path)
-    for one in documents(some):
+    for one in input_files(some):
         for path in alike[_outline(one)]:
             if not (one.path and path) or one.is_pipe or filecmp.cmp(one.path, path, shallow=False):
                 return one
     return None
 
 
-def _outline(document: Document) -> int | str:
+def _outline(document: InputFile) -> int | str:
     """What copies of a document have in common, and costs no reading."""
     return document.path.stat().st_size if document.path and not document.is_pipe else document.name
 

@@ -7,11 +7,11 @@ from cyclopts import Group, Parameter
 
 from smoothlab.counts.trie import MARKERS
 from smoothlab.errors import SettingError
-from smoothlab.limits import MAX_ORDER
+from smoothlab.files.sources import Source
 from smoothlab.methods.registry import DEFAULT_METHOD, all_methods
-from smoothlab.text.reading import Source
+from smoothlab.support.limits import MAX_ORDER
 from smoothlab.text.sentences import SENTENCE_MODES
-from smoothlab.text.tokens import TOKEN_KINDS
+from smoothlab.text.tokeniser import TOKEN_KINDS
 from smoothlab_tui.cli.arguments import AS_TYPED, EACH_AS_TYPED
 
 _MODEL, _TEXT = Group("Model", sort_key=1), Group("Reading text", sort_key=2)

@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal
 from cyclopts import Group, Parameter
 
 from smoothlab import SettingError
-from smoothlab_tui import figures, tables
 from smoothlab_tui.cli import console
 from smoothlab_tui.cli.cells import Cells, Layout
+from smoothlab_tui.reports import figures, tables
 
 OUTPUT = Group("Output", sort_key=0)
 _READABLE_JSON = json.JSONEncoder(ensure_ascii=False)

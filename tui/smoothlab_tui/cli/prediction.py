@@ -7,13 +7,13 @@ from cyclopts import Parameter
 from cyclopts.types import NonNegativeInt, PositiveInt
 
 from smoothlab import Model
-from smoothlab.escaping import inert
-from smoothlab_tui import figures, tables
+from smoothlab.output.escaping import inert
 from smoothlab_tui.cli import console
 from smoothlab_tui.cli.arguments import ModelSource, Text
 from smoothlab_tui.cli.opening import open_model
 from smoothlab_tui.cli.options import DEFAULTS, Options
 from smoothlab_tui.cli.output import READABLE, Json, Output, write_json
+from smoothlab_tui.reports import figures, tables
 
 _BAR_CELLS = 30
 

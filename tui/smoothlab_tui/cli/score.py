@@ -10,9 +10,9 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 from smoothlab import Files, InputError, Model, Scores, SettingError
-from smoothlab.text.passages import Passage
-from smoothlab.text.reading import BLOCK_CHARACTERS, Document, Source, documents
-from smoothlab.text.tokens import Tokeniser
+from smoothlab.files.sources import BLOCK_CHARACTERS, InputFile, Source, input_files
+from smoothlab.text.inputs import Passage
+from smoothlab.text.tokeniser import Tokeniser
 from smoothlab_tui.cli import console
 from smoothlab_tui.cli.arguments import EACH_AS_TYPED, ModelSource, Text
 from smoothlab_tui.cli.opening import open_model
@@ -57,7 +57,7 @@ def score(
     typed = () if sentence == ("-",) else sentence
     _check_typed(typed, inputs)
     inputs = [] if typed else inputs or ["-"]
-    found = documents(inputs)
+    found = input_files(inputs)
     if "-" in inputs:
         _widen_pipe()
     model = open_model([source], options, inputs)
@@ -91,7 +91,7 @@ def _widen_pipe() -> None:
 
 
 def _streamed(
-    model: Model, found: list[Document], options: Options, has_heading: bool
+    model: Model, found: list[InputFile], options: Options, has_heading: bool
 ) -> Iterator[ScoredLines]:
     line, heading = 1, None
     for document in found:
@@ -107,10 +107,12 @@ def _streamed(
             line += len(scores)
 
 
-def _scored(model: Model, document: Document, options: Options) -> Iterator[tuple[Scores, Records]]:
+def _scored(
+    model: Model, document: InputFile, options: Options
+) -> Iterator[tuple[Scores, Records]]:
     files = Files(document, sentences="lines", encoding=options.encoding, column=options.column)
     if options.column is not None and files.kind(document) == "table":
-        from smoothlab.text.columns import read_rows
+        from smoothlab.files.tables import read_rows
 
         for rows in read_rows(document, options.column, options.encoding):
             yield model.score_many(rows.texts), _other_columns(rows.records, options.column)
@@ -124,7 +126,7 @@ def _scored(model: Model, document: Document, options: Options) -> Iterator[tupl
 class _Arrived(Files):
     """The lines that have come down a pipe, as one block: they need no splitting and no threads."""
 
-    def __init__(self, document: Document, block: str) -> None:
+    def __init__(self, document: InputFile, block: str) -> None:
         super().__init__(document)
         self._block = block
 

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from smoothlab.arrays import Array, offsets
-from smoothlab.escaping import inert
-from smoothlab_tui import figures, tables
+from smoothlab.output.escaping import inert
+from smoothlab.support.arrays import Array, offsets
 from smoothlab_tui.cli.cells import Cells, Layout, interleaved, joined
 from smoothlab_tui.cli.output import as_json
 from smoothlab_tui.cli.scored import Fractions, ScoredLines, bits
+from smoothlab_tui.reports import figures, tables
 
 _IN_FULL = f"%.{figures.DATA_DIGITS}g"
 _OWN_FIELDS = {

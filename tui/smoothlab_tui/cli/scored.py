@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from smoothlab import Model, Scores
-from smoothlab.arrays import Array, Floats, Ints
-from smoothlab.caching import cached_property
-from smoothlab.scores import BITS_PER_LOG10, READABLE_DIGITS
+from smoothlab.model.scores import BITS_PER_LOG10, READABLE_DIGITS
+from smoothlab.support.arrays import Array, Floats, Ints
+from smoothlab.support.caching import cached_property
 from smoothlab.text.vocabulary import ABSENT, END
 from smoothlab_tui.cli import console
 from smoothlab_tui.cli.cells import Cells

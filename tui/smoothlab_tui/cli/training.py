@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import Parameter
 
 from smoothlab import Model, SettingError
-from smoothlab.escaping import inert
-from smoothlab.formats.saving import check_save
+from smoothlab.files.sources import Source, plain_suffix
 from smoothlab.methods.parameters import written
-from smoothlab.settings import IMPORTED
-from smoothlab.text.reading import Source, plain_suffix
-from smoothlab_tui import figures
+from smoothlab.model.saving import check_save
+from smoothlab.model.settings import IMPORTED
+from smoothlab.output.escaping import inert
 from smoothlab_tui.cli import console, opening
 from smoothlab_tui.cli.arguments import Location, ModelSource
 from smoothlab_tui.cli.options import DEFAULTS, Options
 from smoothlab_tui.cli.output import OUTPUT, Json, write_json, write_table
-from smoothlab_tui.tables import Table
+from smoothlab_tui.reports import figures
+from smoothlab_tui.reports.tables import Table
 
 if TYPE_CHECKING:
     from smoothlab.mixing import Mixture
@@ -56,12 +56,12 @@ class Destination:
         read = [*sources, options.heldout or "", (options.unk or "").partition("list:")[2]]
         pruning = self.entropy_threshold is not None or self.target_size is not None
         if pruning:
-            from smoothlab.formats.entropy import check_pruning
+            from smoothlab.pruning import check_pruning
 
             check_pruning(self.entropy_threshold, self.target_size)
         kind = check_save(self.path, filter(None, read), options.method, pruning)
         if kind == "arpa" and options.markers:
-            from smoothlab.formats.arpa_writing import check_markers
+            from smoothlab.formats.arpa.writing import check_markers
 
             check_markers(options.markers)
         return kind

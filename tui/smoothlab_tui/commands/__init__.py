@@ -7,12 +7,12 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
 from smoothlab import SettingError, SmoothlabError
-from smoothlab_tui.commands import corpora, modelling, sentences, teaching, viewing, writing
+from smoothlab_tui.commands import corpora, modelling, saving, sentences, teaching, viewing, writing
 from smoothlab_tui.commands.command import Command, Key, Kind
-from smoothlab_tui.completion import WordCompleter, choices
-from smoothlab_tui.history import recalled
 from smoothlab_tui.lessons import journal
-from smoothlab_tui.workbench import Workbench
+from smoothlab_tui.session.completion import WordCompleter, choices
+from smoothlab_tui.session.history import recalled
+from smoothlab_tui.session.workbench import Workbench
 
 
 def _front(name: str, usage: str, help: str, *keys: str) -> Command:
@@ -44,7 +44,7 @@ GROUPS = {
     "The sentence": sentences.COMMANDS,
     "Views": viewing.COMMANDS,
     "The corpus": corpora.COMMANDS,
-    "Files": writing.COMMANDS,
+    "Files": (*saving.COMMANDS, *writing.COMMANDS),
     "Lessons": teaching.COMMANDS,
     "The program": (
         _front("help", "", "list the keys and commands", "f1"),

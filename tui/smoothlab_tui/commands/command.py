@@ -8,8 +8,8 @@ from typing import NamedTuple
 from prompt_toolkit.completion import Completion
 
 from smoothlab import SettingError
-from smoothlab_tui.completion import choices, paths
-from smoothlab_tui.workbench import Workbench
+from smoothlab_tui.session.completion import choices, paths
+from smoothlab_tui.session.workbench import Workbench
 
 # An action may return its argument spelled out: a method's name for `next`, or a whole path.
 Action = Callable[[Workbench, str], str | None]

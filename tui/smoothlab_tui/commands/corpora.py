@@ -12,16 +12,16 @@ from prompt_toolkit.completion import Completion
 import smoothlab
 from smoothlab import InputError, Model, SettingError, Settings
 from smoothlab.errors import one_of
-from smoothlab.settings import IMPORTED
+from smoothlab.model.settings import IMPORTED
 from smoothlab.text.sentences import SENTENCE_MODES
-from smoothlab.text.tokens import TOKEN_KINDS
+from smoothlab.text.tokeniser import TOKEN_KINDS
 from smoothlab_data import CORPORA
-from smoothlab_tui import opening
 from smoothlab_tui.commands.command import Command, Key, among
-from smoothlab_tui.completion import choices, paths
-from smoothlab_tui.lineup import ON_REQUEST, is_small
-from smoothlab_tui.state import Origin
-from smoothlab_tui.workbench import Workbench
+from smoothlab_tui.session import opening
+from smoothlab_tui.session.completion import choices, paths
+from smoothlab_tui.session.model_set import ON_REQUEST, is_small
+from smoothlab_tui.session.state import Origin
+from smoothlab_tui.session.workbench import Workbench
 
 _QUICK_PASTE = 60_000
 _FLAGS = {f"--{name.replace('_', '-')}": name for name in opening.READING}
@@ -123,7 +123,9 @@ def _undo(bench: Workbench, _: str) -> None:
     state, before = bench.state, bench.earlier.pop()
     settings, corpus = state.model.settings, before.model.corpus
     added = state.origin.recipe[:-1] == before.origin.recipe and state.origin.added
-    bench.restore(replace(state, lineup=before.lineup, origin=before.origin, tuned=before.tuned))
+    bench.restore(
+        replace(state, model_set=before.model_set, origin=before.origin, tuned=before.tuned)
+    )
     if added:
         bench.want(settings)
     bench.say("Took the added sentence out." if added else f"Back to {corpus.name} as it was.")

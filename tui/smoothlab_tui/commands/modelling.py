@@ -5,16 +5,16 @@ from prompt_toolkit.completion import Completion
 from smoothlab import SettingError, all_methods
 from smoothlab.errors import one_of
 from smoothlab.exploration import vocabulary_contents
-from smoothlab.limits import MAX_ORDER
 from smoothlab.methods.parameters import written
 from smoothlab.methods.registry import method_named
-from smoothlab_tui import opening
+from smoothlab.support.limits import MAX_ORDER
 from smoothlab_tui.commands.command import Action, Command, Key, among, stepped
-from smoothlab_tui.completion import choices, paths
-from smoothlab_tui.lineup import prepare
-from smoothlab_tui.sheets.wording import amount
-from smoothlab_tui.state import Tuned
-from smoothlab_tui.workbench import Workbench
+from smoothlab_tui.panes.wording import amount
+from smoothlab_tui.session import opening
+from smoothlab_tui.session.completion import choices, paths
+from smoothlab_tui.session.model_set import prepare
+from smoothlab_tui.session.state import Tuned
+from smoothlab_tui.session.workbench import Workbench
 
 _UNK = {
     "open": "<unk> gets only what smoothing leaves it",
@@ -28,11 +28,11 @@ _MARKERS = {"both": "<s> and </s>", "start": "<s> only", "end": "</s> only", "no
 
 
 def _method(bench: Workbench, name: str) -> str:
-    bench.model.counts.require_counts()
-    lineup, wanted = bench.state.lineup, bench.wanted
-    usable = [each for each, model in lineup.models.items() if not isinstance(model, str)]
+    bench.model.require_counts()
+    model_set, wanted = bench.state.model_set, bench.wanted
+    usable = [each for each, model in model_set.models.items() if not isinstance(model, str)]
     name = one_of("method", stepped(usable, wanted.method, name), all_methods())
-    bench.want(lineup.settings_for(name, wanted))
+    bench.want(model_set.settings_for(name, wanted))
     return name
 
 
@@ -44,7 +44,7 @@ def _order(bench: Workbench, order: str) -> str:
 
 
 def _set(bench: Workbench, argument: str) -> str:
-    bench.model.counts.require_counts()
+    bench.model.require_counts()
     if step := {"up": 1, "down": -1}.get(argument):
         return _turn(bench, step)
     if argument == "default":

@@ -8,8 +8,8 @@ from prompt_toolkit.completion import Completion
 
 from smoothlab import SettingError
 from smoothlab_tui.commands.command import Command, Key, Kind, among, whole
-from smoothlab_tui.completion import choices
-from smoothlab_tui.workbench import Workbench
+from smoothlab_tui.session.completion import choices
+from smoothlab_tui.session.workbench import Workbench
 
 _MOST_PINS = 200
 _MOST_DRAWN = 200

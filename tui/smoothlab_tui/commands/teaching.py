@@ -7,10 +7,10 @@ from prompt_toolkit.completion import Completion
 from smoothlab import SettingError
 from smoothlab_tui.commands.command import Command, Key, Kind, files
 from smoothlab_tui.commands.writing import output_path, write_text
-from smoothlab_tui.completion import choices, paths
 from smoothlab_tui.lessons import journal, shelf
 from smoothlab_tui.lessons.performance import Performance
-from smoothlab_tui.workbench import Workbench
+from smoothlab_tui.session.completion import choices, paths
+from smoothlab_tui.session.workbench import Workbench
 
 
 def _lesson(bench: Workbench, name: str) -> None:

@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 from smoothlab import SettingError
 from smoothlab.errors import one_of
-from smoothlab.text.reading import documents
+from smoothlab.files.sources import input_files
 from smoothlab.training import share_of
 from smoothlab_tui.commands.command import Action, Command, Key, among, stepped, whole
 from smoothlab_tui.commands.modelling import shares_and_files
-from smoothlab_tui.sheets import VIEWS
-from smoothlab_tui.sheets.charts import PLOTS
-from smoothlab_tui.sheets.counts import SORTS
-from smoothlab_tui.tables import GRIDS
-from smoothlab_tui.workbench import Workbench
+from smoothlab_tui.panes import VIEWS
+from smoothlab_tui.panes.charts import PLOTS
+from smoothlab_tui.panes.counts import SORTS
+from smoothlab_tui.reports.tables import GRIDS
+from smoothlab_tui.session.workbench import Workbench
 
 
 def _opens(view: str) -> Action:
@@ -78,7 +78,7 @@ def _switch(bench: Workbench, _: str) -> None:
 def _test(bench: Workbench, given: str) -> str:
     test = bench.path(given) or bench.state.test
     if test and share_of(test) is None:
-        documents([test])
+        input_files([test])
     bench.memo.forget("test")
     bench.update(view="test", test=test)
     return test

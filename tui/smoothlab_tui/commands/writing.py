@@ -4,12 +4,12 @@ from pathlib import Path
 
 from smoothlab import OutputError, SettingError
 from smoothlab.explanation import export
-from smoothlab.formats import atomic
-from smoothlab_tui import tables
+from smoothlab.files import atomic
 from smoothlab_tui.commands.command import Command, Kind, files
-from smoothlab_tui.sheets import VIEWS
-from smoothlab_tui.sheets.sheet import Room
-from smoothlab_tui.workbench import Workbench
+from smoothlab_tui.panes import VIEWS
+from smoothlab_tui.panes.content import Room
+from smoothlab_tui.reports import tables
+from smoothlab_tui.session.workbench import Workbench
 
 _REPLACE = " --replace"
 _STYLES = {".csv": "csv", ".md": "markdown", ".tex": "latex", ".txt": "text"}
@@ -28,19 +28,6 @@ def output_path(bench: Workbench, argument: str) -> str:
 def write_text(path: str, text: str) -> None:
     with atomic.writing(path) as file:
         file.write(text.encode(errors="backslashreplace"))
-
-
-def _save(bench: Workbench, argument: str) -> None:
-    from smoothlab.formats.saving import check_save
-
-    bench.require_idle()
-    if "save" in bench.jobs.running:
-        raise OutputError("A model is still being saved. Wait, or cancel with Escape.")
-    model, path = bench.model, output_path(bench, argument)
-    check_save(path, bench.state.origin.sources)
-    bench.jobs.start(
-        "save", "Saving", lambda: model.save(path), lambda _: bench.say(f"Saved {path}.")
-    )
 
 
 def _export(bench: Workbench, argument: str) -> None:
@@ -63,15 +50,6 @@ def _export(bench: Workbench, argument: str) -> None:
 
 
 COMMANDS = (
-    Command(
-        "save",
-        "FILE",
-        "save the model as .smoothlab, .arpa or .counts",
-        _save,
-        (),
-        files,
-        Kind.OUTSIDE,
-    ),
     Command(
         "export",
         "FILE",

@@ -11,10 +11,10 @@ from smoothlab.explanation.records import Number
 from smoothlab.exploration import phrase_ids
 from smoothlab.methods.registry import method_named
 from smoothlab.text.vocabulary import ABSENT
-from smoothlab_tui import figures
 from smoothlab_tui.commands.command import whole
-from smoothlab_tui.sheets.wording import amount
-from smoothlab_tui.view import View
+from smoothlab_tui.panes.wording import amount
+from smoothlab_tui.reports import figures
+from smoothlab_tui.session.view import View
 
 _PIECE = re.compile(r"\{\{|\}\}|\{[^{}]*\}|[{}]|[^{}]+")
 
@@ -146,6 +146,6 @@ def fill(caption: str, view: View) -> str:
 def _worked(figure: Figure, view: View) -> str:
     model = view.model
     if figure.method:
-        model.counts.require_counts()
-        model = model.vary(**vars(view.state.lineup.settings_for(figure.method, model.settings)))
+        model.require_counts()
+        model = model.vary(**vars(view.state.model_set.settings_for(figure.method, model.settings)))
     return FIGURES[figure.name](Asked(view, model, figure.argument))

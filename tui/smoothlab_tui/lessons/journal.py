@@ -6,11 +6,11 @@ from functools import partial
 
 from smoothlab import Settings, SmoothlabError
 from smoothlab.methods.parameters import written
-from smoothlab.settings import IMPORTED
-from smoothlab_tui.jobs import Job
-from smoothlab_tui.state import State
-from smoothlab_tui.view import View
-from smoothlab_tui.workbench import Workbench
+from smoothlab.model.settings import IMPORTED
+from smoothlab_tui.session.jobs import Job
+from smoothlab_tui.session.state import State
+from smoothlab_tui.session.view import View
+from smoothlab_tui.session.workbench import Workbench
 
 
 def _restated(state: State) -> list[str]:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from smoothlab_tui.state import State
+from smoothlab_tui.session.state import State
 
 
 class Scene(NamedTuple):

@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
-from smoothlab_tui import commands, opening
+from smoothlab_tui import commands
 from smoothlab_tui.lessons import script
 from smoothlab_tui.lessons.figures import fill
 from smoothlab_tui.lessons.performance import Performance, Scene
-from smoothlab_tui.workbench import Workbench
+from smoothlab_tui.session import opening
+from smoothlab_tui.session.workbench import Workbench
 
 
 def rehearse(path: Path) -> Performance:

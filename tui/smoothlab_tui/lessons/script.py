@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from smoothlab import InputError, SmoothlabError
-from smoothlab.text.reading import documents
+from smoothlab.files.sources import input_files
 from smoothlab_tui import commands
 from smoothlab_tui.commands.command import Kind
-from smoothlab_tui.jobs import Cancelled
 from smoothlab_tui.lessons.figures import parse_caption
+from smoothlab_tui.session.jobs import Cancelled
 
 MAX_CHARACTERS = 2_000_000
 MAX_STEPS = 1000
@@ -49,7 +49,7 @@ def blaming(name: str, line: Line) -> Iterator[None]:
 
 def read(path: Path) -> Script:
     text = ""
-    for block in documents([path])[0].blocks():
+    for block in input_files([path])[0].blocks():
         if len(text := text + block) > MAX_CHARACTERS:
             raise InputError(
                 f"{path} is too long for a lesson: it has over {MAX_CHARACTERS:,} characters. "

@@ -1,0 +1,72 @@
+"""Going through a whole trie, a stretch of neighbouring nodes at a time."""
+
+import numpy as np
+
+from smoothlab.counts.trie import Trie
+from smoothlab.support.arrays import Array, Floats, Ints, blocks
+
+BLOCK = 1 << 16
+
+
+class Speller:
+    """The words of whole stretches of a trie, far faster than `Trie.spell` finds them."""
+
+    def __init__(self, trie: Trie, order: int) -> None:
+        self._trie = trie
+        self._last = np.empty(trie.starts[max(order, 2)], np.int32)
+        self._last[: trie.starts[2]] = np.arange(trie.starts[2])
+        for length in range(2, order):
+            for part in node_blocks(trie, length):
+                self._last[part] = self._last.take(trie.suffix[part])
+
+    def words(self, nodes: slice, order: int) -> Ints:
+        """A row of word ids for each of these nodes."""
+        words = np.empty((order, nodes.stop - nodes.start), np.int32)
+        ancestors = np.arange(nodes.start, nodes.stop)
+        words[-1] = self._last.take(self._trie.suffix[nodes]) if order > 1 else ancestors
+        for column in words[-2::-1]:
+            histories = histories_of(self._trie, slice(int(ancestors[0]), int(ancestors[-1]) + 1))
+            ancestors = histories.take(ancestors - ancestors[0])
+            self._last.take(ancestors, out=column, mode="clip")
+        return words.T
+
+
+def node_blocks(trie: Trie, order: int, size: int = BLOCK) -> list[slice]:
+    """The nodes of one order, <s> among the unigrams, in blocks that suit a thread."""
+    start, stop = trie.starts[order : order + 2]
+    return [slice(at, min(at + size, stop)) for at in range(start, stop, size)]
+
+
+def histories_of(trie: Trie, nodes: slice) -> Ints:
+    """The history of each node in a stretch that is above the unigrams, and not empty."""
+    first, last = trie.history_of(np.array([nodes.start, nodes.stop - 1])).tolist()
+    rows_begun = np.bincount(
+        trie.first_child[first + 1 : last + 1] - nodes.start, minlength=nodes.stop - nodes.start
+    )
+    rows_begun[0] = first
+    return np.cumsum(rows_begun, out=rows_begun)
+
+
+class RowBlock:
+    """Some neighbouring histories, and all of their successors."""
+
+    def __init__(self, trie: Trie, histories: slice) -> None:
+        bounds = trie.first_child[histories.start : histories.stop + 1]
+        self.histories, self.nodes = histories, slice(int(bounds[0]), int(bounds[-1]))
+        self._widths = np.diff(bounds)
+        self._row_of = np.repeat(np.arange(len(self._widths)), self._widths)
+
+    def sum(self, values: Array) -> Floats:
+        """One sum for each history, of a value for each successor."""
+        return np.bincount(self._row_of, values, len(self._widths)).astype(np.float64, copy=False)
+
+    def spread(self, values: Floats) -> Floats:
+        """Each history's value, for each of its successors."""
+        return values.take(self._row_of)
+
+
+def history_blocks(trie: Trie, order: int) -> list[slice]:
+    """The histories of an order from 2, in blocks whose successors suit a thread."""
+    first, stop = trie.starts[order - 1 : order + 1]
+    parts = blocks(trie.first_child[first : stop + 1], BLOCK)
+    return [slice(first + low, first + high) for low, high in parts]

@@ -1,0 +1,25 @@
+"""Looking through a corpus and its counts."""
+
+from smoothlab.exploration.ngrams import (
+    Grid,
+    Ngram,
+    Overview,
+    commonest,
+    grid,
+    overview,
+    phrase_ids,
+    rank_frequencies,
+    vocabulary_contents,
+)
+
+__all__ = [
+    "Grid",
+    "Ngram",
+    "Overview",
+    "commonest",
+    "grid",
+    "overview",
+    "phrase_ids",
+    "rank_frequencies",
+    "vocabulary_contents",
+]

@@ -1,0 +1,133 @@
+"""The fast way through a large ARPA file: compiled, and eight bytes at a time.
+
+It gives up on a block that has anything unusual in it, and `arpa_entries` reads that line by line.
+Positions are unsigned, which spares Numba a test for a negative index at every read.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from smoothlab.formats.ngram_lines import MINUS, NEWLINE, PADDING, POINT, SPACE, ZERO, eights
+from smoothlab.support.arrays import Array, Floats, Ints
+from smoothlab.support.kernels import WORTH_COMPILING, Kernel, subroutine
+
+FIRST_BYTES = np.array([(1 << 8 * length) - 1 for length in range(8)] + [-1], np.int64)
+
+_PLUS, _EXPONENT = b"+e"
+_MOST_MANTISSA = 10**17
+_POWERS = np.array([float(10**exponent) for exponent in range(100)])
+_BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, np.newaxis], axis=1, bitorder="little")
+_BITS_SET = _BITS.sum(axis=1, dtype=np.uint8)
+_PLACES_SET = np.argsort(1 - _BITS, axis=1, kind="stable").astype("<u4").view("<i8")
+
+
+class Scanned(NamedTuple):
+    padded: bytes
+    numbers: Floats  # A row for each entry: its probability and its backoff weight.
+    starts: Ints  # Of each word.
+    stops: Ints
+    lines: int
+
+
+def scan(text: bytes, order: int) -> Scanned | None:
+    """`text` is whole lines."""
+    padded = text + PADDING
+    data, gaps = np.frombuffer(padded, np.uint8)[: len(text)], np.empty(len(padded), np.uint32)
+    is_gap = np.packbits(data <= SPACE, bitorder="little")
+    gaps = gaps[: _places.sized(WORTH_COMPILING)(is_gap, eights(gaps.data)[::4])]
+    numbers = np.empty((len(gaps) // (order + 1) + 1, 2))
+    starts, stops = np.empty((2, len(gaps)), np.uint32)
+    entries, lines = _scan.sized(WORTH_COMPILING)(
+        data, eights(padded), gaps, order, numbers.ravel(), starts, stops
+    )
+    words = slice(entries * order)
+    return (
+        None
+        if entries < 0
+        else Scanned(padded, numbers[:entries], starts[words], stops[words], lines)
+    )
+
+
+@Kernel
+def _places(bits: Array, pairs: Ints) -> int:
+    """`flatnonzero` of packed bits. It writes eight places a byte, two at a time, some spare."""
+    found = np.uint64(0)
+    for at in range(len(bits)):
+        byte = bits[at]
+        for pair in range(4):
+            pairs[found + np.uint64(2 * pair)] = 0x800000008 * at + _PLACES_SET[byte, pair]
+        found += _BITS_SET[byte]
+    return int(found)
+
+
+@subroutine
+def _digits(data: Array, at: int, value: int) -> tuple[int, int]:
+    """It stops at the gap that ends the field, if not before."""
+    while ZERO <= data[at] <= ZERO + 9 and value < _MOST_MANTISSA:
+        value = value * 10 + (data[at] - ZERO)
+        at += 1
+    return at, value
+
+
+@subroutine
+def _any_decimal(data: Array, start: int, stop: int) -> float:
+    point, mantissa = _digits(data, start, 0)
+    at, decimals = point, 0
+    if data[point] == POINT:
+        at, mantissa = _digits(data, point + 1, mantissa)
+        decimals = at - point - 1
+    if at + 2 < stop and data[at] | 32 == _EXPONENT and data[at + 1] in (MINUS, _PLUS):
+        sign = 1 if data[at + 1] == MINUS else -1
+        at, exponent = _digits(data, at + 2, 0)
+        decimals += sign * exponent
+    if at < stop or point == start or not 0 <= decimals < len(_POWERS):
+        return np.nan
+    return float(mantissa / _POWERS[decimals])
+
+
+@subroutine
+def _short_decimal(text: Ints, start: int, stop: int) -> float:
+    """One digit, a point and up to eight more, as nearly all are; otherwise -1."""
+    head, decimals = text[np.uint64(start)], stop - start - 2
+    whole = (head & 0xFFFF) - (POINT << 8 | ZERO)
+    if decimals < 0 or decimals > 8 or whole < 0 or whole > 9:
+        return -1.0
+    digits = (text[np.uint64(start + 2)] ^ 0x3030303030303030) & FIRST_BYTES[decimals]
+    if (digits | digits + 0x0606060606060606) & ~0x0F0F0F0F0F0F0F0F:
+        return -1.0
+    digits = (digits * 10 + (digits >> 8)) & 0x00FF00FF00FF00FF
+    digits = (digits * 100 + (digits >> 16)) & 0x0000FFFF0000FFFF
+    digits = (digits * 10_000 + (digits >> 32)) & 0xFFFFFFFF
+    return float((whole * 10**8 + digits) / 1e8)
+
+
+@Kernel
+def _scan(
+    data: Array, text: Ints, gaps: Ints, order: int, numbers: Floats, starts: Ints, stops: Ints
+) -> tuple[int, int]:
+    """How many entries and lines there are, or -1. A field that is no plain number gives NaN."""
+    start = entries = words = lines = fields = 0
+    for gap in range(len(gaps)):
+        stop = int(np.int64(gaps[gap]))
+        if stop > start:
+            if 0 < fields <= order:
+                starts[np.uint64(words)], stops[np.uint64(words)] = start, stop
+                words += 1
+            else:
+                negative = data[np.uint64(start)] == MINUS
+                size = _short_decimal(text, start + negative, stop)
+                if size < 0:
+                    size = _any_decimal(data, start + negative, stop)
+                numbers[np.uint64(2 * entries + 1)] = 0
+                numbers[np.uint64(2 * entries + (fields > 0))] = -size if negative else size
+            fields += 1
+        byte = data[gaps[gap]]
+        if byte == NEWLINE:
+            if 0 < fields <= order or fields > order + 2:
+                return -1, 0
+            entries, lines, fields = entries + (fields > 0), lines + 1, 0
+        elif not (1 << SPACE | 0b11111 << 9) >> byte & 1:  # A control character, within a word.
+            return -1, 0
+        start = stop + 1
+    return entries, lines

@@ -1,0 +1,54 @@
+"""A backoff table as an ARPA file."""
+
+from functools import partial
+from typing import BinaryIO
+
+import numpy as np
+
+from smoothlab.counts.backoff_table import BackoffTable
+from smoothlab.errors import SettingError
+from smoothlab.formats.arpa.tables import LOG_ZERO, backoffs, filled, written
+from smoothlab.formats.ngram_writing import NO_NUMBERS, LineWriter
+from smoothlab.support.arrays import Floats
+
+_LARGEST = 1e9
+
+
+def check_markers(markers: str) -> None:
+    """Refuse what an ARPA file can't say. No start marker is fine: <s> then predicts nothing."""
+    if markers in ("start", "none"):
+        raise SettingError(
+            f"With --markers {markers} the end of a sentence has no probability, but programs that "
+            "read ARPA files score it. Use --markers both or end, or save the model as .smoothlab."
+        )
+
+
+def write_arpa(table: BackoffTable, file: BinaryIO) -> None:
+    trie = table.trie
+    check_markers(trie.markers)
+    kept, logs = written(table), filled(table)
+    sizes = [
+        int(np.count_nonzero(kept[trie.history_span(order + 1)]))
+        for order in range(1, table.order + 1)
+    ]
+    if table.order == 1:  # KenLM can't load unigrams alone.
+        sizes.append(0)
+
+    def numbers(order: int, nodes: slice) -> tuple[Floats, Floats]:
+        probabilities = _bounded(np.where(logs[nodes] > -np.inf, logs[nodes], LOG_ZERO), 0)
+        if order < table.order:
+            return probabilities, _bounded(backoffs(table, nodes), _LARGEST)
+        return probabilities, np.zeros_like(probabilities) if order == 1 else NO_NUMBERS
+
+    header = "".join(f"ngram {order}={size}\n" for order, size in enumerate(sizes, start=1))
+    file.write(f"\\data\\\n{header}".encode())
+    lines = LineWriter(trie, table.order, file)
+    for order, size in enumerate(sizes, start=1):
+        file.write(f"\n\\{order}-grams:\n".encode())
+        if size:
+            lines.write(order, kept, partial(numbers, order))
+    file.write(b"\n\\end\\\n")
+
+
+def _bounded(logs: Floats, most: float) -> Floats:
+    return logs.clip(-_LARGEST, most, dtype=np.float64)

@@ -1,0 +1,192 @@
+"""Named arrays and a description in one file: safetensors' layout, with checksums.
+
+The safetensors library copies each array as it loads, so the layout is mapped here instead.
+"""
+
+import json
+import os
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from itertools import accumulate
+from mmap import mmap
+from typing import Any, BinaryIO
+
+import numpy as np
+from xxhash import xxh3_64
+
+from smoothlab.errors import InputError
+from smoothlab.files.kinds import SAVED_SIGNATURE
+from smoothlab.support.arrays import Array, Arrays
+from smoothlab.support.progress import report
+from smoothlab.support.threads import in_threads
+
+VERSION = 1
+
+Inspect = Callable[[int, int], bool]  # Whether the items from a start to a stop make sense.
+
+_DTYPES = {"U8": "u1", "I32": "<i4", "I64": "<i8", "U64": "<u8", "F32": "<f4", "F64": "<f8"}
+_CODES = {np.dtype(dtype): code for code, dtype in _DTYPES.items()}
+_BLOCK_BYTES = 1 << 20  # Part of the format: an array's checksum is that of its blocks' checksums.
+_BLOCKS_PER_JOB = 8
+_WRITE_BYTES = 1 << 25
+_ALIGNMENT = 64
+_LENGTH_BYTES = 8
+_OPENING = SAVED_SIGNATURE + b',"checksum":"'
+_CHECKSUM_DIGITS = 16
+
+
+def write_container(file: BinaryIO, description: Mapping[str, Any], given: Arrays) -> None:
+    from concurrent.futures import ThreadPoolExecutor
+
+    # The layout allows no gaps, so wider items go first and every array stays aligned.
+    arrays = {
+        name: np.ascontiguousarray(array, array.dtype.newbyteorder("<"))
+        for name, array in sorted(given.items(), key=lambda item: (-item[1].itemsize, item[0]))
+    }
+    file.seek(len(_header(description, arrays, dict.fromkeys(arrays, "0" * _CHECKSUM_DIGITS))))
+    total = sum(array.nbytes for array in arrays.values())
+    if hasattr(os, "posix_fallocate"):  # Writing is much faster into space that is set aside.
+        with suppress(OSError):
+            os.posix_fallocate(file.fileno(), file.tell(), total)
+    with ThreadPoolExecutor(1) as pool:
+        checksums = pool.map(_checksum, arrays.values())
+        for array in arrays.values():
+            for start in range(0, array.nbytes, _WRITE_BYTES):
+                file.write(array.view(np.uint8)[start : start + _WRITE_BYTES].data)
+                report("Saving", min(1, file.tell() / total))
+    file.seek(0)
+    file.write(_header(description, arrays, dict(zip(arrays, checksums, strict=True))))
+
+
+def _header(description: Mapping[str, Any], arrays: Arrays, checksums: Mapping[str, str]) -> bytes:
+    metadata = {
+        "format": "smoothlab",
+        "checksum": "0" * _CHECKSUM_DIGITS,
+        "version": str(VERSION),
+        "model": _json(description),
+        "checksums": _json(checksums),
+    }
+    ends = accumulate(array.nbytes for array in arrays.values())
+    entries = {
+        name: {"dtype": _CODES[a.dtype], "shape": [len(a)], "data_offsets": [end - a.nbytes, end]}
+        for (name, a), end in zip(arrays.items(), ends, strict=True)
+    }
+    header = _json({"__metadata__": metadata, **entries}).encode()
+    header += b" " * (-(_LENGTH_BYTES + len(header)) % _ALIGNMENT)
+    return len(header).to_bytes(_LENGTH_BYTES, "little") + _sealed(header)
+
+
+def _json(value: Any) -> str:
+    return json.dumps(value, separators=(",", ":"))
+
+
+def _sealed(header: bytes) -> bytes:
+    """The header with, in its place, the checksum of all that follows that place."""
+    rest = header[len(_OPENING) + _CHECKSUM_DIGITS :]
+    return _OPENING + xxh3_64(rest).hexdigest().encode() + rest
+
+
+def _checksum(array: Array, inspect: Inspect | None = None) -> str:
+    """Each block is inspected while it is still in the cache. One that fails spoils the sum."""
+    step = _BLOCK_BYTES // array.itemsize
+
+    def digest(start: int) -> bytes:
+        block = xxh3_64()
+        block.update(array[start : start + step].data)  # This form lets other threads run.
+        sound = inspect is None or inspect(start, min(start + step, len(array)))
+        return block.digest() if sound else b""
+
+    starts = range(0, len(array), step)
+    jobs = (starts[at : at + _BLOCKS_PER_JOB] for at in range(0, len(starts), _BLOCKS_PER_JOB))
+    spread = in_threads if inspect else map  # While saving, the other core is writing.
+    return xxh3_64(b"".join(spread(lambda job: b"".join(map(digest, job)), jobs))).hexdigest()
+
+
+class Container(Mapping[str, Array]):
+    """Opening checks the header and the lengths. An array is checked when it is first taken."""
+
+    def __init__(self, name: str, data: mmap | bytes) -> None:
+        self.name = name
+        self.unchecked: dict[str, Array] = {}
+        self.inspections: dict[str, Inspect] = {}
+        self._checked: set[str] = set()
+        start = _LENGTH_BYTES + int.from_bytes(data[:_LENGTH_BYTES], "little")
+        if start > len(data):
+            raise self.damage("it is cut short")
+        header = data[_LENGTH_BYTES:start]
+        if header != _sealed(header):
+            raise self.damage("its header fails its checksum")
+        with self.parsing():
+            entries = json.loads(header)
+            metadata = entries.pop("__metadata__")
+            self._check_version(int(metadata["version"]))
+            self.description: dict[str, Any] = json.loads(metadata["model"])
+            checksums = json.loads(metadata["checksums"])
+            self._checksums = {array: checksums[array] for array in entries}
+            self._map(entries, data, start)
+
+    def _check_version(self, version: int) -> None:
+        if not 1 <= version <= VERSION:
+            raise InputError(
+                f"{self.name} is in version {version} of the saved format, and this smoothlab "
+                f"reads up to version {VERSION}. Upgrade smoothlab."
+            )
+
+    def _map(self, entries: Mapping[str, Any], data: mmap | bytes, start: int) -> None:
+        at = start
+        for name, entry in sorted(entries.items(), key=lambda item: item[1]["data_offsets"]):
+            dtype, (length,) = np.dtype(_DTYPES[entry["dtype"]]), entry["shape"]
+            end = at + length * dtype.itemsize
+            if end > len(data):
+                raise self.damage("it is cut short")
+            if (
+                end < at
+                or at % dtype.itemsize
+                or entry["data_offsets"] != [at - start, end - start]
+            ):
+                raise self.damage(f"its array {name!r} is out of place")
+            self.unchecked[name] = np.frombuffer(data, dtype, length, at)
+            at = end
+        if at != len(data):
+            raise self.damage("something follows its end")
+
+    def damage(self, cause: str) -> InputError:
+        return InputError(f"{self.name} is damaged: {cause}. Copy it again, or save it anew.")
+
+    @contextmanager
+    def parsing(self) -> Iterator[None]:
+        """Report a header that has a sound checksum, but not what the format asks for."""
+        try:
+            yield
+        except InputError:
+            raise
+        except (
+            ValueError,
+            TypeError,
+            LookupError,
+            AttributeError,
+            ArithmeticError,
+            RecursionError,
+        ):
+            raise self.damage("its header doesn't describe a model") from None
+
+    def __getitem__(self, name: str) -> Array:
+        array = self.unchecked[name]
+        if name not in self._checked:
+            if _checksum(array, self.inspections.get(name, _anything)) != self._checksums[name]:
+                raise self.damage(f"its array {name!r} fails its check")
+            self._checked.add(name)
+        return array
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.unchecked
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.unchecked)
+
+    def __len__(self) -> int:
+        return len(self.unchecked)
+
+
+def _anything(start: int, stop: int) -> bool:
+    return True

@@ -1,0 +1,127 @@
+"""A weighted mean of backoff tables as one table, over all of their words and n-grams."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain, zip_longest
+
+import numpy as np
+
+from smoothlab.counts.backoff_table import BackoffTable
+from smoothlab.counts.building import across_sentences, build, markers_named
+from smoothlab.counts.counts import Counts
+from smoothlab.counts.trie import Trie
+from smoothlab.counts.walking import RowBlock, Speller, histories_of, history_blocks, node_blocks
+from smoothlab.formats.arpa.tables import LOG_ZERO, power, written
+from smoothlab.support.arrays import Floats, Ints
+from smoothlab.support.memory import require_memory
+from smoothlab.support.threads import each_in_threads
+from smoothlab.text.stream import translation
+from smoothlab.text.vocabulary import ABSENT, END, UNKNOWN, Vocabulary
+
+_BYTES_PER_NGRAM = 44
+_NOTHING = 1e-12  # A sum this close to 1 is 1, but for rounding.
+_RESERVED_MASS = 1e-6  # For the unlisted words of a row whose listed ones claim everything.
+
+
+class Part:
+    """A table, asked about the words of a larger vocabulary."""
+
+    def __init__(self, table: BackoffTable, union: Vocabulary) -> None:
+        self.table, self.trie, self.union = table, table.trie, union
+        self.ids = translation(union, self.trie.vocabulary)
+        # <unk> shares its probability evenly with the words that it stands for here.
+        lacked = self.ids == UNKNOWN
+        self.log_share = -np.log10(np.count_nonzero(lacked)) * lacked
+
+    def score(self, tokens: Ints) -> Floats:
+        """log10 of each token's probability."""
+        logs: Floats = self.table.score(self.ids.take(tokens))[0] + self.log_share.take(tokens)
+        return logs
+
+    def ngrams(self) -> Iterator[Iterator[Ints]]:
+        """For each order from 2, blocks of those that it lists, in the union's ids."""
+        speller, kept = Speller(self.trie, self.table.order), written(self.table)
+        ids = translation(self.trie.vocabulary, self.union)
+
+        def of_order(order: int) -> Iterator[Ints]:
+            for nodes in node_blocks(self.trie, order):
+                ngrams = ids.take(speller.words(nodes, order).T).T
+                chosen = kept[nodes] & ~across_sentences(ngrams)
+                yield ngrams if chosen.all() else ngrams[chosen]
+
+        return map(of_order, range(2, self.table.order + 1))
+
+    def add_to(self, mean: Floats, weight: float, union: Trie) -> None:
+        """Add its weighted probability of each of the union's n-grams, an order at a time."""
+        table, words = self.table, len(self.ids)
+        twins = np.zeros(union.starts[-1], np.int32)  # Its own node for each of the union's.
+        logs = np.empty(union.starts[-1])
+        twins[:words], logs[:words] = self.ids, table.log_probability.take(self.ids)
+        logs[:words] += self.log_share
+        mean[:words] += weight * power(logs[:words])
+
+        def add(order: int, nodes: slice) -> None:
+            found = logs.take(suffixes := union.suffix[nodes])
+            if order <= table.order:
+                histories = twins.take(histories_of(union, nodes))
+                found += table.log_backoff.take(histories)
+                twins[nodes] = own = self._children(histories, twins.take(suffixes))
+                listed = np.flatnonzero(table.listed(own))
+                last = union.last_words(suffixes.take(listed), order - 1)
+                found[listed] = table.log_probability[own[listed]] + self.log_share.take(last)
+            logs[nodes] = found
+            mean[nodes] += weight * power(found)
+
+        for order in range(2, union.order + 1):
+            each_in_threads(partial(add, order), node_blocks(union, order), f"Mixing {order}-grams")
+
+    def _children(self, histories: Ints, suffixes: Ints) -> Ints:
+        """The node with each history and suffix, or ABSENT: binary searches, all abreast."""
+        first_child, suffix = self.trie.first_child, self.trie.suffix
+        low = first_child.take(histories)
+        size = (first_child.take(histories + 1) - low) * (suffixes != ABSENT)
+        going = np.flatnonzero(size > 1)
+        while len(going):
+            half = size.take(going) >> 1
+            low[going] += half * (suffix.take(low.take(going) + half) <= suffixes.take(going))
+            size[going] -= half
+            going = going[size.take(going) > 1]
+        found: Ints = low * ((size > 0) & (suffix.take(low, mode="clip") == suffixes))
+        return found
+
+
+def weighted_mean(parts: Sequence[Part], weights: Sequence[float]) -> BackoffTable:
+    """Exact for the listed n-grams. Backoff weights are recomputed so that rows sum to 1."""
+    trie = _union(parts)
+    mean, backoff = np.zeros(trie.starts[-1]), np.zeros(trie.starts[-2])
+    for part, weight in zip(parts, weights, strict=True):
+        part.add_to(mean, weight, trie)
+    mean[:END] = 0
+    mean[trie.span(1)] /= mean[trie.span(1)].sum()
+
+    def normalise(histories: slice) -> None:
+        rows = RowBlock(trie, histories)
+        listed = rows.sum(mean[rows.nodes])
+        left, lower_left = 1 - listed, 1 - rows.sum(mean.take(trie.suffix[rows.nodes]))
+        full, spent = lower_left < _NOTHING, left < _NOTHING
+        if full.any() or spent.any():
+            left = np.where(full, 0, np.where(spent, _RESERVED_MASS, left))
+            scale = np.divide(1 - left, listed, out=np.ones(len(left)), where=listed > 0)
+            mean[rows.nodes] *= rows.spread(scale)
+        backoff[histories] = np.log10(np.where(full, 1, left) / np.where(full, 1, lower_left))
+
+    for order in range(2, trie.order + 1):
+        each_in_threads(normalise, history_blocks(trie, order), f"Normalising {order}-grams")
+    never = np.flatnonzero(mean[: UNKNOWN + 1] == 0)
+    np.log10(np.maximum(mean, 10**LOG_ZERO, out=mean), out=mean)
+    mean[never] = -np.inf
+    return BackoffTable(trie, trie.order, {"log_probability": mean, "log_backoff": backoff})
+
+
+def _union(parts: Sequence[Part]) -> Counts:
+    most = sum(part.trie.starts[part.table.order + 1] for part in parts)
+    require_memory(_BYTES_PER_NGRAM * most, f"Mixing {most:,} n-grams", "Prune the models first.")
+    orders = zip_longest(*(part.ngrams() for part in parts), fillvalue=())
+    built = build(len(parts[0].union), map(chain.from_iterable, orders))
+    markers = markers_named(any(part.trie.has_start for part in parts), parts[0].trie.has_end)
+    return Counts(parts[0].union, markers, built.starts, built.arrays)

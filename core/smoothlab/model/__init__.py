@@ -1,0 +1,1 @@
+"""A model: its settings, what it scores and what it predicts."""

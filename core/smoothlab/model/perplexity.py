@@ -1,0 +1,77 @@
+"""Perplexity."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from smoothlab.errors import InputError
+from smoothlab.model.scores import is_unknown, power_of_ten
+from smoothlab.support.arrays import Floats, Ints
+from smoothlab.text.stream import blank_lines
+from smoothlab.text.vocabulary import END
+
+
+@dataclass(frozen=True)
+class Perplexity:
+    """`tokens`, the denominator, is the words plus the end markers. Blank lines are left out."""
+
+    log10_known: float = 0.0
+    log10_unknown: float = 0.0
+    tokens: int = 0
+    unknown: int = 0
+    sentences: int = 0
+    zeros: int = 0  # Tokens with a probability of 0.
+
+    @classmethod
+    def of(cls, ids: Ints, log10: Floats, scores_end: bool) -> "Perplexity":
+        blank, unknown = blank_lines(ids), is_unknown(ids)
+        blanks = int(np.count_nonzero(blank))
+        sentences = int(np.count_nonzero(ids == END)) - blanks
+        return cls(
+            float(log10[~(blank | unknown)].sum()),
+            float(log10[unknown].sum()),
+            len(ids) - blanks - sentences * (not scores_end),
+            int(np.count_nonzero(unknown)),
+            sentences,
+            int(np.count_nonzero((log10 == -np.inf) & ~blank)),
+        )
+
+    @classmethod
+    def total(cls, parts: Iterable["Perplexity"]) -> "Perplexity":
+        whole = cls(*map(sum, zip(*(vars(part).values() for part in parts), strict=True)))
+        cls.require_words(whole.tokens)
+        return whole
+
+    @staticmethod
+    def require_words(tokens: int) -> None:
+        if not tokens:
+            raise InputError(
+                "The test text has no words. Give some sentences. "
+                "(In Python, a generator can be read only once.)"
+            )
+
+    @property
+    def log10_probability(self) -> float:
+        return self.log10_known + self.log10_unknown
+
+    @property
+    def perplexity(self) -> float:
+        return power_of_ten(-self.log10_probability / self.tokens)
+
+    @property
+    def perplexity_known(self) -> float:
+        """With unknown words left out: the figure to rank methods by."""
+        known = self.tokens - self.unknown
+        return power_of_ten(-self.log10_known / known) if known else np.inf
+
+    @property
+    def unknown_rate(self) -> float:
+        return self.unknown / self.tokens
+
+    def __repr__(self) -> str:
+        return (
+            f"Perplexity(perplexity={self.perplexity:.6g}, "
+            f"perplexity_known={self.perplexity_known:.6g}, "
+            f"tokens={self.tokens}, unknown={self.unknown}, sentences={self.sentences})"
+        )

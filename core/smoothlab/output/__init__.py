@@ -1,0 +1,1 @@
+"""Text and tables, written for people and for programs."""

@@ -1,0 +1,1 @@
+"""Arrays, threads, kernels, memory and progress: nothing here knows about language."""

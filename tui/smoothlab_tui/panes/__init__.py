@@ -1,0 +1,45 @@
+"""Each view of the workbench as a Content of styled lines, with no screen in sight."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from smoothlab import SmoothlabError
+from smoothlab_tui.panes import charts, corpus, counts, match, methods, sentence, why
+from smoothlab_tui.panes.content import Content, Room, saying
+from smoothlab_tui.session.jobs import Pending
+from smoothlab_tui.session.view import View
+
+Draw = Callable[[View, Room], Content]
+
+
+class Tab(NamedTuple):
+    title: str
+    draw: Draw
+    listed: bool = True  # Whether it has a tab even while it is not open.
+
+
+# Each is opened by the command of the same name.
+VIEWS = {
+    "words": Tab("Words", sentence.words),
+    "why": Tab("Why", why.full),
+    "methods": Tab("Methods", methods.by_word),
+    "next": Tab("Next", sentence.next_words),
+    "grid": Tab("Grid", counts.grid),
+    "ngrams": Tab("N-grams", counts.ngrams),
+    "overview": Tab("Overview", counts.overview),
+    "plot": Tab("Plots", charts.plot),
+    "test": Tab("Test", methods.perplexities),
+    "tune": Tab("Tune", charts.tuning),
+    "match": Tab("Match", match.match, listed=False),
+    "vocabulary": Tab("Vocabulary", counts.vocabulary, listed=False),
+    "pins": Tab("Pins", sentence.pins, listed=False),
+    "corpus": Tab("Corpus", corpus.corpus, listed=False),
+}
+
+
+def drawn(title: str, draw: Draw, view: View, room: Room) -> Content:
+    """The content; or one that says why there is none."""
+    try:
+        return draw(view, room)
+    except SmoothlabError as error:
+        return saying(title, room, str(error), role="dim" if isinstance(error, Pending) else "warn")

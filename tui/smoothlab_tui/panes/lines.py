@@ -1,0 +1,179 @@
+"""Styled lines that are exactly as wide as they say, whatever text is in them."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
+from itertools import accumulate
+from typing import NamedTuple
+
+from rich.cells import get_character_cell_size
+
+from smoothlab.output.escaping import inert
+from smoothlab_tui.reports.figures import bar
+
+# Terminals disagree on the width of joined, toned and restyled emoji, so they are shown plain.
+_UNSURE_WIDTH = re.compile("[\u200d\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]")
+
+
+class Span(NamedTuple):
+    text: str
+    role: str = ""  # Its style, by a name that app.tcss gives a colour.
+    command: str = ""  # What a click on it runs.
+
+
+Line = list[Span]
+
+
+@lru_cache(maxsize=4096)
+def shown(text: str) -> str:
+    return _UNSURE_WIDTH.sub("", inert(text))
+
+
+@cache
+def _cells(character: str) -> int:
+    """Most terminals give a cell to a vowel sign that stands beside its letter, as in Hindi."""
+    return 1 if unicodedata.category(character) == "Mc" else get_character_cell_size(character)
+
+
+@lru_cache(maxsize=4096)
+def width_of(text: str) -> int:
+    text = shown(text)
+    return len(text) if text.isascii() else sum(map(_cells, text))
+
+
+def fitting(text: str, width: int) -> int:
+    """How many of its first characters fit in this many cells."""
+    return bisect_right(list(accumulate(map(width_of, text[: 4 * width + 4]))), width)
+
+
+def _pieces(word: str, width: int) -> Iterator[str]:
+    while width_of(word) > width:
+        yield word[: (stop := fitting(word, width))]
+        word = word[stop:]
+    yield word
+
+
+def length(line: Iterable[Span]) -> int:
+    return sum([width_of(span.text) for span in line])
+
+
+def fit(text: str, width: int, right: bool = False, keep_end: bool = False) -> str:
+    """Padded, or cut with an ellipsis, to this many cells."""
+    spare = width - width_of(text)
+    if spare >= 0:
+        return " " * spare + text if right else text + " " * spare
+    if width < 1:
+        return ""
+    text = shown(text)
+    if keep_end:
+        return fit("…" + text[len(text) - fitting(text[::-1], width - 1) :], width, right)
+    return fit(text[: fitting(text, width - 1)] + "…", width, right)
+
+
+def cut(line: Line, width: int) -> Line:
+    kept: Line = []
+    for span in line:
+        if (size := width_of(span.text)) > width:
+            return [*kept, span._replace(text=fit(span.text, width))]
+        kept.append(span)
+        width -= size
+    return kept
+
+
+def wrap(text: str, width: int, role: str = "", indent: int = 0) -> list[Line]:
+    """Broken at spaces, but not at no-break ones. Lines after the first are indented."""
+    if width_of(text) <= width:
+        return [[Span(text.replace("\xa0", " "), role)]]
+    room = max(2, width - indent)
+    lines, line, used = [], "", 0
+    for word in shown(text).split(" "):
+        for piece in _pieces(word, room):
+            size = width_of(piece)
+            if used and used + 1 + size > width:
+                lines.append(line)
+                line, used = " " * indent + piece, indent + size
+            else:
+                line, used = f"{line} {piece}" if used else piece, used + size + bool(used)
+    return [[Span(each.replace("\xa0", " "), role)] for each in (*lines, line)]
+
+
+def spaced(parts: Iterable[Line], width: int, gap: str = "   ") -> Line:
+    """Those of the parts that fit on one line, first come first served."""
+    line: Line = []
+    for part in parts:
+        needed = length(part) + len(gap) * bool(line)
+        if part and (needed <= width or not line):
+            line += [Span(gap, "dim"), *part] if line else part
+            width -= needed
+    return line
+
+
+def switch(options: Iterable[str], chosen: str, command: str) -> Line:
+    """Options side by side, each a click away."""
+    return [
+        Span(f"[{name}]", "accent") if name == chosen else Span(f" {name} ", "dim", command + name)
+        for name in options
+    ]
+
+
+class Bar(NamedTuple):
+    share: float
+    role: str = "bar"
+
+
+class Column(NamedTuple):
+    title: str
+    width: int  # The least, if it stretches.
+    right: bool = False
+    stretch: bool = False
+    spare: int = 0  # Where there is no room, the highest goes first. 0 always stays.
+    keep_end: bool = False
+    command: str = ""
+
+
+class Columns:
+    def __init__(self, width: int, *columns: Column, gap: int = 1) -> None:
+        kept = {at: column for at, column in enumerate(columns) if column.width}
+
+        def left_over() -> int:
+            return width + gap - sum(column.width + gap for column in kept.values())
+
+        while left_over() < 0 and any(column.spare for column in kept.values()):
+            del kept[max(kept, key=lambda at: kept[at].spare)]
+        stretching = [at for at, column in kept.items() if column.stretch]
+        extra = left_over() // max(1, len(stretching))
+        for at in stretching:
+            kept[at] = kept[at]._replace(width=max(1, kept[at].width + extra))
+        self._kept, self._gap = kept, " " * gap
+        self.head = self.row(*(Span(column.title, "head", column.command) for column in columns))
+
+    def row(self, *cells: str | Span | Bar) -> Line:
+        line: Line = []
+        for at, column in self._kept.items():
+            cell = cells[at] if at < len(cells) else ""
+            gap = self._gap * bool(line)
+            if isinstance(cell, Bar):
+                line.append(Span(gap + bar(cell.share, column.width), cell.role))
+                continue
+            text, role, command = (cell, "", "") if isinstance(cell, str) else cell
+            text = fit(text, column.width, column.right, column.keep_end)
+            line.append(Span(gap + text, role, command))
+        return line
+
+
+def widest(texts: Iterable[str], least: int, most: int) -> int:
+    return max(least, min(most, max(map(width_of, texts), default=0)))
+
+
+def around(sizes: Sequence[int], centre: int, room: int) -> range:
+    """As many neighbours as fit in the room: from the start if that reaches `centre`."""
+    first, stop, used = centre, centre + 1, sizes[centre]
+    while first and used + sizes[first - 1] <= room:
+        first -= 1
+        used += sizes[first]
+    while stop < len(sizes) and used + sizes[stop] <= room:
+        used += sizes[stop]
+        stop += 1
+    return range(first, stop)

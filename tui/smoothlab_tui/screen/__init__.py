@@ -1,0 +1,1 @@
+"""The full screen, in Textual. Widgets draw lines, and never call each other."""

@@ -1,0 +1,103 @@
+"""The full-screen workbench."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from typing import ClassVar
+
+from textual.app import App, ComposeResult
+
+from smoothlab import SmoothlabError
+from smoothlab.errors import one_of
+from smoothlab_tui.screen.controls import Controls
+from smoothlab_tui.screen.lines import Chosen
+from smoothlab_tui.screen.pauses import Freezer
+from smoothlab_tui.screen.role_styles import RoleStyles
+from smoothlab_tui.session.workbench import Workbench
+
+
+class Smoothlab(App[SmoothlabError]):
+    """It exits with an error if the corpus that it was started on can't be opened."""
+
+    CSS_PATH = "app.tcss"
+    TITLE = "smoothlab"
+    ENABLE_COMMAND_PALETTE = False  # The menu of commands is the palette.
+    AUTO_FOCUS: ClassVar[str | None] = "#entry, TextArea"
+
+    def __init__(
+        self, bench: Workbench, start: Callable[["Smoothlab"], None] = lambda _: None
+    ) -> None:
+        super().__init__()
+        self.bench, self._start = bench, start
+        self._role_styles = RoleStyles()
+        self._freezer = Freezer(bench.model.counts)
+        self.controls = Controls(bench, self._role_styles)
+        bench.front |= {
+            "help": self._help,
+            "paste": self._paste_box,
+            "theme": self._change_theme,
+            "quit": lambda _: self.exit(),
+        }
+
+    def compose(self) -> ComposeResult:
+        yield from (self._role_styles, self.controls.board)
+
+    def on_mount(self) -> None:
+        loop = asyncio.get_running_loop()
+
+        def post(finish: Callable[[], None]) -> None:
+            with suppress(RuntimeError):  # The app has closed.
+                loop.call_soon_threadsafe(self.call_next, self._finished, finish)
+
+        self.bench.jobs.post = post
+        self.bench.warm()
+        self.theme_changed_signal.subscribe(self, lambda _: self.call_after_refresh(self._recolour))
+        self.set_interval(0.1, self._show_progress)
+        self.controls.follow()
+        self._start(self)
+
+    def on_unmount(self) -> None:
+        self.bench.jobs.close()
+
+    def on_resized(self) -> None:
+        self.controls.redraw()
+
+    def on_chosen(self, message: Chosen) -> None:
+        self.controls.clicked(message.command)
+
+    def _recolour(self) -> None:
+        self.controls.redraw()
+        self.controls.board.recolour()
+
+    def _show_progress(self) -> None:
+        if self.bench.jobs.running:
+            self.controls.board.show_status(self.bench, self.controls.waiting)
+
+    def _finished(self, finish: Callable[[], None]) -> None:
+        bench, text = self.bench, self.bench.state.text
+        finish()
+        bench.stale()
+        if bench.state.text != text:
+            self.controls.follow()
+        self.controls.redraw()
+        if not bench.jobs.running:
+            self._freezer.settle(bench.model.counts)
+
+    def _help(self, _: str) -> None:
+        from smoothlab_tui.screen.dialogs import Help
+
+        if len(self.screen_stack) == 1:
+            self.push_screen(Help(self._role_styles))
+
+    def _paste_box(self, _: str) -> None:
+        from smoothlab_tui.screen.dialogs import PasteBox
+
+        def use(text: str | None) -> None:
+            if text and text.strip():
+                self.controls.perform(f"/paste {text}")
+
+        if len(self.screen_stack) == 1:
+            self.push_screen(PasteBox(), use)
+
+    def _change_theme(self, name: str) -> None:
+        self.theme = one_of("theme", name, self.available_themes)

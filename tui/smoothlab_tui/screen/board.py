@@ -1,0 +1,182 @@
+"""The panes, laid out, and filled from the workbench."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.geometry import Region
+
+from smoothlab_tui.panes import VIEWS, Draw, chrome, corpus, drawn, methods, sentence, why
+from smoothlab_tui.panes.content import Content
+from smoothlab_tui.panes.lines import Line, Span, cut
+from smoothlab_tui.screen.entry import Entry
+from smoothlab_tui.screen.lines import Lines, Row
+from smoothlab_tui.screen.pane import Pane, border
+from smoothlab_tui.screen.role_styles import RoleStyles
+from smoothlab_tui.session.view import View
+from smoothlab_tui.session.workbench import Workbench
+
+if TYPE_CHECKING:
+    from smoothlab_tui.screen.chart import ChartView
+
+_PANES: dict[str, tuple[str, Draw]] = {
+    "why": ("Why", why.brief),
+    "corpus": ("Corpus", corpus.corpus),
+    "offers": ("Next word", sentence.offers),
+    "methods": ("Methods", methods.selector),
+    "pins": ("Pinned", sentence.pins),
+    "aside": ("Corpus", corpus.corpus),  # Its place when a lesson's view takes the whole right.
+}
+_TALL, _WIDE = 32, 104  # The least rows and columns of the full layout.
+
+
+def _resize(widget: Lines, height: int) -> None:
+    if widget.styles.height is None or widget.styles.height.value != height:
+        widget.styles.height = height
+
+
+class Board(Vertical):
+    def __init__(self, role_styles: RoleStyles, entry: Entry) -> None:
+        super().__init__()
+        self._role_styles, self._entry = role_styles, entry
+        self.panes = {name: Pane(role_styles, name) for name in ("view", *_PANES)}
+        self.menu, self._lesson = (
+            Pane(role_styles, "menu", "accent"),
+            Pane(role_styles, "lesson", "key"),
+        )
+        self._lines = {
+            name: Lines(role_styles, name)
+            for name in ("header", "sentence", "tabs", "status", "footer", "waiting")
+        }
+        self._chart: ChartView | None = None
+
+    def compose(self) -> ComposeResult:
+        lines, panes = self._lines, self.panes
+        yield from (lines["header"], self._lesson)
+        yield Vertical(lines["sentence"], self._entry, id="typing")
+        yield Horizontal(
+            Vertical(panes["offers"], panes["methods"], panes["pins"], panes["aside"], id="left"),
+            Vertical(lines["tabs"], panes["view"], panes["why"], panes["corpus"], id="right"),
+            self.menu,
+            id="panes",
+        )
+        yield from (lines["waiting"], lines["status"], lines["footer"])
+
+    @property
+    def in_sight(self) -> list[Pane]:
+        return [pane for pane in self.panes.values() if pane.display and pane.cells.height]
+
+    def show(self, bench: Workbench, hints: list[chrome.Hint], waiting: bool) -> None:
+        """While `waiting` for the first corpus, there is only its progress to show."""
+        view, (width, height) = bench.view, self.app.size
+        if not width:
+            return
+        cramped = bench.lesson is not None and height < _TALL - 4
+        classes = {
+            "-short": height - 5 * bool(bench.lesson) < _TALL,
+            "-cramped": cramped,
+            "-blank": cramped and view.blank,
+            "-narrow": width < _WIDE,
+            "-large-view": bench.state.view != "words",
+            "-corpus-view": bench.state.view == "corpus",
+            "-pinned": bool(bench.state.pins),
+            "-lesson": bench.lesson is not None,
+            "-waiting": waiting,
+        }
+        if self.classes != (wanted := {name for name, applies in classes.items() if applies}):
+            self.set_classes(wanted)
+        self._put("footer", chrome.footer(hints, width - 2), "panel")
+        self.show_status(bench, waiting)
+        self._show_sentence(view, waiting)
+        brand = [Span(" smoothlab ", "brand"), Span(" ")]
+        header = brand + ([] if waiting else sentence.header(view, width - 13))
+        self._lines["header"].put([Row(header, "panel")])
+        if not waiting:
+            _resize(self.panes["pins"], 2 + max(1, min(len(bench.state.pins), height // 8)))
+            self._show_lesson(bench)
+            self._show_panes(view)
+
+    def _put(self, name: str, line: Line, ground: str = "") -> None:
+        self._lines[name].put([Row([Span(" "), *line], ground)])
+
+    def show_status(self, bench: Workbench, waiting: bool) -> None:
+        widget = self._lines["waiting" if waiting else "status"]
+        lines = chrome.status(bench, max(10, (widget.cells.width or self.app.size.width) - 2))
+        if waiting:
+            lines = [[]] * (widget.cells.height // 3) + lines
+        else:
+            _resize(widget, len(lines))
+        widget.put([Row([Span(" "), *line]) for line in lines])
+
+    def _show_sentence(self, view: View, waiting: bool) -> None:
+        width, inner = self.app.size.width, self.app.size.width - 6
+        totals: Line = [Span("Start typing: it will be scored as soon as the corpus is in.", "dim")]
+        below: Line = []
+        if not waiting:
+            totals, below = sentence.totals(view, inner), sentence.remarks(view, inner)
+            if self.has_class("-short") and (view.provisional or not below):
+                below = sentence.offers_line(view, inner)
+        side = Span("│", "accent")
+        rows = [
+            [Span(" ❯", "accent")],
+            *([Span("   "), *cut(line, inner)] for line in (totals, below)),
+        ]
+        self._lines["sentence"].put(
+            [
+                border("╭─╮", [Span("Sentence", "head")], width, "accent"),
+                *(Row(line, "", side, side) for line in rows),
+                border("╰─╯", [] if waiting else sentence.contents(view), width, "accent", True),
+            ]
+        )
+
+    def _show_lesson(self, bench: Workbench) -> None:
+        if lesson := bench.lesson:
+            width = self.app.size.width - 4
+            content = chrome.caption(lesson, width)
+            _resize(self._lesson, 2 + min(max(2, len(content.rows)), self.app.size.height // 4))
+            self._lesson.show(content)
+
+    def _show_panes(self, view: View) -> None:
+        tab = VIEWS[view.state.view]
+        tabs = chrome.tabs(view.state.view, self.panes["view"].room.width - 2)
+        self._put("tabs", [Span("  "), *tabs])
+        # Where rows are scarce, the tabs stand in for the title that would repeat one of them.
+        labels = {"view": tabs} if self.has_class("-short") and view.state.view == "words" else {}
+        in_sight = self.in_sight
+        for name, (title, draw) in {"view": tab[:2], **_PANES}.items():
+            if (pane := self.panes[name]) in in_sight:
+                content = drawn(title, draw, view, pane.room)
+                if content.chart and (
+                    pane.room.height - len(content.head) < 7 or pane.room.width < 24
+                ):
+                    content = replace(
+                        content, chart=None, note=[Span("too small for the plot", "dim")]
+                    )
+                pane.show(content, labels.get(name))
+        self._show_chart(self.panes["view"].content)
+
+    def _show_chart(self, content: Content) -> None:
+        pane = self.panes["view"]
+        height = pane.room.height - len(content.head)
+        if content.chart and self._chart is None:
+            from smoothlab_tui.screen.chart import ChartView
+
+            self._chart = ChartView(self._role_styles)
+            self.query_one("#right").mount(self._chart)
+        if chart := self._chart:
+            chart.display = content.chart is not None and pane.display
+            if content.chart:
+                top = pane.virtual_region.y + 1 + len(content.head)
+                chart.show(content.chart, Region(2, top, pane.room.width, height))
+
+    def recolour(self) -> None:
+        for widget in self.query(Lines):
+            widget.recolour()
+        self._entry.refresh()
+
+    def show_menu(self, content: Content | None) -> None:
+        self.menu.display = content is not None
+        if content:
+            _resize(self.menu, 2 + min(len(content.rows), 12))
+            self.menu.show(content)

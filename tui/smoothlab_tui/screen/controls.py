@@ -1,0 +1,232 @@
+"""The input box and the panes: what each key, paste and click does to the workbench."""
+
+from textual import events
+
+from smoothlab import InputError, SmoothlabError
+from smoothlab.support.limits import MAX_TYPED_CHARACTERS
+from smoothlab_tui import commands
+from smoothlab_tui.panes import chrome
+from smoothlab_tui.screen.board import Board
+from smoothlab_tui.screen.entry import Entry
+from smoothlab_tui.screen.menu import Menu
+from smoothlab_tui.screen.pane import Pane
+from smoothlab_tui.screen.role_styles import RoleStyles
+from smoothlab_tui.session.history import history
+from smoothlab_tui.session.workbench import Workbench
+
+_MENU_KEYS = {"up": -1, "shift+tab": -1, "down": 1, "ctrl+n": 1, "pageup": -10, "pagedown": 10}
+_TOO_LONG = (
+    f"The input takes up to {MAX_TYPED_CHARACTERS:,} characters. "
+    "To use a long text as the corpus, give it to /paste."
+)
+
+
+class Controls:
+    def __init__(self, bench: Workbench, role_styles: RoleStyles) -> None:
+        self.bench = bench
+        self.entry = Entry(role_styles, self._pressed, self._pasted, self._edited)
+        self.board = Board(role_styles, self.entry)
+        self.menu = Menu(bench, "")
+        self.waiting = False  # For the first corpus.
+        self._active: Pane | None = None
+        self._cursor, self._redraw_due = 0, False
+        bench.front |= {
+            "focus": self._focus_next,
+            "cancel": self._cancel,
+            "history": lambda text: self.offer(f"/history {text}"),
+            "palette": lambda text: self.offer(f"/palette {text}"),
+        }
+
+    def redraw(self) -> None:
+        """At once; but while more keys are waiting, only after the last of them."""
+        if not self.entry.message_queue_size:
+            self._draw()
+        elif not self._redraw_due:
+            self._redraw_due = self.entry.call_later(self._draw)
+
+    def _draw(self) -> None:
+        self._redraw_due = False
+        try:
+            self._fill()
+        except SmoothlabError as error:  # A saved model's damage may show only when it is read.
+            self.bench.fail(error)
+            self.board.show_status(self.bench, self.waiting)
+
+    def _fill(self) -> None:
+        bench, menu, entry = self.bench, self.menu, self.entry
+        if self._active not in self.board.in_sight:
+            self._activate(None)
+        hints = chrome.IN_A_COMMAND if menu.typed else chrome.TYPING
+        self.board.show(bench, chrome.IN_A_PANE if self._active else hints, self.waiting)
+        self.board.show_menu(menu.content(self.board.menu.room.width))
+        if menu.typed or self.waiting:
+            ghost = menu.completed[len(menu.line) :] * menu.completed.startswith(menu.line)
+            entry.decorate(ghost, (), len(menu.line) - len(menu.typed))
+        else:
+            view = bench.view
+            ghost = view.offer.rest if view.offer and bench.state.typing else ""
+            entry.decorate(ghost, set(view.unknown), len(entry.value))
+
+    def _edited(self) -> None:
+        """The box has changed: score it now, so that the key and its result share a frame."""
+        bench, entry = self.bench, self.entry
+        if len(entry.value) > MAX_TYPED_CHARACTERS:
+            entry.write(self.menu.line, self._cursor)
+            bench.fail(InputError(_TOO_LONG))
+        elif (entry.value, entry.cursor_position) != (self.menu.line, self._cursor):
+            changed, self._cursor = entry.value != self.menu.line, entry.cursor_position
+            self.menu = menu = Menu(bench, entry.value)
+            bench.message = None
+            if not menu.typed:
+                bench.type(entry.value, self._cursor, typing=changed or bench.state.typing)
+                bench.update(search="", edited=self._cursor if changed else None)
+                if "/" in menu.line and commands.split(menu.line.replace("/", " /", 1))[1]:
+                    bench.say("If that is meant as a command, put a space before the /.")
+            elif menu.sentence not in ("", bench.state.text) or bench.state.typing:
+                bench.type(menu.sentence or bench.state.text)
+        self.redraw()
+
+    def follow(self, selected: bool = False) -> None:
+        """Put the workbench's sentence in the box."""
+        state = self.bench.state
+        self.entry.write(state.text, state.cursor, selected)
+        self.menu = Menu(self.bench, state.text, plain=True)
+        self._cursor = self.entry.cursor_position
+
+    def offer(self, line: str) -> None:
+        """Put a line in the box for the user to finish."""
+        self._activate(None)
+        self.entry.write(line)
+        self._edited()
+
+    def perform(self, line: str, entered: bool = False) -> None:
+        """Run a command. One that lacks its argument is offered in the box instead.
+
+        After one that was entered alone, the sentence comes back selected, so typing replaces it.
+        """
+        bench, before = self.bench, self.bench.state
+        command = commands.COMMANDS.get(line[1:].strip())
+        if self.waiting and not (command and command.action is None):
+            bench.say("Commands can wait until the corpus is in.")
+            return
+        if command and command.needs_argument:
+            self.offer(f"/{command.name} ")
+            return
+        alone = entered and not self.menu.sentence
+        if entered:
+            self.follow()
+        commands.attempt(bench, line)
+        if (bench.state.text, bench.state.cursor) != (before.text, before.cursor):
+            self.follow(selected=alone and not line.startswith(("/word", "/type", "/draw")))
+        elif alone and not self.menu.typed:
+            self.follow(selected=True)
+        self.redraw()
+
+    def _pressed(self, event: events.Key) -> bool:
+        key, menu = event.key, self.menu
+        if self._active and self._press_in_pane(self._active, key):
+            return True
+        if event.is_printable or key == "backspace":
+            self._activate(None)
+            return event.character == "/" and self._begins_command()
+        if menu.typed and key in (*_MENU_KEYS, "tab", "enter"):
+            self._press_in_menu(key)
+        elif key == "enter":
+            self._enter()
+        elif key == "right" and self.entry.ghost_shown:
+            self._pressed(events.Key("tab", None))
+        elif key == "ctrl+c":
+            self._interrupt()
+        elif key in commands.KEYS:
+            self.perform(commands.KEYS[key])
+        else:
+            return False
+        return True
+
+    def _begins_command(self) -> bool:
+        """After a sentence that is finished with, a slash needs no space before it."""
+        if self.menu.typed or self.bench.state.typing:
+            return False
+        self.offer("/")
+        return True
+
+    def _press_in_pane(self, pane: Pane, key: str) -> bool:
+        if self._redraw_due:
+            self._draw()
+        if key == "enter":
+            if line := pane.command:
+                self._activate(None if line.startswith(("/type", "/accept")) else pane)
+                self.perform(line)
+            return True
+        if key == "delete" and pane is self.board.panes["pins"] and pane.command:
+            self.perform(pane.command.replace("/type", "/unpin", 1))
+            return True
+        return pane.press(key)
+
+    def _press_in_menu(self, key: str) -> None:
+        menu = self.menu
+        if key in _MENU_KEYS:
+            menu.move(_MENU_KEYS[key])
+            self.redraw()
+            return
+        if key == "tab" or menu.enter_completes:
+            self.offer(menu.completed)
+            if key == "tab" or menu.searching == "history" or self.menu.wants_more:
+                return
+        history().store_string(self.menu.typed.strip())
+        self.perform(self.menu.typed, entered=True)
+
+    def _enter(self) -> None:
+        bench = self.bench
+        if bench.lesson and bench.state.text in (bench.lesson.scene.state.text, ""):
+            self.perform("/forward")
+        elif bench.state.text.strip():
+            history().store_string(bench.state.text.strip())
+            commands.attempt(bench, "/pin")
+            self.follow(selected=True)
+            self.redraw()
+
+    def _interrupt(self) -> None:
+        if self.bench.jobs.cancel():
+            self.redraw()
+        elif self.entry.value:
+            self.offer("")
+        else:
+            self.perform("/quit")
+
+    def _pasted(self, text: str) -> None:
+        lines = text.strip().splitlines()
+        if len(lines) > 1 and not self.menu.typed:
+            self.perform("/paste " + "\n".join(lines))
+        else:
+            self._activate(None)
+            flat = " ".join(text.splitlines()).replace("\t", " ")
+            self.entry.replace(flat[: MAX_TYPED_CHARACTERS + 1], *self.entry.selection)
+            self._edited()
+
+    def clicked(self, command: str) -> None:
+        """A row of the menu gives its number, and anything else a command."""
+        if command.isdecimal():
+            self.menu.move(int(command) - self.menu.chosen)
+            self._press_in_menu("enter")
+        else:
+            self.perform(command)
+
+    def _activate(self, pane: Pane | None) -> None:
+        self._active = pane
+        for each in self.board.panes.values():
+            each.activate(each is pane)
+
+    def _focus_next(self, _: str) -> None:
+        stops = [None, *self.board.in_sight, None]
+        self._activate(stops[stops.index(self._active) + 1])
+
+    def _cancel(self, _: str) -> None:
+        bench = self.bench
+        if self._active:
+            self._activate(None)
+        elif self.menu.typed:
+            self.follow()
+        elif not bench.jobs.cancel():
+            bench.update(**{"search": ""} if bench.state.search else {"view": "words"})
+            self.follow()

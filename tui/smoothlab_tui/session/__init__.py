@@ -1,0 +1,1 @@
+"""What the screen and the prompt share: the state, and the work done on it."""

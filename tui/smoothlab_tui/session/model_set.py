@@ -1,0 +1,92 @@
+"""The chosen model beside the same counts under every other method."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
+from smoothlab import Model, Settings, SmoothlabError, all_methods
+from smoothlab.comparison import sibling
+from smoothlab.counts.counts import Counts
+from smoothlab.model.settings import IMPORTED
+
+ON_REQUEST = {"skip-gram"}  # Methods whose extra counts are built only when they are chosen.
+
+_SMALL_NGRAMS = 200_000
+_SMALL_TOKENS = 20_000
+
+# For each method, the highest order that is prepared. Lower ones and other values then are too.
+_prepared: WeakKeyDictionary[Counts, dict[str, int]] = WeakKeyDictionary()
+
+
+def is_small(model: Model) -> bool:
+    """Whether a pass over its corpus takes no longer than a few frames."""
+    text = model.corpus.text
+    return model.counts.starts[-1] < _SMALL_NGRAMS and not (
+        text and len(text.tokens) > _SMALL_TOKENS
+    )
+
+
+def prepare(model: Model) -> Model:
+    orders, name = _prepared.setdefault(model.prepare().counts, {}), model.settings.method
+    orders[name] = max(model.order, orders.get(name, 0))
+    return model
+
+
+def is_ready(model: Model) -> bool:
+    highest = _prepared.get(model.counts, {}).get(model.settings.method, 0)
+    return model.method.ready and (model.order <= highest or is_small(model))
+
+
+class ModelSet:
+    """`models` has each method's model, or why there is none. Each keeps its own parameters."""
+
+    def __init__(self, model: Model, earlier: "ModelSet | None" = None) -> None:
+        self.model = model
+        self.models: dict[str, Model | str] = {IMPORTED: model}
+        if model.has_counts:
+            before = earlier.models if earlier else {}
+            self.models = {name: self._beside(name, before.get(name)) for name in all_methods()}
+
+    def _beside(self, name: str, earlier: Model | str | None) -> Model | str:
+        if name == self.model.settings.method:
+            return self.model
+        try:
+            other = sibling(self.model, name)
+        except SmoothlabError as error:
+            return str(error)
+        if isinstance(earlier, Model):
+            kept = earlier.settings.changed(order=other.order).parameters
+            with suppress(SmoothlabError):
+                other = other.vary(parameters=kept)
+            if earlier.counts is other.counts and earlier.settings == other.settings:
+                return earlier
+        return other
+
+    def settings_for(self, name: str, current: Settings) -> Settings:
+        """The current order and conventions under another method, with its own last parameters."""
+        settings, model = current.changed(method=name), self.models.get(name)
+        if not all_methods()[name].can_prune:
+            settings = replace(settings, prune=())
+        if not isinstance(model, Model):
+            return settings
+        return replace(settings, parameters=model.settings.changed(order=current.order).parameters)
+
+    def having(self, settings: Settings) -> Model | None:
+        model = self.models.get(settings.method)
+        return model if isinstance(model, Model) and model.settings == settings else None
+
+    def unprepared(self) -> list[Model]:
+        """Those that a worker should get ready."""
+        return [
+            model
+            for name, model in self.models.items()
+            if isinstance(model, Model)
+            and not is_ready(model)
+            and (name not in ON_REQUEST or model.method.ready)
+        ]
+
+
+def prepare_all(models: Iterable[Model]) -> None:
+    for model in models:
+        prepare(model)

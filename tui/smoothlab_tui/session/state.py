@@ -1,0 +1,65 @@
+"""All that the workbench shows, as one frozen value: undo and lessons keep earlier ones."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from smoothlab import Model
+from smoothlab_tui.session.model_set import ModelSet
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where the corpus came from."""
+
+    sources: tuple[str, ...] = ()
+    reading: Mapping[str, Any] = field(default_factory=dict)  # Options of `smoothlab.load`.
+    recipe: tuple[str, ...] = ()  # The commands that would make it again.
+    added: int = 0  # Sentences that are not in its files.
+
+
+class Listing(NamedTuple):
+    """Which n-grams are listed. Order 0 follows the model's."""
+
+    order: int = 0
+    containing: str = ""
+    sort: str = "count"
+
+
+class Tuned(NamedTuple):
+    model: Model
+    heldout: str
+    before: float
+    after: float
+    tokens: int
+    notes: list[str]
+    curve: list[tuple[float, float]]
+
+
+@dataclass(frozen=True)
+class State:
+    model_set: ModelSet
+    origin: Origin
+
+    text: str = ""
+    cursor: int = 0
+    typing: bool = False  # Whether the last word may be half-typed.
+    edited: int | None = None  # The cursor, if it is where the last key changed the text.
+    offer: int = 0  # Which completion Tab would accept.
+    pins: tuple[str, ...] = ()
+
+    view: str = "words"
+    search: str = ""
+    listing: Listing = field(default_factory=Listing)
+    grid: str = "counts"
+    plot: str = "zipf"
+    plot_order: int = 0
+    test: str = ""  # A path, or a share of the corpus.
+    fitted_on: tuple[str, ...] = ()  # Each file or share that tuning has seen, the last one last.
+    tuned: Tuned | None = None
+    match: str = ""
+    temperature: float = 1.0
+
+    @property
+    def model(self) -> Model:
+        return self.model_set.model

@@ -1,0 +1,172 @@
+"""What one state looks like. Each figure is worked out when a pane first asks for it."""
+
+import time
+from bisect import bisect_right
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar, cast
+
+from smoothlab import Explanation, Model, Score, Settings
+from smoothlab.explanation.sentence import TokenExplanation
+from smoothlab.support.caching import cached_property
+from smoothlab.support.progress import report
+from smoothlab_tui.session.completion import Offer, WordCompleter, completions_of
+from smoothlab_tui.session.jobs import Memo, Pending
+from smoothlab_tui.session.model_set import ON_REQUEST, is_ready, is_small
+from smoothlab_tui.session.state import State
+
+Result = TypeVar("Result")
+
+_QUICK_SPELLINGS = 20_000  # Words that can be compared with a typed one well within a frame.
+_PAUSE_SECONDS = 0.3
+
+
+class Rival(NamedTuple):
+    """The sentence under one method; or, with no score, a word on why not."""
+
+    name: str
+    model: Model | None
+    score: Score | None
+    excuse: str = ""
+
+
+@dataclass(frozen=True)
+class View:
+    state: State
+    memo: Memo
+    wanted: Settings  # The model's own, unless a worker is still building the one asked for.
+
+    @property
+    def model(self) -> Model:
+        return self.state.model
+
+    @cached_property
+    def offers(self) -> list[Offer]:
+        completer = WordCompleter(lambda: self.model)
+        return cast(list[Offer], completions_of(completer, self.state.text, self.state.cursor))
+
+    @property
+    def offer(self) -> Offer | None:
+        return self.offers[self.state.offer % len(self.offers)] if self.offers else None
+
+    @cached_property
+    def provisional(self) -> bool:
+        """Whether the last word is half-typed, and so is read as the completion on offer."""
+        state, model = self.state, self.model
+        if not state.typing or state.cursor < len(state.text):
+            return False
+        if not (self.offer and self.offer.typed):
+            return False
+        return model.tokeniser.normalise(self.offer.typed) not in model.vocabulary.ids
+
+    @cached_property
+    def sentence(self) -> str:
+        return self.state.text + (self.offer.rest if self.provisional and self.offer else "")
+
+    @cached_property
+    def blank(self) -> bool:
+        return len(self.model.reader.sentence(self.sentence)[0]) == 1
+
+    @cached_property
+    def explanation(self) -> Explanation:
+        return self._explained(self.model)
+
+    def _explained(self, model: Model) -> Explanation:
+        """Kept, since most keys within a word leave the sentence that is scored as it was."""
+        sentence = self.sentence.strip(" ")
+        slot = f"explanation by {model.settings.method}"
+        return self.memo.get(slot, (model, sentence), lambda: model.explain(sentence))
+
+    @property
+    def score(self) -> Score:
+        return self.explanation.score
+
+    @cached_property
+    def focus(self) -> int:
+        """The token under the cursor. Past a last space, that is the end marker."""
+        return min(self._token_at(self.state.cursor), len(self.explanation) - 1)
+
+    def _token_at(self, cursor: int) -> int:
+        text = self.state.text
+        if cursor >= len(text) and text[-1:].isspace():
+            return len(self.model.reader.sentence(text)[0]) - 1
+        through = cursor + (not text[cursor : cursor + 1].isspace())
+        return max(0, len(self.model.reader.sentence(text[:through])[0]) - 2)
+
+    def cursor_for(self, token: int) -> int:
+        """The last place at which the cursor is on this token."""
+        places = range(len(self.state.text) + 1)
+        return max(0, bisect_right(places, token, key=self._token_at) - 1)
+
+    @cached_property
+    def why(self) -> TokenExplanation:
+        explanation, focus = self.explanation, self.focus
+        return self.memo.get("why", (explanation, focus), lambda: explanation[focus])
+
+    @cached_property
+    def rivals(self) -> list[Rival]:
+        return [self._rival(name, model) for name, model in self.state.model_set.models.items()]
+
+    def _rival(self, name: str, model: Model | str) -> Rival:
+        if isinstance(model, str):
+            return Rival(name, None, None, "doesn't apply")
+        if model is not self.model and not is_ready(model):
+            waits = name in ON_REQUEST and name != self.wanted.method and not model.method.ready
+            return Rival(name, model, None, "choose to build" if waits else "preparing…")
+        if self.blank:
+            return Rival(name, model, None)
+        return Rival(name, model, self._explained(model).score)
+
+    @cached_property
+    def pinned(self) -> list[Score]:
+        """Likeliest first."""
+        model, pins = self.model, self.state.pins
+
+        def rank() -> list[Score]:
+            scores = (model.explain(pin).score for pin in pins)
+            return sorted(scores, key=lambda score: -score.log10_probability)
+
+        return self.memo.get("pins", (model, pins), rank)
+
+    @cached_property
+    def half_typed(self) -> int | None:
+        """The token that is still being written, if it is not yet a known word."""
+        state = self.state
+        if self.blank or not state.typing or state.cursor not in (len(state.text), state.edited):
+            return None
+        if self.provisional:
+            return len(self.score.tokens) - 1 - self.model.scores_end
+        if not (self.score.unknown and self.model.tokeniser.unfinished(state.text[: state.cursor])):
+            return None
+        tokens, at = self.score.tokens, self._token_at(state.cursor - 1)
+        return at if at < len(tokens) and tokens[at].unknown else None
+
+    @cached_property
+    def unknown(self) -> list[str]:
+        """The finished words that the vocabulary lacks, with any repeats."""
+        tokens = enumerate(self.score.tokens)
+        return [token.token for at, token in tokens if token.unknown and at != self.half_typed]
+
+    def near(self, word: str) -> list[str]:
+        """Known words that are spelled much like this one; none until they have been found."""
+        vocabulary = self.model.vocabulary
+        recased = dict.fromkeys((word.lower(), word.title(), word.upper()))
+        if (known := [form for form in recased if form in vocabulary.ids]) or len(word) < 3:
+            return known
+        stage = "Looking for spellings" * (len(vocabulary) > _QUICK_SPELLINGS)
+
+        def search() -> list[int]:
+            if stage and self.state.typing and self.memo.in_background:
+                time.sleep(_PAUSE_SECONDS)
+                report(stage)  # Which ends it here, if another key has come.
+            return vocabulary.near(word)
+
+        try:
+            ids = self.memo.get("near", (vocabulary, word), search, stage)
+        except Pending:
+            return []
+        return [vocabulary.words[each] for each in ids]
+
+    def later(self, slot: str, key: Hashable, work: Callable[[], Result], stage: str) -> Result:
+        """A pass over the corpus: made once, and in the background unless the corpus is small."""
+        return self.memo.get(slot, key, work, "" if is_small(self.model) else stage)

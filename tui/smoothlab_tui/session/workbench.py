@@ -1,0 +1,175 @@
+"""A session: settings, text and cursor in, one frozen View out. It knows no screen."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from os.path import exists, expanduser
+from pathlib import Path
+from random import Random
+from typing import Any, NamedTuple
+
+from smoothlab import InputError, Model, SettingError, Settings, SmoothlabError
+from smoothlab.support.limits import MAX_TYPED_CHARACTERS
+from smoothlab_tui.lessons.performance import Performance
+from smoothlab_tui.session.jobs import Jobs, Memo
+from smoothlab_tui.session.model_set import ModelSet, is_ready, is_small, prepare, prepare_all
+from smoothlab_tui.session.state import Origin, State
+from smoothlab_tui.session.view import View
+
+_UNDO_DEPTH = 100
+
+
+class Message(NamedTuple):
+    text: str
+    bad: bool = False
+
+
+class Workbench:
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.jobs = Jobs(self.fail)
+        self.memo = Memo(self.jobs)
+        self.message: Message | None = None
+        self.random = Random()
+        self.folder = Path()  # Where relative paths start.
+        self.lesson: Performance | None = None
+        self.journal: list[list[str]] = []  # The steps taken, each as lines of a lesson.
+        self.earlier: list[State] = []  # Before each change that can be undone.
+        self.last_sentence = ""  # What commands act on when the input is empty.
+        self.generated = ""  # The text as it stood when generation reached the end marker.
+        # What only a screen or a prompt can do, by the name of the command.
+        self.front: dict[str, Callable[[str], None]] = {}
+        self._wanted = state.model.settings
+        self._view: View | None = None
+
+    @property
+    def model(self) -> Model:
+        return self.state.model
+
+    @property
+    def wanted(self) -> Settings:
+        return self._wanted if "model" in self.jobs.running else self.model.settings
+
+    @property
+    def view(self) -> View:
+        view = self._view
+        if view is None or view.state is not self.state or view.wanted is not self.wanted:
+            view = self._view = View(self.state, self.memo, self.wanted)
+        return view
+
+    def stale(self) -> None:
+        """A worker has finished something that the view may have gone without."""
+        self._view = None
+
+    def update(self, **changes: Any) -> None:
+        self.state = replace(self.state, **changes)
+
+    def say(self, text: str) -> None:
+        self.message = Message(text)
+
+    def fail(self, error: SmoothlabError) -> None:
+        self.message = Message(str(error), bad=True)
+
+    def ask(self, name: str, argument: str = "") -> None:
+        if name not in self.front:
+            raise SettingError(f"/{name} on its own works only on the screen. See /help.")
+        self.front[name](argument)
+
+    def type(self, text: str, cursor: int | None = None, typing: bool = False) -> None:
+        if len(text) > MAX_TYPED_CHARACTERS:
+            raise InputError(
+                f"The input takes {MAX_TYPED_CHARACTERS:,} characters, and this has {len(text):,}. "
+                "Score long texts with: smoothlab score SOURCE --input FILE"
+            )
+        if text.strip() or len(self.state.text) == 1:
+            self.last_sentence = text
+        cursor = len(text) if cursor is None else cursor
+        self.update(text=text, cursor=cursor, typing=typing, offer=0)
+
+    def require_sentence(self) -> str:
+        if self.view.blank:
+            self.type(self.last_sentence)
+        if self.view.blank:
+            raise InputError("This needs a sentence. Type one first.")
+        self.update(typing=False)
+        return self.state.text.strip()
+
+    def vary(self, **changes: Any) -> None:
+        self.want(self.wanted.changed(**changes))
+
+    def want(self, settings: Settings) -> None:
+        """Change the model: at once if its counts are there, and otherwise in a worker."""
+        self.require_idle()
+        model, model_set = self.model, self.state.model_set
+        found = model_set.having(settings)
+        instant = found is not None and (found is model or is_ready(found))
+        if not found and model.corpus.counted(settings.order, settings.markers, settings.unk):
+            found = model.vary(**vars(settings))
+            instant = found.method.ready
+        if found and instant:
+            self.take(found)
+            return
+
+        def build() -> ModelSet:
+            return ModelSet(prepare(found or model.vary(**vars(settings))), model_set)
+
+        quick = not found and is_small(model) and settings.order <= max(6, model.order)
+        self._wanted = settings
+        stage = f"Preparing {found.method.title}" if found else "Counting"
+        self.jobs.start("model", stage, build, self._adopt, quick=quick)
+
+    def take(self, model: Model) -> None:
+        self.jobs.drop("model")
+        self._adopt(ModelSet(model, self.state.model_set))
+
+    def require_idle(self) -> None:
+        if "corpus" in self.jobs.running:
+            raise SettingError("The corpus is still loading. Wait, or cancel with Escape.")
+
+    def replace_corpus(
+        self, stage: str, build: Callable[[], Model], origin: Origin, quick: bool, news: str = ""
+    ) -> None:
+        """Take up another corpus, so that it can be undone. An extended one keeps parameters."""
+        earlier = self.state.model_set if origin.added else None
+
+        def done(model_set: ModelSet) -> None:
+            self.remember()
+            self.restore(replace(self.state, model_set=model_set, origin=origin, tuned=None))
+            self.say(news or f"Opened {model_set.model.corpus.name}.")
+
+        self.jobs.start(
+            "corpus", stage, lambda: ModelSet(prepare(build()), earlier), done, quick=quick
+        )
+
+    def remember(self) -> None:
+        """Of large corpora, only the last is kept."""
+        small = [state for state in self.earlier if is_small(state.model)]
+        self.earlier = [*small[-_UNDO_DEPTH:], self.state]
+
+    def restore(self, state: State) -> None:
+        for lane in ("model", "tune"):
+            self.jobs.drop(lane)
+        self._adopt(state.model_set)
+        self.state = state
+
+    def _adopt(self, model_set: ModelSet) -> None:
+        if model_set.model.counts is not self.model.counts:
+            self.memo.forget()
+        self.update(model_set=model_set)
+        self.warm()
+
+    def warm(self) -> None:
+        """Get the other methods ready in the background."""
+        self.jobs.drop("warm")
+        if self.jobs.post and (models := self.state.model_set.unprepared()):
+            stage = "Preparing the other methods"
+            self.jobs.start("warm", stage, lambda: prepare_all(models), lambda _: None, quiet=True)
+
+    def path(self, given: str) -> str:
+        """A path as the user gave it: quoted or not, and from a lesson's folder in a lesson."""
+        if len(given) > 1 and given[0] == given[-1] and given[0] in "'\"":
+            given = given[1:-1]
+        if "\0" in given or given == "-":
+            raise InputError(f"{given!r} can't be a file's name here. Check the path.")
+        given = expanduser(given)  # noqa: PTH111
+        beside = self.folder / given
+        return str(beside) if given and exists(beside) else given  # noqa: PTH110

@@ -1,1 +1,0 @@
-"""Widgets draw sheets and lines, and never call each other."""
