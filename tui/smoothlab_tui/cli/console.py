@@ -13,12 +13,9 @@ from typing import TextIO
 
 from smoothlab.output.escaping import inert
 from smoothlab.support.progress import reporting
-from smoothlab_tui.reports import figures
+from smoothlab_tui.reports.progress import QUIET_SECONDS, progress_line
 
 BOLD, DIM, RED = "1", "2", "31"
-
-_QUIET_SECONDS = 0.5  # Work that ends sooner shows no bar.
-_BAR_CELLS = 20
 
 
 def prepare_streams() -> None:
@@ -65,10 +62,8 @@ class _ProgressLine:
         while not finished.wait(0.1):
             with self._lock:
                 seconds = time.monotonic() - self._since
-                if self._latest and seconds > _QUIET_SECONDS:
-                    stage, done = self._latest
-                    bar = "" if done is None else f"▕{figures.bar(done, _BAR_CELLS)}▏{done:4.0%}  "
-                    self._show(f"{bar}{seconds:.0f} s  {inert(stage)}")
+                if self._latest and seconds > QUIET_SECONDS:
+                    self._show(progress_line(*self._latest, seconds))
 
     def _show(self, text: str) -> None:
         # Wrapping is turned off around the text, so that a long name stays on the one line.
