@@ -6,10 +6,9 @@ from numbers import Integral, Real
 
 import numpy as np
 
-from smoothlab.counts.backoff_table import BackoffTable
+from smoothlab.counts.backoff_table import BackoffTable, backoffs, filled, power, written
 from smoothlab.counts.walking import RowBlock, histories_of, history_blocks, node_blocks
 from smoothlab.errors import SettingError
-from smoothlab.formats.arpa.tables import backoffs, filled, power, written
 from smoothlab.support.arrays import Flags, Floats
 from smoothlab.support.threads import each_in_threads
 from smoothlab.text.vocabulary import END, START

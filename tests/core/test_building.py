@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
 
-from arpa_reference import with_parts
+import smoothlab
+from arpa_reference import Arpa, sentences, with_parts
 from smoothlab.counts import building, hashing
-from smoothlab.counts.trie import Trie
+from smoothlab.counts.backoff_table import compacted
+from smoothlab.counts.trie import Trie, search_rows
 from smoothlab.counts.walking import Speller, node_blocks
 from smoothlab.support.arrays import sorting
 from smoothlab.text.vocabulary import FIRST_WORD, START, Vocabulary
@@ -43,3 +45,33 @@ def test_unigrams_alone():
 
 def test_sorting_keys_too_wide_to_carry_their_places():
     assert sorting(np.array([2**62, 5, 2**61]))[0].tolist() == [1, 2, 0]
+
+
+@pytest.mark.parametrize("searches", [0, 5, 1500])
+def test_searching_rows_finds_what_a_dictionary_does(searches):
+    random = np.random.default_rng(searches)
+    table = [[], *(sorted({*random.integers(1, 30, size).tolist()}) for size in range(40)), []]
+    pairs = [(row, key) for row, keys in enumerate(table) for key in keys]
+    places = {pair: place for place, pair in enumerate(pairs, start=1)}
+    first_child = np.cumsum([1, *map(len, table)], dtype=np.int32)
+    keys = np.array([0, *(key for _, key in pairs)], np.int32)
+    rows, wanted = random.integers(0, len(table), searches), random.integers(0, 32, searches)
+    expected = [places.get(pair, 0) for pair in zip(rows.tolist(), wanted.tolist(), strict=True)]
+    assert search_rows(first_child, keys, rows, wanted).tolist() == expected
+
+
+@pytest.mark.parametrize(("order", "prune"), [(1, "0"), (3, "0"), (4, "0,1,2"), (3, "0,99")])
+def test_a_compacted_table_has_the_files_ngrams_and_the_same_scores(order, prune, tmp_path):
+    model = smoothlab.train(sentences(0), order=order, prune=prune)
+    model.save(path := tmp_path / "model.arpa")
+    small, old = compacted(model.table)
+    spelled = set()
+    for length in range(1, order + 1):
+        nodes = np.arange(*small.trie.starts[length : length + 2])
+        rows = small.trie.spell(nodes, length).tolist()
+        assert rows == model.table.trie.spell(old[nodes], length).tolist()
+        spelled |= {tuple(model.vocabulary.words[word] for word in row) for row in rows}
+    assert spelled == Arpa(path).logs.keys()
+    words = " </s> ".join(sentences(0) + sentences(1)).split()
+    tokens = np.array([model.vocabulary.ids[word] for word in words], np.int32)
+    assert np.array_equal(small.score(tokens), model.table.score(tokens))

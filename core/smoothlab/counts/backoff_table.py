@@ -3,11 +3,14 @@
 import numpy as np
 
 from smoothlab.counts.trie import STEPS_PER_TOKEN, Trie, history_at, search, search_space
-from smoothlab.support.arrays import Array, Arrays, Flags, Floats, Ints, frozen
+from smoothlab.counts.walking import histories_of, node_blocks
+from smoothlab.support.arrays import Array, Arrays, Flags, Floats, Ints, frozen, offsets
 from smoothlab.support.caching import cached_property
 from smoothlab.support.kernels import WORTH_COMPILING, Kernel, prefetch
-from smoothlab.text.vocabulary import ABSENT
+from smoothlab.support.threads import each_in_threads
+from smoothlab.text.vocabulary import ABSENT, START
 
+LOG_ZERO = -99.0  # What ARPA files write for the logarithm of 0.
 _AHEAD = 32  # Tokens between asking for a probability and reading it.
 
 
@@ -50,6 +53,66 @@ class BackoffTable:
             matched,
         )
         return scores, matched
+
+
+def power(logs: Floats) -> Floats:
+    powers: Floats = np.exp(logs * np.log(10))
+    return powers
+
+
+def backoffs(table: BackoffTable, histories: slice) -> Floats:
+    """Finite log10 weights. What nothing can follow, such as </s>, has a weight of 1."""
+    weights = table.log_backoff[histories]
+    has_successors = np.diff(table.trie.first_child[histories.start : histories.stop + 1]) > 0
+    return np.where(weights > -np.inf, weights, LOG_ZERO * has_successors)
+
+
+def filled(table: BackoffTable) -> Floats:
+    """Every node's log10 probability: by backing off, for those that aren't listed."""
+    trie, logs = table.trie, table.log_probability[: table.trie.starts[table.order + 1]]
+    if not np.isnan(logs.max()):
+        return logs
+    logs = logs.copy()
+
+    def fill(nodes: slice) -> None:
+        weights = table.log_backoff.take(histories_of(trie, nodes))
+        np.copyto(logs[nodes], weights + logs.take(trie.suffix[nodes]), where=np.isnan(logs[nodes]))
+
+    for order in range(2, table.order + 1):
+        each_in_threads(fill, node_blocks(trie, order), f"Completing {order}-grams")
+    return logs
+
+
+def written(table: BackoffTable) -> Flags:
+    """The nodes that have a line in the table's ARPA file.
+
+    They are the listed ones, the unigrams, and every history and suffix of one, as KenLM expects.
+    """
+    trie, kept = table.trie, table.listed(slice(table.trie.starts[table.order + 1]))
+    kept[START : trie.starts[2]] = True
+    for order in range(table.order, 2, -1):
+        if not kept[trie.span(order - 1)].all():
+            for nodes in node_blocks(trie, order):
+                kept[histories_of(trie, nodes)[kept[nodes]]] = True
+                kept[trie.suffix[nodes][kept[nodes]]] = True
+    return kept
+
+
+def compacted(table: BackoffTable) -> tuple[BackoffTable, Ints]:
+    """The same model over a trie of only the `written` nodes, and their numbers in the old one."""
+    trie, kept = table.trie, written(table)
+    kept[:START] = True
+    nodes, renumbered = np.flatnonzero(kept), offsets(kept).astype(np.int32)
+    starts = renumbered.take(trie.starts[: table.order + 2]).tolist()
+    histories = nodes[: starts[-2]]
+    first_child = trie.first_child.take(np.append(histories, trie.starts[table.order]))
+    shape = {"first_child": renumbered[first_child], "suffix": renumbered[trie.suffix.take(nodes)]}
+    arrays = {
+        "log_probability": table.log_probability.take(nodes),
+        "log_backoff": table.log_backoff.take(histories),
+    }
+    smaller = Trie(trie.vocabulary, trie.markers, starts, shape)
+    return BackoffTable(smaller, table.order, arrays), nodes
 
 
 @Kernel

@@ -22,6 +22,7 @@ from smoothlab.text.vocabulary import ABSENT, END, ROOT, START, Vocabulary
 
 MARKERS = ("both", "start", "end", "none")
 STEPS_PER_TOKEN = 40  # Of a search, for Kernel.sized.
+_STEPS_PER_ROW = 10
 _ABREAST = 512
 _POSITIVE = 0x7FFFFFFF  # Spares the compiled code its checks for a negative index.
 
@@ -91,7 +92,23 @@ class Trie:
         return int(self.find(np.array(words[opens:], np.int32), len(words))[-1, -1])
 
 
+def search_rows(first_child: Ints, keys: Ints, rows: Ints, wanted: Ints) -> Ints:
+    """The place of each wanted key in its row, or ABSENT. Row 0 and key 0 are never found.
+
+    Row r is `keys[first_child[r] : first_child[r + 1]]`, and is in rising order.
+    """
+    found = np.zeros((1, len(rows)), np.int32)
+    rows, wanted = np.array([rows, wanted], np.int32)
+    _search_rows.sized(len(rows) * _STEPS_PER_ROW)(
+        frozen(first_child), frozen(keys), rows, wanted, found, search_space(len(rows))
+    )
+    return found.ravel()
+
+
 def search_space(tokens: int) -> Ints:
+    """A column is one search: where its answer goes, the key that it wants, and the first and the
+    number of the places that are left. The last row lists the searches that are still going.
+    """
     return np.empty((5, min(tokens, _ABREAST)), np.int32)
 
 
@@ -107,50 +124,61 @@ def history_at(tokens: Ints, found: Ints, opening: int, length: int, at: int) ->
 def search(
     first_child: Ints, suffix: Ints, tokens: Ints, opening: int, found: Ints, space: Ints
 ) -> None:
-    """Binary searches, hundreds abreast and with no branches, so that waits for memory overlap.
-
-    A column of `space` is one search: its token, the suffix that it wants, and the first and the
-    number of the nodes that are left. The last row lists the searches that are still going.
-    """
+    """`Trie.find`, for kernels to call."""
     for start in range(0, len(tokens), _ABREAST):
         stop = min(start + _ABREAST, len(tokens))
         for at in range(start, stop):
             found[0, at] = tokens[at]
         for length in range(1, len(found)):
-            searches = going = 0
+            searches = 0
             for at in range(start, stop):
                 history = history_at(tokens, found, opening, length, at)
                 wanted, found[length, at] = found[length - 1, at], ABSENT
                 prefetch(first_child, history)
                 space[0, searches], space[1, searches], space[2, searches] = at, wanted, history
                 searches += (history != ABSENT) & (wanted != ABSENT)
-            for lane in range(searches):
-                history = space[2, lane] & _POSITIVE
-                low, size = first_child[history], first_child[history + 1] - first_child[history]
-                prefetch(suffix, low + (size >> 1))
-                space[2, lane], space[3, lane], space[4, going & _POSITIVE] = low, size, lane
-                going += size > 1
-            while going:
-                going = _halve(suffix, space, going)
-            for lane in range(searches):
-                low = min(space[2, lane], len(suffix) - 1) & _POSITIVE
-                is_there = (suffix[low] == space[1, lane]) & (space[3, lane] > 0)
-                found[length, space[0, lane] & _POSITIVE] = low * is_there
+            _search_abreast(first_child, suffix, space, searches, found, length)
+
+
+@Kernel
+def _search_rows(
+    first_child: Ints, keys: Ints, rows: Ints, wanted: Ints, found: Ints, space: Ints
+) -> None:
+    for start in range(0, len(rows), _ABREAST):
+        searches = 0
+        for at in range(start, min(start + _ABREAST, len(rows))):
+            space[0, searches], space[1, searches], space[2, searches] = at, wanted[at], rows[at]
+            searches += (rows[at] != ABSENT) & (wanted[at] != ABSENT)
+        _search_abreast(first_child, keys, space, searches, found, 0)
 
 
 @subroutine
-def _halve(suffix: Ints, space: Ints, searches: int) -> int:
+def _search_abreast(
+    first_child: Ints, keys: Ints, space: Ints, searches: int, found: Ints, found_row: int
+) -> None:
+    """Binary searches, hundreds in step and with no branches, so that waits for memory overlap."""
     going = 0
-    for place in range(searches):
-        lane = space[4, place] & _POSITIVE
-        low, size = space[2, lane], space[3, lane]
-        half = size >> 1
-        upper = (suffix[(low + half) & _POSITIVE] - space[1, lane] - 1) >> 63  # All ones, or 0.
-        low, size = low + (half & upper), size - half
-        prefetch(suffix, low + (size >> 1))
+    for lane in range(searches):
+        row = space[2, lane] & _POSITIVE
+        low, size = first_child[row], first_child[row + 1] - first_child[row]
+        prefetch(keys, low + (size >> 1))
         space[2, lane], space[3, lane], space[4, going & _POSITIVE] = low, size, lane
         going += size > 1
-    return going
+    while going:
+        lanes, going = going, 0
+        for place in range(lanes):
+            lane = space[4, place] & _POSITIVE
+            low, size = space[2, lane], space[3, lane]
+            half = size >> 1
+            upper = (keys[(low + half) & _POSITIVE] - space[1, lane] - 1) >> 63  # All ones, or 0.
+            low, size = low + (half & upper), size - half
+            prefetch(keys, low + (size >> 1))
+            space[2, lane], space[3, lane], space[4, going & _POSITIVE] = low, size, lane
+            going += size > 1
+    for lane in range(searches):
+        low = min(space[2, lane], len(keys) - 1) & _POSITIVE
+        is_there = (keys[low] == space[1, lane]) & (space[3, lane] > 0)
+        found[found_row, space[0, lane] & _POSITIVE] = low * is_there
 
 
 _find = Kernel(search)

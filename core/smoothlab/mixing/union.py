@@ -6,19 +6,25 @@ from itertools import chain, zip_longest
 
 import numpy as np
 
-from smoothlab.counts.backoff_table import BackoffTable
+from smoothlab.counts.backoff_table import LOG_ZERO, BackoffTable, filled, power, written
 from smoothlab.counts.building import across_sentences, build, markers_named
 from smoothlab.counts.counts import Counts
-from smoothlab.counts.trie import Trie
-from smoothlab.counts.walking import RowBlock, Speller, histories_of, history_blocks, node_blocks
-from smoothlab.formats.arpa.tables import LOG_ZERO, power, written
+from smoothlab.counts.trie import Trie, search_rows
+from smoothlab.counts.walking import (
+    BLOCK,
+    RowBlock,
+    Speller,
+    histories_of,
+    history_blocks,
+    node_blocks,
+)
 from smoothlab.support.arrays import Floats, Ints
 from smoothlab.support.memory import require_memory
 from smoothlab.support.threads import each_in_threads
 from smoothlab.text.stream import translation
-from smoothlab.text.vocabulary import ABSENT, END, UNKNOWN, Vocabulary
+from smoothlab.text.vocabulary import END, UNKNOWN, Vocabulary
 
-_BYTES_PER_NGRAM = 44
+_BYTES_PER_NGRAM = 56
 _NOTHING = 1e-12  # A sum this close to 1 is 1, but for rounding.
 _RESERVED_MASS = 1e-6  # For the unlisted words of a row whose listed ones claim everything.
 
@@ -51,43 +57,27 @@ class Part:
 
         return map(of_order, range(2, self.table.order + 1))
 
-    def add_to(self, mean: Floats, weight: float, union: Trie) -> None:
-        """Add its weighted probability of each of the union's n-grams, an order at a time."""
-        table, words = self.table, len(self.ids)
+    def over(self, union: Trie) -> BackoffTable:
+        """The same model on the union's nodes, where those that it lacks are not listed."""
+        table, trie = self.table, self.trie
         twins = np.zeros(union.starts[-1], np.int32)  # Its own node for each of the union's.
-        logs = np.empty(union.starts[-1])
-        twins[:words], logs[:words] = self.ids, table.log_probability.take(self.ids)
-        logs[:words] += self.log_share
-        mean[:words] += weight * power(logs[:words])
+        logs, weights = np.full(len(twins), np.nan), np.zeros(union.starts[-2])
+        twins[: len(self.ids)] = self.ids
+        logs[: len(self.ids)] = table.log_probability.take(self.ids) + self.log_share
 
-        def add(order: int, nodes: slice) -> None:
-            found = logs.take(suffixes := union.suffix[nodes])
-            if order <= table.order:
-                histories = twins.take(histories_of(union, nodes))
-                found += table.log_backoff.take(histories)
-                twins[nodes] = own = self._children(histories, twins.take(suffixes))
-                listed = np.flatnonzero(table.listed(own))
-                last = union.last_words(suffixes.take(listed), order - 1)
-                found[listed] = table.log_probability[own[listed]] + self.log_share.take(last)
-            logs[nodes] = found
-            mean[nodes] += weight * power(found)
+        def copy(order: int, nodes: slice) -> None:
+            histories, suffixes = histories_of(union, nodes), union.suffix[nodes]
+            rows = twins.take(histories)
+            weights[histories] = table.log_backoff.take(rows)
+            own = search_rows(trie.first_child, trie.suffix, rows, twins.take(suffixes))
+            twins[nodes], listed = own, np.flatnonzero(table.listed(own))
+            last = union.last_words(suffixes.take(listed), order - 1)
+            logs[nodes][listed] = table.log_probability[own[listed]] + self.log_share.take(last)
 
-        for order in range(2, union.order + 1):
-            each_in_threads(partial(add, order), node_blocks(union, order), f"Mixing {order}-grams")
-
-    def _children(self, histories: Ints, suffixes: Ints) -> Ints:
-        """The node with each history and suffix, or ABSENT: binary searches, all abreast."""
-        first_child, suffix = self.trie.first_child, self.trie.suffix
-        low = first_child.take(histories)
-        size = (first_child.take(histories + 1) - low) * (suffixes != ABSENT)
-        going = np.flatnonzero(size > 1)
-        while len(going):
-            half = size.take(going) >> 1
-            low[going] += half * (suffix.take(low.take(going) + half) <= suffixes.take(going))
-            size[going] -= half
-            going = going[size.take(going) > 1]
-        found: Ints = low * ((size > 0) & (suffix.take(low, mode="clip") == suffixes))
-        return found
+        for order in range(2, table.order + 1):
+            stage = f"Mixing {order}-grams"
+            each_in_threads(partial(copy, order), node_blocks(union, order), stage)
+        return BackoffTable(union, union.order, {"log_probability": logs, "log_backoff": weights})
 
 
 def weighted_mean(parts: Sequence[Part], weights: Sequence[float]) -> BackoffTable:
@@ -95,7 +85,10 @@ def weighted_mean(parts: Sequence[Part], weights: Sequence[float]) -> BackoffTab
     trie = _union(parts)
     mean, backoff = np.zeros(trie.starts[-1]), np.zeros(trie.starts[-2])
     for part, weight in zip(parts, weights, strict=True):
-        part.add_to(mean, weight, trie)
+        logs = filled(part.over(trie))
+        for at in range(0, len(mean), BLOCK):
+            mean[at : at + BLOCK] += weight * power(logs[at : at + BLOCK])
+        del logs
     mean[:END] = 0
     mean[trie.span(1)] /= mean[trie.span(1)].sum()
 

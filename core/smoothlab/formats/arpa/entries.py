@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from smoothlab.counts.backoff_table import LOG_ZERO
 from smoothlab.formats.arpa.scanning import Scanned, scan
-from smoothlab.formats.arpa.tables import LOG_ZERO
 from smoothlab.formats.arpa.words import WordTable
 from smoothlab.formats.ngram_lines import BadEntry
 from smoothlab.support.arrays import Floats, Ints, run_starts

@@ -5,9 +5,8 @@ from typing import BinaryIO
 
 import numpy as np
 
-from smoothlab.counts.backoff_table import BackoffTable
+from smoothlab.counts.backoff_table import LOG_ZERO, BackoffTable, backoffs, filled, written
 from smoothlab.errors import SettingError
-from smoothlab.formats.arpa.tables import LOG_ZERO, backoffs, filled, written
 from smoothlab.formats.ngram_writing import NO_NUMBERS, LineWriter
 from smoothlab.support.arrays import Floats
 
