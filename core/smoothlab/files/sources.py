@@ -1,23 +1,21 @@
-"""Files, folders, standard input and Python strings, as blocks of whole lines."""
+"""Files, folders, standard input and built-in corpora, as bytes and as blocks of whole lines."""
 
 import codecs
 import io
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from itertools import islice
+from contextlib import nullcontext
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO
 
+import webencodings
+
 import smoothlab_data
-from smoothlab.errors import InputError, SettingError, SmoothlabError
-from smoothlab.files.peeking import (
-    COMPRESSED_OPENINGS,
-    first_bytes,
-    is_from_a_decompressor,
-    rejoined,
-)
+from smoothlab.errors import InputError, SettingError
+from smoothlab.files import compression
 from smoothlab.support.caching import cached_property
 from smoothlab.support.limits import MAX_LINE_CHARACTERS
 from smoothlab.support.progress import report
@@ -26,8 +24,7 @@ Source = str | os.PathLike[str]
 
 BLOCK_CHARACTERS = 1 << 20
 HEAD_BYTES = 1 << 16
-COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
-
+COMPRESSED = compression.SUFFIXES
 _USUAL_COMPRESSION = 3
 
 
@@ -39,9 +36,11 @@ class InputFile:
         self.is_pipe = not path.is_file() if path else name == "-"
         self.is_built_in = path is None and name != "-"
         self.is_compressed = False  # Known once it has been opened.
+        self.is_live = False  # If set, a pipe's lines are taken as they arrive, not in full blocks.
+        self.encoding_option = "--encoding"  # The one that an error should name.
         self._was_opened = False
         self._piped_head: bytes | None = None
-        self._pipe: tuple[BinaryIO, ExitStack] | None = None
+        self._unread: Iterator[bytes] | None = None
 
     def __str__(self) -> str:
         return "standard input" if self.name == "-" else self.name
@@ -65,148 +64,113 @@ class InputFile:
         """Its first bytes, decompressed. Looking at them takes nothing from a pipe."""
         if self._piped_head is not None:
             return self._piped_head
-        with self._explained(), ExitStack() as closing:
-            file = self._decompressed(closing)
-            head = file.read(HEAD_BYTES)
-            if self.is_pipe:
-                self._piped_head, self._pipe = head, (rejoined(head, file), closing.pop_all())
-            return head
+        chunks, taken = self._read(BLOCK_CHARACTERS if self.is_pipe else HEAD_BYTES), b""
+        while len(taken) < HEAD_BYTES and (chunk := next(chunks, b"")):
+            taken += chunk
+            if self.is_live and self.is_pipe and b"\n" in chunk:
+                break
+        if self.is_pipe:
+            self._piped_head, self._unread = taken[:HEAD_BYTES], chain([taken], chunks)
+        return taken[:HEAD_BYTES]
 
     def sample(self, encoding: str | None = None) -> str:
         """The whole lines of the head, if it has any, as well as they can be decoded."""
         head = self.head
-        with self._explained():
-            lines = _decoder(encoding, "replace").decode(head, final=True)
+        lines = "".join(self._decoded([head], encoding, "replace"))
         return lines if len(head) < HEAD_BYTES else lines[: lines.rfind("\n") + 1] or lines
 
-    @contextmanager
-    def open(self) -> Iterator[BinaryIO]:
-        """All of its bytes, decompressed."""
-        with self._explained(), ExitStack() as closing:
-            if self._pipe:
-                (file, opened), self._pipe = self._pipe, None
-                closing.enter_context(opened)
-                yield file
-            else:
-                yield self._decompressed(closing)
+    def chunks(self) -> Iterator[bytes]:
+        """All of its bytes, decompressed, in pieces of up to about a block."""
+        unread, self._unread = self._unread, None
+        return unread or self._read(BLOCK_CHARACTERS)
 
-    def _decompressed(self, closing: ExitStack) -> BinaryIO:
+    def open(self) -> BinaryIO:
+        if self.path and self.head and not (self.is_pipe or self.is_compressed):
+            return self.path.open("rb")
+        return io.BytesIO(b"".join(self.chunks()))
+
+    def _read(self, size: int) -> Iterator[bytes]:
         if self.is_pipe and self._was_opened:
             raise InputError(f"{self} can be read only once. Save it to a file first.")
         self._was_opened = True
-        file: BinaryIO
-        if self.path:
-            file = closing.enter_context(self.path.open("rb"))
-        elif self.is_built_in:
-            file = io.BytesIO(smoothlab_data.corpus_text(self.name).encode())
-        elif sys.stdin is None:
+        if self.is_built_in:
+            yield smoothlab_data.corpus_text(self.name).encode()
+            return
+        if not (self.path or sys.stdin):
             raise InputError("Standard input is closed. Pipe text in, or name a file.")
-        else:
-            file = sys.stdin.buffer
-        opening = first_bytes(file)
-        self.is_compressed = opening.startswith(COMPRESSED_OPENINGS)
-        if self.is_pipe or self.is_compressed:  # Without a name, xopen goes by the content.
-            file = rejoined(opening, file)
-        else:
-            file.seek(0)
-        if not self.is_compressed:
-            return file
-        from xopen import xopen  # It takes longer to import than a book takes to read.
-
-        return closing.enter_context(xopen(file, "rb", threads=0))
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
         try:
-            yield
-        except SmoothlabError:
-            raise
-        except UnicodeError as error:
-            raise InputError(f"Can't decode {self}: {error}. Check --encoding.") from None
-        except Exception as error:
-            if isinstance(error, OSError) and error.errno:
-                raise InputError(f"Can't read {self}: {error.strerror}. Check the file.") from None
-            if self.is_compressed and is_from_a_decompressor(error):
-                raise InputError(
-                    f"{self} is damaged or cut short: {error}. Copy or compress it again."
-                ) from None
-            raise
+            with self.path.open("rb") if self.path else nullcontext(sys.stdin.buffer) as file:
+                chunks, first = iter(partial(file.read1, size), b""), b""  # type: ignore[attr-defined]
+                while len(first) < compression.SIGNATURE_BYTES and b"\n" not in first:
+                    if not (chunk := next(chunks, b"")):
+                        break
+                    first += chunk
+                whole = chain([first], chunks)
+                signature = compression.signature_of(first)
+                self.is_compressed = signature is not None
+                yield from compression.decompressed(whole, signature, size) if signature else whole
+        except OSError as error:
+            raise InputError(f"Can't read {self}: {error.strerror}. Check the file.") from None
+        except compression.Damaged as error:
+            raise InputError(
+                f"{self} is damaged or cut short: {error}. Copy or compress it again."
+            ) from None
 
     def blocks(self, encoding: str | None = None, promptly: bool = False) -> Iterator[str]:
-        """The text in blocks that each end in a newline, whatever line ends the file has.
-
-        `promptly` gives the lines that have come down a pipe without waiting for a full block.
-        """
-        line, read = 1, 0
-        for block in self._whole_lines(self._decoded(encoding, promptly and self.is_pipe)):
-            self._check(block, line, encoding)
-            line += block.count("\n")
-            read += len(block)
-            report(f"Reading {self}", min(1, read / self.size) if self.size else None)
-            yield block
-
-    def _decoded(self, encoding: str | None, promptly: bool) -> Iterator[str]:
-        decoder = _decoder(encoding, "surrogateescape")
-        with self.open() as file:
-            read = file.read1 if promptly else file.read  # type: ignore[attr-defined]
-            while data := read(BLOCK_CHARACTERS):
-                if "\0" in (text := decoder.decode(data)):
-                    raise self._binary(data, encoding)
-                yield text
-            yield decoder.decode(b"", final=True)
-
-    def _whole_lines(self, pieces: Iterable[str]) -> Iterator[str]:
+        """The text in blocks that each end in a newline, whatever line ends the file has."""
+        least = 0 if promptly or self.is_live else BLOCK_CHARACTERS // 2
         held: list[str] = []
-        length = 0
-        for piece in pieces:
+        length = unended = read = 0
+        for piece in self._decoded(self.chunks(), encoding, "strict"):
+            if "\0" in piece:
+                raise InputError(
+                    f"{self} is a binary file, not text: it has NUL bytes. Save it as plain text "
+                    f"or, if it is UTF-16, give {self.encoding_option} utf-16-le."
+                )
             end = piece.rfind("\n") + 1
-            if length + (piece.find("\n") if end else len(piece)) > MAX_LINE_CHARACTERS:
+            if unended + (piece.find("\n") if end else len(piece)) > MAX_LINE_CHARACTERS:
                 raise InputError(
                     f"{self} has a line of over {MAX_LINE_CHARACTERS:,} characters. "
                     "Break it into lines."
                 )
-            if end:
+            unended = len(piece) - end + (0 if end else unended)
+            length, read = length + len(piece), read + len(piece)
+            report(f"Reading {self}", min(1, read / self.size) if self.size else None)
+            if end and length >= least:
                 yield "".join([*held, piece[:end]])
-                held, length = [], 0
-            held.append(piece[end:])
-            length += len(piece) - end
+                held, length, piece = [], unended, piece[end:]
+            held.append(piece)
         if length:
-            yield "".join([*held, "\n"])
+            yield "".join([*held, "\n" if unended else ""])
 
-    def _binary(self, data: bytes, encoding: str | None) -> InputError:
-        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and not encoding:
-            return InputError(f"{self}, line 1, is not UTF-8 text. Try --encoding utf-16.")
-        if data.startswith(b"mmap lm "):
-            return InputError(
-                f"{self} is a KenLM binary file. Give the ARPA file it was built from."
-            )
-        return InputError(
-            f"{self} is a binary file, not text: it has NUL bytes. "
-            "Save it as plain text or, if it is UTF-16, give --encoding utf-16-le."
-        )
-
-    def _check(self, block: str, line: int, encoding: str | None) -> None:
+    def _decoded(self, chunks: Iterable[bytes], encoding: str | None, errors: str) -> Iterator[str]:
+        """A byte-order mark wins over the encoding that was named."""
+        decoder = webencodings.IncrementalDecoder(_encoding(encoding or "utf-8"), errors)
+        newlines, line = io.IncrementalNewlineDecoder(None, translate=True), 1
         try:
-            if not block.isascii():
-                block.encode()
-        except UnicodeEncodeError as error:
-            line += block.count("\n", 0, error.start)
+            for chunk in chain(filter(None, chunks), [b""]):
+                # The decoder would hold back a first line that is shorter than a mark.
+                is_short = not decoder.encoding and len(chunk) < 3 and chunk.endswith(b"\n")
+                text = newlines.decode(decoder.decode(chunk, is_short or not chunk), not chunk)
+                line += text.count("\n")
+                yield text
+        except UnicodeError as error:
+            if isinstance(error, UnicodeDecodeError):
+                line += error.object.count(b"\n", 0, error.start)
             raise InputError(
                 f"{self}, line {line}, is not {encoding or 'UTF-8'} text. "
-                "Name its encoding, as in --encoding cp1252."
+                f"Name its encoding, as in {self.encoding_option} cp1252."
             ) from None
 
 
-def _decoder(encoding: str | None, errors: str) -> io.IncrementalNewlineDecoder:
+def _encoding(name: str) -> webencodings.Encoding:
     try:
-        name = codecs.lookup(encoding or "utf-8").name
         "".encode(name)
     except (LookupError, ValueError):
         raise SettingError(
-            f"Unknown encoding {encoding!r}. Try one such as utf-8, cp1252 or utf-16."
+            f"Unknown encoding {name!r}. Try one such as utf-8, cp1252 or utf-16."
         ) from None
-    decoder = codecs.getincrementaldecoder("utf-8-sig" if name == "utf-8" else name)(errors)
-    return io.IncrementalNewlineDecoder(decoder, translate=True)
+    return webencodings.Encoding(name, codecs.lookup(name))
 
 
 def plain_suffix(name: Source) -> str:

@@ -28,7 +28,8 @@ _MARKER = "|".join(MARKER_SPELLINGS)
 # Scripts written without spaces have no words to find, so each character is a token.
 _LETTER = r"[\w--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]]"
 _WORD = rf"(?![\p{{M}}\u200c\u200d]){_LETTER}+(?:(?:'|(?<=\d)[.,](?=\d)){_LETTER}+)*"
-_CHARACTER = r"\p{GCB=Prepend}|(?=\S)\X"
+# \X alone would count back over every flag before the one that it is at.
+_CHARACTER = r"\p{GCB=Prepend}|\p{GCB=RI}{1,2}[\p{GCB=Extend}\p{GCB=SM}\u200d]*|(?=\S)\X"
 _PATTERNS = {"words": f"{_MARKER}|{_WORD}|{_CHARACTER}", "chars": f"{_MARKER}|{_CHARACTER}"}
 _ASCII_CHUNK = re.compile(r"\S+", re.ASCII)
 _BOUNDARIES = [spelling for spelling, marker in MARKER_SPELLINGS.items() if marker != "<unk>"]
@@ -58,10 +59,10 @@ def plain(text: str) -> str:
 
 
 @cache
-def _pattern(kind: str, separator: str = "") -> "regex.Pattern[str]":
+def _pattern(kind: str) -> "regex.Pattern[str]":
     import regex
 
-    return regex.compile(separator + _PATTERNS[kind], regex.VERSION1)
+    return regex.compile("\n|" + _PATTERNS[kind], regex.VERSION1)
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,8 @@ class Tokeniser:
     def normalise(self, text: str) -> str:
         if self.kind == "whitespace":
             return text
-        return plain(text if self.keep_case else text.lower())
+        # Lower case leaves the dot of a Turkish İ as an accent on the i.
+        return plain(text if self.keep_case else text.lower().replace("i\u0307", "i"))
 
     def with_gaps(self, text: str) -> str:
         """Under `chars`, the text with each gap between words written out as a token."""
@@ -86,13 +88,17 @@ class Tokeniser:
     def split(self, text: str) -> list[str]:
         if self.kind == "whitespace":
             return text.split() if text.isprintable() else _ASCII_CHUNK.findall(text)
-        return _pattern(self.kind).findall(self.normalise(self.with_gaps(text.replace("\n", " "))))
+        return self._found(self.with_gaps(text.replace("\n", " ")))
 
     def split_chunks(self, chunks: str) -> list[str]:
         """Split many chunks at once: each ends in a newline, which comes back as a token."""
         if self.kind == "whitespace":
             return chunks.replace("\n", " \n ").split(" ")[:-1]
-        return _pattern(self.kind, "\n|").findall(self.normalise(chunks))
+        return self._found(chunks)
+
+    def _found(self, text: str) -> list[str]:
+        tokens = _pattern(self.kind).findall(self.normalise(text))
+        return [MARKER_SPELLINGS.get(token, token) for token in tokens] if "<" in text else tokens
 
     def join(self, tokens: list[str]) -> str:
         """Text that splits into these tokens."""
