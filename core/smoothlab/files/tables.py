@@ -1,283 +1,219 @@
 """`--column`: the text in one column of a CSV or TSV file, or one field of JSON Lines."""
 
-import csv
-import io
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from smoothlab.errors import InputError
-from smoothlab.files.kinds import KINDS_BY_SUFFIX
-from smoothlab.files.sources import BLOCK_CHARACTERS, InputFile, sentence_blocks
-from smoothlab.support.limits import MAX_LINE_CHARACTERS
+from smoothlab.files.delimited import ONE_COLUMN, TITLE_ROWS, Row, Table, is_number, tables
+from smoothlab.files.sources import InputFile, sentence_blocks
 
-Record = dict[str, Any]
-
-_DELIMITERS = ",\t;|"
-_ONE_COLUMN = "\x1f"  # A delimiter that text doesn't hold, so that its commas stay in it.
-_ROWS_ABOVE_HEADER = 20
-_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+_SAMPLE_CHARACTERS = 1 << 16
 
 
-class Rows(NamedTuple):
-    texts: list[str]  # Each on one line.
-    records: list[Record]  # Every column of each row, the text's too.
+class Records(NamedTuple):
+    """A block of rows or JSON objects."""
+
+    texts: list[str | list[str]]  # As written. JSON may give a list of tokens.
+    lines: list[int]  # Where each starts in the file.
+    column: str
+    rows: list[Any]  # Lists of cells under `names`, or JSON objects.
+    names: Sequence[str] = ()
+    raw: Sequence[str] = ()  # For JSON Lines, each record's line without its newline.
+    note: str = ""  # What was taken as a header unasked. Only the first block has it.
+
+    @property
+    def fields(self) -> list[dict[str, Any]]:
+        """Each record's whole mapping. It is made on demand, as training needs only the texts."""
+        return self.rows if self.raw else [dict(zip(self.names, r, strict=True)) for r in self.rows]
 
 
-class _Layout(NamedTuple):
-    delimiter: str
-    quoted: bool  # Whether a field in quotes may hold delimiters and line ends.
-    skip: int  # Rows down to the header, and the header.
-    names: list[str]
+def read_records(file: InputFile, column: str, encoding: str | None = None) -> Iterator[Records]:
+    """Blocks of records. `column` is a name in the header or, from 1, a position."""
+    blocks, sample = file.blocks(encoding, promptly=True), ""
+    for block in blocks:
+        sample += block
+        # A pipe need not wait for a whole sample once its first line settles how to read it.
+        is_named = bool(places(re.split("[,;|]", sample.partition("\n")[0]), column))
+        if is_named or _is_json(file, sample) or len(sample) >= _SAMPLE_CHARACTERS:
+            break
+    if _is_json(file, sample):
+        yield from _json_records(file, chain([sample], blocks), column)
+    elif sample.strip():
+        found = tables(file, sample[: sample.find("\n", _SAMPLE_CHARACTERS) + 1 or None])
+        yield from _table_records(found, chain([sample], blocks), column)
 
 
-def read_rows(document: InputFile, column: str, encoding: str | None = None) -> Iterator[Rows]:
-    """Blocks of rows. `column` is a name in the header or, from 1, a position."""
-    rows, size = Rows([], []), 0
-    for text, record in _records(document, column, encoding):
-        rows.texts.append(text.replace("\r", " ").replace("\n", " "))
-        rows.records.append(record)
-        if (size := size + len(text) + 50 * len(record)) > BLOCK_CHARACTERS:
-            yield rows
-            rows, size = Rows([], []), 0
-    if rows.texts:
-        yield rows
+def read_rows(file: InputFile, column: str, encoding: str | None = None) -> Iterator[Any]:
+    from types import SimpleNamespace
+
+    for block in read_records(file, column, encoding):
+        texts = "".join(sentence_blocks(block.texts)).replace("\r", " ").split("\n")[:-1]
+        yield SimpleNamespace(texts=texts, records=block.fields)
 
 
-def read_texts(document: InputFile, column: str, encoding: str | None = None) -> Iterator[str]:
-    """The column alone, in blocks with a line for each row."""
-    return sentence_blocks(text for text, _ in _records(document, column, encoding))
+def read_texts(file: InputFile, column: str, encoding: str | None = None) -> Iterator[str]:
+    return sentence_blocks(t for block in read_records(file, column, encoding) for t in block.texts)
 
 
-def has_column(document: InputFile, column: str, encoding: str | None) -> bool:
-    """Whether a file that doesn't look like a table is one after all, with this column."""
-    for layout, below in _layouts(document.sample(encoding)):
-        is_table = _fit((layout, below))[0]
-        if any(_same(name, column) for name in layout.names) and (is_table or layout.skip == 1):
-            return True
-        if is_table and layout.skip == 1 and _is_position(column, layout):
-            return True
-    return False
-
-
-def column_needed(document: InputFile, encoding: str | None) -> InputError:
-    """The error for a table that was given without `--column`."""
-    sample = document.sample(encoding)
-    if "\0" in sample or "\ufffd" in sample:
-        next(document.blocks(encoding))  # Bad bytes are the first thing to report.
-    if _is_json(document, sample):
-        names = list(next(_objects(document, encoding), (0, {}))[1])
-    else:
-        names = _likeliest_layout(sample).names
-    if not names:
-        return InputError(f"{document} is empty. Choose a file that holds some text.")
-    renamed = " and a name that ends in .txt" * (document.suffix in KINDS_BY_SUFFIX)
-    return InputError(
-        f"{document} is a table, whose first row has {_listed(names)}. Say which column holds the "
-        "text with --column NAME, or --column NUMBER if there is no header. If it holds n-gram "
-        f"counts, end its name in .counts; if plain text, give --sentences lines{renamed}."
-    )
-
-
-def _records(
-    document: InputFile, column: str, encoding: str | None
-) -> Iterator[tuple[str, Record]]:
-    is_json = _is_json(document, document.sample(encoding))
-    return (_json_records if is_json else _table_records)(document, column, encoding)
-
-
-def _is_json(document: InputFile, sample: str) -> bool:
-    named = document.suffix in (".jsonl", ".ndjson", ".json")
-    return named or sample.lstrip().startswith("{")
-
-
-def _lines(document: InputFile, encoding: str | None) -> Iterator[str]:
-    return chain.from_iterable(map(io.StringIO, document.blocks(encoding)))
-
-
-def _objects(document: InputFile, encoding: str | None) -> Iterator[tuple[int, Record]]:
-    for number, line in enumerate(_lines(document, encoding), 1):
-        if line.isspace():
+def has_column(file: InputFile, column: str, encoding: str | None = None) -> bool:
+    """Whether a file whose name says nothing is a table with this column. Prose is not."""
+    if _is_json(file, sample := file.sample(encoding)):
+        return column in (_object(sample.lstrip().partition("\n")[0]) or ())
+    for table in tables(file, sample.removesuffix("\n") + "\n"):
+        (_, _, is_tight, is_even), body = table.fit, table.body
+        if not body or (table.delimiter == ONE_COLUMN and "\n\n" in sample.strip()):
             continue
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError):
-            record = None
-        if not isinstance(record, dict):
-            raise InputError(
-                f"{document}, line {number}, is not a JSON object. JSON Lines has one whole object "
-                "on each line; `jq -c '.[]'` makes that of an array."
-            )
-        yield number, record
-
-
-def _json_records(
-    document: InputFile, field: str, encoding: str | None
-) -> Iterator[tuple[str, Record]]:
-    for number, record in _objects(document, encoding):
-        if field not in record:
-            raise InputError(
-                f"{document}, line {number}, has no field {field!r}. "
-                f"Give --column one of {_listed(record)}."
-            )
-        text = "" if record[field] is None else record[field]
-        if isinstance(text, list) and all(isinstance(token, str) for token in text):
-            text = " ".join(text)
-        if not isinstance(text, str):
-            raise InputError(
-                f"{document}, line {number}: {field!r} is {text!r:.40}, not text. "
-                "Give --column a field that holds a string, or a list of tokens."
-            )
-        yield text, record
-
-
-def _table_records(
-    document: InputFile, column: str, encoding: str | None
-) -> Iterator[tuple[str, Record]]:
-    sample, lines = document.sample(encoding), _lines(document, encoding)
-    first = list(islice(lines, 1))  # Bad bytes are the first thing to report.
-    if not first:
-        return
-    layout, place = _find_column(document, sample, column)
-    names, width = _distinct(layout.names), len(layout.names)
-    reader = _reader(chain(first, lines), layout.delimiter, layout.quoted)
-    line = 1
-    try:
-        for number, row in enumerate(reader):
-            if number >= layout.skip and "".join(row).strip():
-                if len(row) != width:
-                    if len(row) <= place or "".join(row[width:]).strip():
-                        raise csv.Error(f"it has {len(row)} fields, where {width} are expected")
-                    row = (row + [""] * width)[:width]
-                if not layout.quoted:
-                    row = list(map(_unquoted, row))
-                yield row[place], dict(zip(names, row, strict=True))
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(
-            f"{document}, line {line}, is not a row of the table: {error}. Put a field that holds "
-            f"{layout.delimiter!r} or a quote in double quotes, and double the quotes inside it."
-        ) from None
-
-
-def _reader(lines: Iterable[str], delimiter: str, quoted: bool) -> Any:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
-    return csv.reader(
-        lines,
-        delimiter=delimiter,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        strict=True,
-        skipinitialspace=quoted,
-    )
-
-
-def _unquoted(field: str) -> str:
-    whole = field.startswith('"') and _QUOTED.fullmatch(field)
-    return whole[1].replace('""', '"') if whole else field
-
-
-def _first_rows(sample: str, delimiter: str) -> tuple[list[list[str]], bool]:
-    """The sample's rows, and whether they are quoted: most TSV takes a quote as it stands."""
-
-    def parsed(quoted: bool) -> list[list[str]]:
-        rows: list[list[str]] = []
-        with suppress(csv.Error):
-            rows.extend(_reader(io.StringIO(sample), delimiter, quoted))
-        return rows
-
-    quoted = parsed(True)
-    if delimiter in ("\t", _ONE_COLUMN):
-        bare = [list(map(_unquoted, row)) for row in parsed(False)]
-        has_long_field = any("\n" in field or "\t" in field for row in quoted for field in row)
-        are_even = len({len(row) for row in bare if row}) == 1 and delimiter == "\t"
-        if are_even or not has_long_field:
-            return bare, False
-    return quoted, True
-
-
-def _layouts(sample: str) -> Iterator[tuple[_Layout, list[list[str]]]]:
-    """Every row near the top as the header, under every delimiter; with the rows below it."""
-    for delimiter in _DELIMITERS + _ONE_COLUMN:
-        rows, quoted = _first_rows(sample, delimiter)
-        for number, row in enumerate(rows[:_ROWS_ABOVE_HEADER]):
-            if "".join(row).strip() and (len(row) > 1) != (delimiter == _ONE_COLUMN):
-                layout = _Layout(delimiter, quoted, number + 1, [name.strip() for name in row])
-                yield layout, [below for below in rows[number + 1 :] if "".join(below).strip()]
-
-
-def _fit(candidate: tuple[_Layout, list[list[str]]]) -> tuple[bool, int, int]:
-    """Best is a header of several columns, high up, that most rows match in width."""
-    layout, below = candidate
-    width = len(layout.names)
-    matching = sum(len(row) >= width and not any(row[width:]) for row in below)
-    is_table = any(layout.names[1:]) and matching >= 0.8 * len(below) and bool(below)
-    return is_table, -layout.skip, width
-
-
-def _likeliest_layout(sample: str) -> _Layout:
-    return max(_layouts(sample), key=_fit, default=(_Layout(",", True, 0, []), []))[0]
-
-
-def _find_column(document: InputFile, sample: str, column: str) -> tuple[_Layout, int]:
-    candidates = sorted(_layouts(sample), key=_fit, reverse=True)
-    if not candidates:
-        raise InputError(f"{document} has no rows. Choose a file that holds a table.")
-    likeliest, below = candidates[0]
-    is_position = _is_position(column, likeliest)
-    for layout, _ in () if is_position else candidates:
-        places = [at for at, name in enumerate(layout.names) if name == column]
-        places = places or [at for at, name in enumerate(layout.names) if _same(name, column)]
-        if len(places) > 1:
-            raise InputError(
-                f"{document} has {len(places)} columns called {column!r}. "
-                "Rename one, or give --column its number."
-            )
-        if places:
-            return layout, places[0]
-    if not is_position:
-        raise InputError(
-            f"{document} has no column {column!r}. Give --column one of "
-            f"{_listed(likeliest.names)}, or a number if there is no header."
-        )
-    if not _is_header(likeliest.names, below):
-        positions = [str(at + 1) for at in range(len(likeliest.names))]
-        likeliest = likeliest._replace(skip=0, names=positions)
-    return likeliest, int(column) - 1
-
-
-def _is_position(column: str, layout: _Layout) -> bool:
-    return column.isdecimal() and len(column) < 9 and 0 < int(column) <= len(layout.names)
-
-
-def _is_header(first: list[str], below: list[list[str]]) -> bool:
-    """Whether a name stands over a column of numbers, or one word over one of sentences."""
-    for at, name in enumerate(first):
-        cells = [row[at].strip() for row in below if at < len(row)]
-        if cells and not _is_number(name) and all(map(_is_number, cells)):
+        if places(body[0][1], column) and (is_tight or is_even or table.delimiter == ONE_COLUMN):
             return True
-        if len(cells) > 1 and name.isidentifier() and all(" " in cell for cell in cells):
-            return True
+        if is_tight and is_even and len(body) > 1 and position(column, len(body[0][1])) >= 0:
+            return all(sum(map(bool, cells)) > 1 for _, cells in body[:2])
     return False
 
 
-def _is_number(cell: str) -> bool:
-    return bool(re.fullmatch(r"[-+]?\d[\d.,]*", cell))
+def column_needed(file: InputFile, encoding: str | None = None) -> InputError:
+    """The error for a table that was given without `--column`."""
+    if "\0" in (sample := file.sample(encoding)) or "\ufffd" in sample:
+        next(file.blocks(encoding))  # Bad bytes are the first thing to report.
+    if not sample.strip():
+        return InputError(f"{file} is empty. Choose a file that holds some text.")
+    if not _is_json(file, sample):
+        names = next(iter(tables(file, sample.removesuffix("\n") + "\n")[0].body), (0, []))[1]
+    elif not (names := list(_object(sample.lstrip().partition("\n")[0]) or ())):
+        return _not_json(file, 1)
+    return InputError(
+        f"{file} is a table, whose first row has {listed(names)}. Say which column holds the "
+        "text with --column NAME, or --column NUMBER if there is no header. If it holds n-gram "
+        "counts, give --kind counts; if plain text, --kind text."
+    )
 
 
-def _same(name: str, other: str) -> bool:
-    name, other = (unicodedata.normalize("NFKC", n).strip().casefold() for n in (name, other))
-    return name == other
+def _is_json(file: InputFile, sample: str) -> bool:
+    return file.suffix in (".jsonl", ".ndjson", ".json") or bool(re.match(r'\s*\{\s*"', sample))
 
 
-def _distinct(names: list[str]) -> list[str]:
-    """A repeated name is followed by its position, so that no column is lost."""
-    return [f"{name}_{at + 1}" if name in names[:at] else name for at, name in enumerate(names)]
+def _object(line: str) -> dict[str, Any] | None:
+    try:
+        return record if isinstance(record := json.loads(line), dict) else None
+    except (ValueError, RecursionError):
+        return None
 
 
-def _listed(names: Iterable[str]) -> str:
-    shown = [repr(name[:30]) for name in islice(names, 13)]
-    return ", ".join(shown[:12] + ["..."] * (len(shown) > 12))
+def _not_json(file: InputFile, line: int) -> InputError:
+    return InputError(
+        f"{file}, line {line}, is not a JSON object. JSON Lines has one whole object on each "
+        "line; `jq -c '.[]'` makes that of an array. For plain text, give --kind text."
+    )
+
+
+def _json_records(file: InputFile, blocks: Iterable[str], field: str) -> Iterator[Records]:
+    first = 1
+    for block in blocks:
+        lines = {at: line for at, line in enumerate(block.split("\n"), first) if line.strip()}
+        first += block.count("\n")
+        records = Records([], list(lines), field, [], raw=list(lines.values()))
+        for at, line in lines.items():
+            if (record := _object(line)) is None:
+                raise _not_json(file, at)
+            if field not in record:
+                raise InputError(
+                    f"{file}, line {at}, has no field {field!r}. "
+                    f"Give --column one of {listed(record)}."
+                )
+            text = "" if record[field] is None else record[field]
+            if not all(isinstance(part, str) for part in (text if type(text) is list else [text])):
+                raise InputError(
+                    f"{file}, line {at}: {field!r} is {text!r:.40}, not text. "
+                    "Give --column a field that holds a string, or a list of tokens."
+                )
+            records.texts.append(text)
+            records.rows.append(record)
+        if lines:
+            yield records
+
+
+def _table_records(found: list[Table], blocks: Iterable[str], column: str) -> Iterator[Records]:
+    table, header, place, note = _find_column(found, column)
+    width = len(header)
+    names = [name.strip() for name in header]
+    names = [f"{name}_{at + 1}" if name in names[:at] else name for at, name in enumerate(names)]
+    for rows in table.rows(blocks):
+        for line, cells in [row for row in rows if len(row[1]) != width]:
+            is_cut = len(cells) < width and table.quotes != "csv" and '"' in "".join(cells)
+            if is_cut or len(cells) <= place or "".join(cells[width:]).strip():
+                raise table.bad_row(line, f"it has {len(cells)} fields, where {width} are expected")
+            cells[:] = (cells + [""] * width)[:width]
+        if width > 1 and not header[0].isdecimal():  # Files joined by `cat` repeat their header.
+            rows = [row for row in rows if row[1] != header]
+        if rows:
+            texts: list[str | list[str]] = [cells[place] for _, cells in rows]
+            lines, kept = [line for line, _ in rows], [cells for _, cells in rows]
+            yield Records(texts, lines, names[place], kept, names, note=note)
+            note = ""
+
+
+def _find_column(found: list[Table], column: str) -> tuple[Table, list[str], int, str]:
+    """The table below its header, the columns' names, this one's place, and any note."""
+    best, file = found[0], found[0].file
+    line, first = next(iter(best.body), (1, []))
+    if (place := position(column, len(first))) < 0:
+        for table in found:
+            for line, names in table.top[:TITLE_ROWS]:
+                if len(matching := places(names, column)) > 1:
+                    raise InputError(
+                        f"{file} has {len(matching)} columns called {column!r}. "
+                        "Rename one, or give --column its number."
+                    )
+                if matching and (len(names) > 1 or table.delimiter == ONE_COLUMN):
+                    return table._replace(start=line + 1), names, matching[0], ""
+        raise InputError(
+            f"{file} has no column {column!r}. Give --column one of {listed(first)}, "
+            "or a number if there is no header."
+        )
+    if len(found) > 1 and best.fit == found[1].fit and best.fit[0]:
+        one, other = best.delimiter, found[1].delimiter
+        raise InputError(
+            f"The columns of {file} could be parted by {one!r} or by {other!r}. "
+            f"Put the line sep={one} or sep={other} at its top."
+        )
+    if _is_header(first, best.body[1:]):
+        start, names = line + 1, first
+    else:  # A row that fills one cell may be no title, so it stays.
+        start = next(at for at, cells in best.top if len(cells) == len(first))
+        names = [str(at + 1) for at in range(len(first))]
+    left = [cell for at, cells in best.top if at < start for cell in cells if cell]
+    note = f"The top of {file} was taken as a header, and left out: {listed(left)}." if left else ""
+    return best._replace(start=start), names, place, note
+
+
+def _is_header(first: list[str], below: Sequence[Row]) -> bool:
+    """Whether a name stands over a column of numbers, or one word over one of sentences."""
+    columns = [[row[at].strip() for _, row in below if at < len(row)] for at in range(len(first))]
+    pairs = [(name, list(filter(None, cells))) for name, cells in zip(first, columns, strict=True)]
+    if over_numbers := [name for name, cells in pairs if cells and all(map(is_number, cells))]:
+        return any(name and not is_number(name) for name in over_numbers) or not any(over_numbers)
+    return any(n.isidentifier() and len(c) > 1 and all(" " in s for s in c) for n, c in pairs)
+
+
+def places(names: Sequence[str], column: str) -> list[int]:
+    """Where this name is: as it is written, or else in any letter case."""
+    wanted, *folded = (
+        unicodedata.normalize("NFKC", n).strip().casefold() for n in (column, *names)
+    )
+    exact = [at for at, name in enumerate(names) if name == column]
+    return exact or [at for at, name in enumerate(folded) if name == wanted]
+
+
+def position(column: str, width: int) -> int:
+    """The place of a column that is given by its number; otherwise -1."""
+    return (
+        int(column) - 1 if column.isdecimal() and len(column) < 9 and int(column) <= width else -1
+    )
+
+
+def listed(names: Iterable[str]) -> str:
+    shown = [repr(name.strip()[:30]) for name in names]
+    return ", ".join([*shown[:12], "..."] if len(shown) > 12 else shown)

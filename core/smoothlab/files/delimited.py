@@ -1,0 +1,119 @@
+"""Delimited text as spreadsheets save it: the one reader for columns of text, counts and words."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain
+from statistics import mode
+from typing import NamedTuple
+
+from smoothlab.errors import InputError
+from smoothlab.files.sources import InputFile
+from smoothlab.support.limits import MAX_LINE_CHARACTERS
+
+Row = tuple[int, list[str]]  # The line on which it starts, and its cells.
+
+ONE_COLUMN = "\0"  # A delimiter that no text holds.
+TITLE_ROWS = 20
+is_number = re.compile(r"\s*[-+]?\d[\d,.'’ \u00a0\u202f]*([eE][-+]?\d+)?%?\s*").fullmatch
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+
+
+class Table(NamedTuple):
+    """One way to cut a file into cells."""
+
+    file: InputFile
+    delimiter: str
+    quotes: str = "literal"  # Or `csv`; or `cell`, where they can't hold a delimiter or a break.
+    padded: bool = False  # Whether a space follows the delimiter, as it would in prose.
+    start: int = 1  # The first line after any `sep=;`.
+    top: Sequence[Row] = ()  # The rows of a sample.
+
+    def rows(self, blocks: Iterable[str], first: int = 1) -> Iterator[list[Row]]:
+        """The rows that aren't empty, as each block ends. The blocks begin at line `first`."""
+        ends: list[int] = []
+
+        def lines() -> Iterator[io.StringIO]:
+            end = first
+            for block in blocks:
+                ends.append(end := end + block.count("\n"))
+                yield io.StringIO(block)
+
+        csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
+        reader = csv.reader(
+            chain.from_iterable(lines()),
+            delimiter=self.delimiter,
+            quoting=csv.QUOTE_MINIMAL if self.quotes == "csv" else csv.QUOTE_NONE,
+            skipinitialspace=self.padded,
+            strict=True,
+        )
+        rows, line, unquote = [], first, self.quotes == "cell"
+        try:
+            for cells in reader:
+                if (joined := "".join(cells)).strip() and line >= self.start:
+                    rows.append((line, _unquoted(cells) if unquote and '"' in joined else cells))
+                if (line := first + reader.line_num) >= ends[0]:
+                    yield rows
+                    rows, ends[:] = [], [end for end in ends if end > line]
+        except csv.Error as error:
+            raise self.bad_row(line, str(error)) from None
+
+    def bad_row(self, line: int, why: str) -> InputError:
+        return InputError(
+            f"{self.file}, line {line}, is not a row of the table: {why}. Put a field that holds "
+            "the delimiter or a quote in double quotes, and double the quotes inside it."
+        )
+
+    @property
+    def body(self) -> Sequence[Row]:
+        """The sample below any titles, which fill one cell or are not as wide as the rest."""
+        width = mode([len(cells) for _, cells in self.top if len(cells) > 1] or [1])
+        for at, (_, cells) in enumerate(self.top[:TITLE_ROWS]):
+            if len(cells) == width and sum(map(bool, cells)) >= min(2, width):
+                return self.top[at:]
+        return self.top
+
+    @property
+    def fit(self) -> tuple[bool, bool, bool, bool]:
+        """Better if it parts most rows, evenly, where punctuation wouldn't stand."""
+        widths = [len(cells) for _, cells in self.body]
+        parts = sum(width > 1 for width in widths) > 0.7 * len(widths) > 0.3 * len(self.top)
+        is_even = parts and len(set(widths)) == 1
+        return parts, parts and self.delimiter == "\t", parts and not self.padded, is_even
+
+
+def tables(file: InputFile, sample: str) -> list[Table]:
+    """The ways to cut a file that begins with this sample, likeliest first."""
+    if stated := re.match(r'"?sep=(.)"?[,;\t]*\n', sample):
+        return [_sampled(Table(file, stated[1], start=2), sample)]
+    delimiters = [ONE_COLUMN, *(delimiter for delimiter in "\t;,|" if delimiter in sample)]
+    found = (_sampled(Table(file, delimiter), sample) for delimiter in delimiters)
+    return sorted(found, key=lambda table: table.fit, reverse=True)
+
+
+def _sampled(table: Table, sample: str) -> Table:
+    def read(quotes: str) -> Table:
+        top: list[Row] = []
+        with suppress(InputError):  # A sample can end inside a cell.
+            top += chain.from_iterable(table._replace(quotes=quotes).rows(io.StringIO(sample)))
+        return table._replace(quotes=quotes, top=top)
+
+    if table.delimiter not in ("\t", ONE_COLUMN):
+        mark = re.escape(table.delimiter)
+        table = table._replace(padded=not re.search(rf"(?<!\d){mark}\S|{mark}[^\s\d]", sample))
+        return read("csv")
+    # Most programs that write tabs leave quotes as they stand. Spreadsheets don't.
+    bare, quoted = read("literal"), read("csv")
+    is_even = table.delimiter == "\t" and len({len(cells) for _, cells in bare.body}) == 1
+    if not is_even and any("\n" in c or "\t" in c for _, cells in quoted.top for c in cells):
+        return quoted
+    marked = [cell for _, cells in bare.top for cell in cells if '"' in cell]
+    are_needed = any(re.search('[",; ]', cell[1:-1]) for cell in marked)
+    are_usual = not marked or are_needed or 2 * len(marked) > len(bare.top)
+    return read("cell") if are_usual and all(map(_QUOTED.fullmatch, marked)) else bare
+
+
+def _unquoted(cells: list[str]) -> list[str]:
+    return [cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell for cell in cells]
