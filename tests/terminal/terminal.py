@@ -26,6 +26,7 @@ KEYS = {
     "pagedown": "\x1b[6~",
     **{f"f{n}": f"\x1bO{letter}" for n, letter in enumerate("PQRS", 1)},
     **{f"f{n}": f"\x1b[{code}~" for n, code in enumerate((15, 17, 18, 19), 5)},
+    "f12": "\x1b[24~",
     **{f"ctrl+{letter}": chr(ord(letter) - 96) for letter in "acdefglnopqrtuz"},
 }
 
@@ -96,6 +97,11 @@ class Terminal:
                 self.last_output = time.perf_counter()
         self._stream.feed(_KEYBOARD_PROTOCOL.sub(b"", self.output[start:]))
         return len(self.output) > start
+
+    def read_to(self, mark: str) -> None:
+        """Take in output as far as this mark, and no further."""
+        self.process.expect_exact(mark.encode(), timeout=60)
+        self._stream.feed(_KEYBOARD_PROTOCOL.sub(b"", self.process.before))
 
     def wait_for(self, sought: Sought, timeout: float = 60) -> float:
         """The `perf_counter` time at which the screen came to hold this text, or pass this test."""

@@ -3,18 +3,9 @@
 import shlex
 import subprocess
 
-import pytest
-
 from terminal.terminal import SMOOTHLAB, Terminal
 
 EXERCISE = ("coding", "-m", "laplace", "-n", "2")
-
-
-@pytest.fixture(autouse=True)
-def isolated(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
-    monkeypatch.setenv("HOME", str(tmp_path))
-    monkeypatch.chdir(tmp_path)
 
 
 def piped(*arguments, text=""):

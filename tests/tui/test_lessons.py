@@ -7,9 +7,10 @@ import pytest
 from smoothlab import InputError
 from smoothlab_tui import commands, launch
 from smoothlab_tui.commands.command import Kind
-from smoothlab_tui.lessons import script, shelf
-from smoothlab_tui.lessons.figures import FIGURES
-from smoothlab_tui.lessons.player import rehearse
+from smoothlab_tui.lessons import script
+from smoothlab_tui.lessons.captions import FIGURES
+from smoothlab_tui.lessons.player import load_lesson
+from smoothlab_tui.session.lesson import built_in
 from tui.driver import running
 from tui.test_robustness import ARGUMENTS, WORDS
 
@@ -18,10 +19,10 @@ EXERCISE = "/open coding\n/order 2\n/method laplace\n> I like mathematics\n"
 
 def captions(text):
     Path("mine.lesson").write_text(text, "utf-8")
-    return [scene.caption for scene in rehearse(Path("mine.lesson")).scenes]
+    return [scene.caption for scene in load_lesson("mine.lesson").scenes]
 
 
-@pytest.mark.parametrize("name", shelf.built_in())
+@pytest.mark.parametrize("name", built_in())
 async def test_each_lesson_plays_to_its_end(name):
     async with running(launch.lesson_screen(name), size=(80, 24)) as screen:
         scenes = screen.app.bench.lesson.scenes
@@ -50,16 +51,16 @@ async def test_one_lesson_after_another_keeps_its_captions_whole():
             await screen.press("f8")
 
 
-@pytest.mark.parametrize("name", shelf.built_in())
+@pytest.mark.parametrize("name", built_in())
 def test_no_caption_has_a_figure_of_its_own(name):
-    steps = script.read(shelf.find(name)).steps
+    steps = script.read(built_in()[name]).steps
     text = " ".join(line.text for step in steps for line in step.caption)
     assert not re.findall(r"\d", re.sub(r"\{.*?\}|F5|r ?\+ ?1", "", text))
 
 
 def test_the_lessons_claims_hold():
     def figures(name, step):
-        caption = rehearse(shelf.find(name)).scenes[step - 1].caption
+        caption = load_lesson(name).scenes[step - 1].caption
         return [float(n) for n in re.findall(r"\d+\.\d+(?:e-\d+)?|\b0(?!\.\d)", caption)]
 
     assert figures("good-turing", 3) == [0]
@@ -85,7 +86,7 @@ def test_the_manual_has_a_working_example_and_every_figure():
     manual = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text("utf-8")
     assert captions(manual.split("```")[3])[1].endswith("1/6 × 1/5 × 1/10 × 1/5 = 1/1500.")
     assert all(f"`{{{name}" in manual for name in FIGURES)
-    assert all(f"| `{name}` |" in manual for name in shelf.built_in())
+    assert all(f"| `{name}` |" in manual for name in built_in())
 
 
 def test_figures_come_from_the_engine():
@@ -130,7 +131,7 @@ def test_a_script_as_editors_save_it_finds_its_corpus_beside_it(ending):
     Path("course/text.txt").write_text("a b\n")
     text = "\ufeff# Mine\n/open text.txt\n \t\n  V is {V}.".replace("\n", ending)
     Path("course/one.txt").write_bytes(text.encode())
-    lesson = rehearse(Path("course/one.txt"))
+    lesson = load_lesson("course/one.txt")
     assert (lesson.title, [scene.caption for scene in lesson.scenes]) == ("Mine", ["", "V is 4."])
 
 
@@ -145,7 +146,7 @@ async def test_the_steps_just_taken_become_a_lesson(exercise):
         await screen.enter("/open town", "/lesson mine.lesson")
         await screen.press("f8", "f8")
         assert "Unsmoothed, it gets 0." in screen.pane("lesson")
-    assert rehearse(Path("mine.lesson")).scenes[-1].caption == "Now 54/17303."
+    assert load_lesson("mine.lesson").scenes[-1].caption == "Now 54/17303."
 
 
 def random_line(random):

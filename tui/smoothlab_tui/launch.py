@@ -2,6 +2,8 @@
 
 import os
 import sys
+import threading
+import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -11,10 +13,11 @@ import smoothlab_data
 from smoothlab import InputError, SmoothlabError
 from smoothlab.files.sources import input_files
 from smoothlab.training import share_of
-from smoothlab_tui.lessons import shelf
+from smoothlab_tui.lessons.player import load_lesson, with_lessons
 from smoothlab_tui.screen import pauses
 from smoothlab_tui.session import opening
 from smoothlab_tui.session.jobs import Cancelled
+from smoothlab_tui.session.lesson import titles
 from smoothlab_tui.session.model_set import ModelSet, prepare
 from smoothlab_tui.session.state import State
 from smoothlab_tui.session.workbench import Workbench
@@ -31,14 +34,13 @@ def _first_state(sources: Sequence[str], options: Mapping[str, Any]) -> State:
     model, origin = smoothlab.load(*sources, **settings), opening.origin_of(sources, options)
     tuned = opening.tuned(model, heldout, origin) if heldout else None
     model_set = ModelSet(prepare(tuned.model if tuned else model))
+    fitted_on = (heldout,) if heldout else ()
     view = "test" if test else "words"
-    return State(
-        model_set, origin, view=view, test=test, fitted_on=(heldout,) * bool(heldout), tuned=tuned
-    )
+    return State(model_set, origin, view=view, test=test, fitted_on=fitted_on, tuned=tuned)
 
 
 def _bench(sources: Sequence[str], options: Mapping[str, Any]) -> Workbench:
-    return Workbench(_first_state(sources, options))
+    return with_lessons(Workbench(_first_state(sources, options)))
 
 
 def screen_for(sources: Sequence[str], options: Mapping[str, Any]) -> "Smoothlab":
@@ -48,12 +50,12 @@ def screen_for(sources: Sequence[str], options: Mapping[str, Any]) -> "Smoothlab
     sources = [str(source) for source in sources] or [smoothlab_data.DEFAULT_CORPUS]
     if "-" in sources or (opening.is_quick(sources) and not options.get("heldout")):
         return Smoothlab(_bench(sources, options))
-    bench = opening.default_bench()
+    bench = with_lessons(opening.default_bench())
 
     def start(app: Smoothlab) -> None:
         def done(state: State) -> None:
             app.controls.waiting, typed = False, bench.state
-            bench.journal, bench.message = [], None
+            bench.recorded, bench.message = [], None
             bench.restore(replace(state, text=typed.text, cursor=typed.cursor, pins=typed.pins))
 
         def failed(error: SmoothlabError) -> None:
@@ -70,6 +72,13 @@ def screen_for(sources: Sequence[str], options: Mapping[str, Any]) -> "Smoothlab
     return Smoothlab(bench, start)
 
 
+def _end_with_terminal() -> None:
+    """As a hang-up does, where that signal is ignored. Textual would wait for ever to write."""
+    while os.isatty(0):
+        time.sleep(0.5)
+    os._exit(129)
+
+
 def _show(make: Callable[[], "Smoothlab"], piped: bool = False) -> None:
     """With a `piped` corpus, keys come from the terminal once that has been read."""
     with pauses.starting():
@@ -80,7 +89,9 @@ def _show(make: Callable[[], "Smoothlab"], piped: bool = False) -> None:
             "The screen needs a terminal. For pipes, use: smoothlab repl, or smoothlab score."
         )
     if piped:
-        os.dup2(os.open(os.ttyname(sys.stdout.fileno()), os.O_RDONLY), 0)
+        keyboard = os.ttyname(1) if hasattr(os, "ttyname") else "CONIN$"  # Windows has none.
+        os.dup2(os.open(keyboard, os.O_RDWR), 0)
+    threading.Thread(target=_end_with_terminal, daemon=True).start()
     if error := app.run():
         raise error
     if app.return_code:
@@ -107,19 +118,18 @@ def lesson_screen(script: str | None) -> "Smoothlab":
     from smoothlab_tui.screen.app import Smoothlab
 
     if script is None:
-        return Smoothlab(opening.default_bench(), lambda app: app.controls.offer("/lesson "))
+        bench = with_lessons(opening.default_bench())
+        return Smoothlab(bench, lambda app: app.controls.offer("/lesson "))
     return Smoothlab(_teaching(script))
 
 
 def _teaching(script: str) -> Workbench:
-    from smoothlab_tui.commands.teaching import begin
-    from smoothlab_tui.lessons.player import rehearse
     from smoothlab_tui.repl import showing_progress
 
     with showing_progress():
-        lesson = rehearse(shelf.find(script))
-    bench = Workbench(lesson.scene.state)
-    begin(bench, lesson)
+        lesson = load_lesson(script)
+    bench = with_lessons(Workbench(lesson.scene.state))
+    bench.lesson = lesson
     return bench
 
 
@@ -128,7 +138,7 @@ def run_demo(script: str | None, plain: bool = False) -> None:
     if not plain and sys.stdin.isatty() and sys.stdout.isatty():
         _show(lambda: lesson_screen(script))
     elif script is None:
-        for name, title in shelf.titles().items():
+        for name, title in titles().items():
             print(f"{name:<16}{title}")
         print("\nPlay one with: smoothlab demo NAME")
     else:

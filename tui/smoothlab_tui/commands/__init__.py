@@ -8,20 +8,22 @@ from prompt_toolkit.document import Document
 
 from smoothlab import SettingError, SmoothlabError
 from smoothlab_tui.commands import corpora, modelling, saving, sentences, teaching, viewing, writing
-from smoothlab_tui.commands.command import Command, Key, Kind
-from smoothlab_tui.lessons import journal
+from smoothlab_tui.commands.command import Command, Complete, Key, Kind
+from smoothlab_tui.session import recording
 from smoothlab_tui.session.completion import WordCompleter, choices
 from smoothlab_tui.session.history import recalled
 from smoothlab_tui.session.workbench import Workbench
 
 
-def _front(name: str, usage: str, help: str, *keys: str) -> Command:
-    return Command(name, usage, help, None, tuple(map(Key, keys)), kind=Kind.OUTSIDE)
+def _handled(
+    name: str, usage: str, help: str, *keys: str, complete: Complete | None = None
+) -> Command:
+    return Command(name, usage, help, None, tuple(map(Key, keys)), complete, Kind.OUTSIDE)
 
 
 def _offered(command: Command, replacing: str) -> Completion:
     keys = "".join(f" ({key.key})" for key in command.keys if not key.help)
-    text = f"/{command.name}" + " " * bool(command.usage)
+    text = f"/{command.name} " if command.usage else f"/{command.name}"
     return Completion(text, -len(replacing), command.spelled, command.help + keys)
 
 
@@ -47,29 +49,19 @@ GROUPS = {
     "Files": (*saving.COMMANDS, *writing.COMMANDS),
     "Lessons": teaching.COMMANDS,
     "The program": (
-        _front("help", "", "list the keys and commands", "f1"),
-        _front("focus", "", "move to the next pane, where arrows and Enter act on it", "f2"),
-        _front("cancel", "", "return to the sentence, or stop work or a search", "escape"),
-        Command(
-            "history",
-            "[TEXT]",
-            "recall an earlier line",
-            None,
-            (Key("ctrl+r"),),
-            recalled,
-            Kind.OUTSIDE,
-        ),
-        Command(
+        _handled("help", "", "list the keys and commands", "f1"),
+        _handled("focus", "", "move to the next pane, where arrows and Enter act on it", "f2"),
+        _handled("cancel", "", "return to the sentence, or stop work or a search", "escape"),
+        _handled("history", "[TEXT]", "recall an earlier line", "ctrl+r", complete=recalled),
+        _handled(
             "palette",
             "[WORDS]",
             "search the commands by what they do",
-            None,
-            (Key("ctrl+p"),),
-            _described,
-            Kind.OUTSIDE,
+            "ctrl+p",
+            complete=_described,
         ),
-        Command("theme", "NAME", "change the colours", None, (), _themes, Kind.OUTSIDE),
-        _front("quit", "", "leave smoothlab", "ctrl+q"),
+        _handled("theme", "NAME", "change the colours", complete=_themes),
+        _handled("quit", "", "leave smoothlab", "ctrl+q"),
     ),
 }
 COMMANDS = {command.name: command for group in GROUPS.values() for command in group}
@@ -116,7 +108,7 @@ def run(bench: Workbench, line: str) -> Command:
     argument = command.action(bench, argument) or argument
     if command.kind is Kind.STEP and (argument or command.name != "paste"):
         started = [job for job in bench.jobs.running.values() if job not in busy and not job.quiet]
-        journal.note(bench, before, f"/{command.name} {argument}".rstrip(), started)
+        recording.add_command(bench, before, f"/{command.name} {argument}".rstrip(), started)
     return command
 
 

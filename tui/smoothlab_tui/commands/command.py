@@ -35,7 +35,7 @@ class Command:
     name: str
     usage: str
     help: str
-    action: Action | None = None  # None: the screen or the prompt carries it out.
+    action: Action | None = None  # None: one of the workbench's handlers carries it out.
     keys: tuple[Key, ...] = ()
     complete: Complete | None = None
     kind: Kind = Kind.STEP

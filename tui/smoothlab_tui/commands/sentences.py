@@ -50,8 +50,8 @@ def _accept(bench: Workbench, number: str) -> None:
         return
     before, after = state.text[: state.cursor] + offer.rest, state.text[state.cursor :]
     if not bench.model.tokeniser.spaced:
-        old_ending = bench.model.tokeniser.unfinished(after[::-1])
-        before, after = before + " ", after[len(old_ending) * bool(offer.typed) :].removeprefix(" ")
+        old_ending = bench.model.tokeniser.unfinished(after[::-1]) if offer.typed else ""
+        before, after = before + " ", after[len(old_ending) :].removeprefix(" ")
     bench.type(before + after, len(before), typing=True)
 
 

@@ -1,45 +1,43 @@
 """Commands that play and record lessons."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from prompt_toolkit.completion import Completion
 
 from smoothlab import SettingError
-from smoothlab_tui.commands.command import Command, Key, Kind, files
+from smoothlab.errors import one_of
+from smoothlab_tui.commands.command import Command, Key, Kind, among, files
 from smoothlab_tui.commands.writing import output_path, write_text
-from smoothlab_tui.lessons import journal, shelf
-from smoothlab_tui.lessons.performance import Performance
+from smoothlab_tui.session import recording
 from smoothlab_tui.session.completion import choices, paths
-from smoothlab_tui.session.workbench import Workbench
+from smoothlab_tui.session.lesson import Lesson, titles
+from smoothlab_tui.session.state import State
+from smoothlab_tui.session.workbench import OwnWork, Workbench
 
 
-def _lesson(bench: Workbench, name: str) -> None:
-    from smoothlab_tui.lessons.player import rehearse
-
-    bench.require_idle()
-    path = shelf.find(bench.path(name))
-    bench.jobs.start(
-        "corpus",
-        "Preparing the lesson",
-        lambda: rehearse(path),
-        lambda performance: begin(bench, performance),
-    )
+def begin(bench: Workbench, lesson: Lesson) -> None:
+    if bench.lesson is None:
+        bench.set_aside = OwnWork(bench.state, bench.earlier, bench.recorded, bench.last_sentence)
+        bench.earlier = []
+    _go_to(bench, lesson, 0)
 
 
-def begin(bench: Workbench, performance: Performance) -> None:
-    bench.remember()
-    _go_to(bench, performance, 0)
-
-
-def _go_to(bench: Workbench, performance: Performance, step: int) -> None:
-    """Whatever the presenter has done meanwhile, a step shows what its caption describes."""
+def _show(bench: Workbench, state: State) -> None:
+    """A corpus that the user wrote during the lesson stays within reach of /undo."""
+    if bench.lesson and bench.is_unsaved(bench.state):
+        bench.remember()
     bench.jobs.drop("corpus")
-    bench.lesson = performance._replace(at=step)
-    bench.restore(bench.lesson.scene.state)
-    bench.journal = []
+    bench.restore(state)
 
 
-def _playing(bench: Workbench) -> Performance:
+def _go_to(bench: Workbench, lesson: Lesson, step: int) -> None:
+    """Whatever the presenter has done meanwhile, a step shows what its caption describes."""
+    _show(bench, lesson.scenes[step].state)
+    bench.lesson, bench.recorded = lesson._replace(at=step), []
+
+
+def _playing(bench: Workbench) -> Lesson:
     if bench.lesson is None:
         raise SettingError("No lesson is playing. Start one with /lesson.")
     return bench.lesson
@@ -56,35 +54,41 @@ def _back(bench: Workbench, _: str) -> None:
     _go_to(bench, _playing(bench), max(0, _playing(bench).at - 1))
 
 
-def _leave(bench: Workbench, _: str) -> None:
-    bench.say(f"That was “{_playing(bench).title}”. Carry on from here, or try another /lesson.")
-    bench.lesson = None
+def _leave(bench: Workbench, argument: str) -> None:
+    lesson, own = _playing(bench), bench.set_aside
+    keep = argument and one_of("way to leave", argument, ["keep"])
+    news = "Carry on from here, or try another /lesson."
+    if own and keep:
+        bench.earlier = [*own.earlier, own.state, *bench.earlier]
+        bench.update(pins=tuple(dict.fromkeys(own.state.pins + bench.state.pins)))
+    elif own:
+        known = own.state.pins + lesson.scene.state.pins
+        pinned = tuple(pin for pin in bench.state.pins if pin not in known)
+        _show(bench, replace(own.state, pins=own.state.pins + pinned))
+        bench.earlier = [*own.earlier, *filter(bench.is_unsaved, bench.earlier)]
+        bench.recorded, bench.last_sentence = own.recorded, own.last_sentence
+        news = "You are back where you were."
+    bench.lesson = bench.set_aside = None
+    bench.say(f"That was “{lesson.title}”. {news}")
 
 
 def _lessons(_: Workbench, typed: str) -> list[Completion]:
-    return [*choices(typed, shelf.titles().items()), *(paths(typed) if typed else [])]
-
-
-def _say(bench: Workbench, caption: str) -> None:
-    from smoothlab_tui.lessons.figures import parse_caption
-
-    parse_caption(caption)
-    journal.caption(bench, caption)
-    bench.say("Noted as the caption of what is shown now. /record FILE saves the lesson.")
+    return [*choices(typed, titles().items()), *(paths(typed) if typed else [])]
 
 
 def _record(bench: Workbench, argument: str) -> None:
     path = output_path(bench, argument)
-    write_text(path, journal.script(bench, title=Path(path).stem))
+    write_text(path, recording.script(bench, title=Path(path).stem))
     bench.say(f"Saved the steps so far. Play them with /lesson {path}")
 
 
+_KEEP = among({"keep": "carry on with the lesson's corpus and model"})
 COMMANDS = (
-    Command("lesson", "NAME|FILE", "play a lesson", _lesson, (), _lessons, Kind.OUTSIDE),
+    Command("lesson", "NAME|FILE", "play a lesson", None, (), _lessons, Kind.OUTSIDE),
     Command("forward", "", "the lesson's next step", _forward, (Key("f8"),), kind=Kind.OUTSIDE),
     Command("back", "", "the step before", _back, (Key("f7"),), kind=Kind.OUTSIDE),
-    Command("leave", "", "leave the lesson", _leave, kind=Kind.OUTSIDE),
-    Command("say", "CAPTION", "caption this step, for /record", _say, kind=Kind.OUTSIDE),
+    Command("leave", "[keep]", "leave the lesson for your work", _leave, (), _KEEP, Kind.OUTSIDE),
+    Command("say", "CAPTION", "caption this step, for /record", kind=Kind.OUTSIDE),
     Command(
         "record", "FILE", "save the steps just taken as a lesson", _record, (), files, Kind.OUTSIDE
     ),

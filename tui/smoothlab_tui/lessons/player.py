@@ -1,20 +1,28 @@
 """Working a whole lesson out before it starts: no mistake waits for the audience."""
 
+from functools import partial
+from os.path import isfile
 from pathlib import Path
 
+from smoothlab import InputError
 from smoothlab_tui import commands
-from smoothlab_tui.lessons import script
-from smoothlab_tui.lessons.figures import fill
-from smoothlab_tui.lessons.performance import Performance, Scene
-from smoothlab_tui.session import opening
+from smoothlab_tui.commands.teaching import begin
+from smoothlab_tui.lessons import captions, script
+from smoothlab_tui.session import opening, recording
+from smoothlab_tui.session.lesson import Lesson, Scene, built_in
 from smoothlab_tui.session.workbench import Workbench
 
 
-def rehearse(path: Path) -> Performance:
+def load_lesson(name: str) -> Lesson:
+    """From a script's path, or a built-in lesson's name."""
+    path = Path(name) if isfile(name) else built_in().get(name)  # noqa: PTH113
+    if path is None:
+        raise InputError(
+            f"There is no lesson {name!r}. Check the path, or choose from: {', '.join(built_in())}."
+        )
     lesson, bench = script.read(path), opening.default_bench()
     bench.folder = path.parent
-    scenes = [_scene(bench, lesson.name, step) for step in lesson.steps]
-    return Performance(lesson.title, tuple(scenes))
+    return Lesson(lesson.title, tuple(_scene(bench, lesson.name, step) for step in lesson.steps))
 
 
 def _scene(bench: Workbench, name: str, step: script.Step) -> Scene:
@@ -28,5 +36,22 @@ def _scene(bench: Workbench, name: str, step: script.Step) -> Scene:
     caption = []
     for line in step.caption:
         with script.blaming(name, line):
-            caption.append(fill(line.text, bench.view))
+            caption.append(captions.fill(line.text, bench.view))
     return Scene(" ".join(caption), tuple(line.text for line in step.actions), bench.state)
+
+
+def with_lessons(bench: Workbench) -> Workbench:
+    """Give it the commands that read scripts, which are themselves made of commands."""
+
+    def play(name: str) -> None:
+        bench.require_idle()
+        load = partial(load_lesson, bench.path(name))
+        bench.jobs.start("corpus", "Preparing the lesson", load, partial(begin, bench))
+
+    def say(caption: str) -> None:
+        captions.parse_caption(caption)
+        recording.add_caption(bench, caption)
+        bench.say("Noted as the caption of what is shown now. /record FILE saves the lesson.")
+
+    bench.handlers |= {"lesson": play, "say": say}
+    return bench

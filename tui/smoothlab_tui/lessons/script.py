@@ -14,21 +14,21 @@ from smoothlab import InputError, SmoothlabError
 from smoothlab.files.sources import input_files
 from smoothlab_tui import commands
 from smoothlab_tui.commands.command import Kind
-from smoothlab_tui.lessons.figures import parse_caption
+from smoothlab_tui.lessons.captions import parse_caption
 from smoothlab_tui.session.jobs import Cancelled
 
 MAX_CHARACTERS = 2_000_000
 MAX_STEPS = 1000
 
 
-class Line(NamedTuple):
+class NumberedLine(NamedTuple):
     number: int
     text: str
 
 
 class Step(NamedTuple):
-    actions: list[Line]
-    caption: list[Line]
+    actions: list[NumberedLine]
+    caption: list[NumberedLine]
 
 
 class Script(NamedTuple):
@@ -38,7 +38,7 @@ class Script(NamedTuple):
 
 
 @contextmanager
-def blaming(name: str, line: Line) -> Iterator[None]:
+def blaming(name: str, line: NumberedLine) -> Iterator[None]:
     try:
         yield
     except Cancelled:
@@ -59,7 +59,7 @@ def read(path: Path) -> Script:
 
 
 def parse(text: str, name: str) -> Script:
-    lines = [Line(number, line.strip()) for number, line in enumerate(text.split("\n"), 1)]
+    lines = [NumberedLine(number, line.strip()) for number, line in enumerate(text.split("\n"), 1)]
     first = next((line.text for line in lines if line.text), "")
     title = first.lstrip("#").strip() if first.startswith("#") else ""
     lines = [line for line in lines if not line.text.startswith("#")]
@@ -74,7 +74,7 @@ def parse(text: str, name: str) -> Script:
     return Script(name, title or Path(name).stem, [_step(block, name) for block in blocks])
 
 
-def _step(block: list[Line], name: str) -> Step:
+def _step(block: list[NumberedLine], name: str) -> Step:
     step = Step([], [])
     for line in block:
         with blaming(name, line):

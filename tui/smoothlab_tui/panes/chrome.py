@@ -2,12 +2,12 @@
 
 import time
 
-from smoothlab_tui.lessons.performance import Performance
 from smoothlab_tui.panes import VIEWS
 from smoothlab_tui.panes.content import Content
 from smoothlab_tui.panes.lines import Line, Span, around, cut, length, spaced, wrap
-from smoothlab_tui.reports import figures
+from smoothlab_tui.reports.progress import progress_bar
 from smoothlab_tui.session.jobs import Job
+from smoothlab_tui.session.lesson import Lesson
 from smoothlab_tui.session.workbench import Workbench
 
 # The keys as they are shown, what they do, and what a click runs. The first are the last to go.
@@ -59,23 +59,16 @@ def tabs(chosen: str, width: int) -> Line:
     ]
     places = around([len(span.text) for span in spans], names.index(chosen), width - 2)
     before = Span("‹", "key", "/view previous") if places.start else Span(" ")
-    after = [Span("›", "key", "/view next")] * (places.stop < len(spans))
+    after = [Span("›", "key", "/view next")] if places.stop < len(spans) else []
     return [before, *spans[places.start : places.stop], *after]
 
 
 def progress(job: Job, width: int) -> Line:
-    cells = max(8, min(30, width // 4))
-    if job.share is None:
-        at = int(time.monotonic() * 12) % cells
-        bar = [Span("░" * at, "frame"), Span("█", "bar"), Span("░" * (cells - at - 1), "frame")]
-    else:
-        done = figures.bar(job.share, cells).rstrip()
-        bar = [
-            Span(done, "bar"),
-            Span("░" * (cells - len(done)), "frame"),
-            Span(f" {job.share:.0%}"),
-        ]
-    escape = [Span("  esc", "key", "/cancel"), Span(" cancels", "", "/cancel")] * (not job.quiet)
+    before, filled, after, percent = progress_bar(
+        job.share, max(8, min(30, width // 4)), time.monotonic()
+    )
+    bar = [Span(before, "frame"), Span(filled, "bar"), Span(after, "frame"), Span(percent)]
+    escape = [] if job.quiet else [Span("  esc", "key", "/cancel"), Span(" cancels", "", "/cancel")]
     stage = cut([Span(f" {job.stage}", "dim" if job.quiet else "")], width - length(bar + escape))
     return bar + stage + escape
 
@@ -85,19 +78,19 @@ def status(bench: Workbench, width: int) -> list[Line]:
     job, message = bench.jobs.foremost, bench.message
     lines = [progress(job, width)] if job and not (job.quiet and message) else []
     if message:
-        text = "✗ " * message.bad + message.text[: _STATUS_LINES * width]
+        text = ("✗ " if message.bad else "") + message.text[: _STATUS_LINES * width]
         lines += wrap(text, width, "bad" if message.bad else "good", 2)[:_STATUS_LINES]
     if lines:
         return lines
     model = bench.model
-    if notes := bench.memo.get("notes", model, lambda: model.notes):
-        more = f" (+{len(notes) - 1} in /overview)" * (len(notes) > 1)
+    if notes := bench.memo.get(status, model, lambda: model.notes):
+        more = f" (+{len(notes) - 1} in /overview)" if len(notes) > 1 else ""
         first = cut([Span(notes[0], "warn", "/overview")], width - len(more))
         return [[*first, Span(more, "dim", "/overview")]]
     return [[Span(f"{model.method.title}: ", "head"), Span(model.method.summary, "dim")]]
 
 
-def caption(lesson: Performance, width: int) -> Content:
+def caption(lesson: Lesson, width: int) -> Content:
     scene = lesson.scene
     commands = "  ".join(line for line in scene.lines if line.startswith("/"))
     rows = (
@@ -107,4 +100,4 @@ def caption(lesson: Performance, width: int) -> Content:
         ("f7", "back", "/back"),
         ("f8 or enter", "finish" if lesson.finished else "next", "/forward"),
     ]
-    return Content(lesson.heading, rows, note=_hinted(hints[not lesson.at :], width))
+    return Content(lesson.heading, rows, note=_hinted(hints if lesson.at else hints[1:], width))

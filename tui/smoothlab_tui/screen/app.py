@@ -6,10 +6,12 @@ from contextlib import suppress
 from typing import ClassVar
 
 from textual.app import App, ComposeResult
+from textual.screen import Screen
 
 from smoothlab import SmoothlabError
 from smoothlab.errors import one_of
 from smoothlab_tui.screen.controls import Controls
+from smoothlab_tui.screen.dialogs import Dialog, Help, PasteBox, QuitQuestion
 from smoothlab_tui.screen.lines import Chosen
 from smoothlab_tui.screen.pauses import Freezer
 from smoothlab_tui.screen.role_styles import RoleStyles
@@ -32,11 +34,12 @@ class Smoothlab(App[SmoothlabError]):
         self._role_styles = RoleStyles()
         self._freezer = Freezer(bench.model.counts)
         self.controls = Controls(bench, self._role_styles)
-        bench.front |= {
-            "help": self._help,
+        self._draft = ""  # What was in the paste box when it was cancelled.
+        bench.handlers |= {
+            "help": lambda _: self._open(Help(self._role_styles)),
             "paste": self._paste_box,
             "theme": self._change_theme,
-            "quit": lambda _: self.exit(),
+            "quit": self._quit,
         }
 
     def compose(self) -> ComposeResult:
@@ -52,12 +55,20 @@ class Smoothlab(App[SmoothlabError]):
         self.bench.jobs.post = post
         self.bench.warm()
         self.theme_changed_signal.subscribe(self, lambda _: self.call_after_refresh(self._recolour))
+        self.screen.screen_layout_refresh_signal.subscribe(self, self._repaint, immediate=True)
         self.set_interval(0.1, self._show_progress)
         self.controls.follow()
         self._start(self)
 
     def on_unmount(self) -> None:
         self.bench.jobs.close()
+
+    def _repaint(self, screen: Screen[object]) -> None:
+        """After a change of layout, Textual repaints only where its map of the widgets has changed.
+
+        But any look-up of a region may bring that map up to date beforehand, with nothing painted.
+        """
+        screen.refresh()
 
     def on_resized(self) -> None:
         self.controls.redraw()
@@ -83,21 +94,41 @@ class Smoothlab(App[SmoothlabError]):
         if not bench.jobs.running:
             self._freezer.settle(bench.model.counts)
 
-    def _help(self, _: str) -> None:
-        from smoothlab_tui.screen.dialogs import Help
-
-        if len(self.screen_stack) == 1:
-            self.push_screen(Help(self._role_styles))
+    def _open(self, dialog: Dialog, answered: Callable[[str | None], None] | None = None) -> None:
+        if not isinstance(self.screen, Dialog):
+            self.push_screen(dialog, answered)
 
     def _paste_box(self, _: str) -> None:
-        from smoothlab_tui.screen.dialogs import PasteBox
+        box = PasteBox(self._draft)
 
-        def use(text: str | None) -> None:
-            if text and text.strip():
-                self.controls.perform(f"/paste {text}")
+        def closed(answer: str | None) -> None:
+            self._draft = box.editor.text
+            if answer and self._draft.strip():
+                self.controls.perform(f"/paste {self._draft}")
+                self._draft = self._draft if self.bench.message and self.bench.message.bad else ""
 
-        if len(self.screen_stack) == 1:
-            self.push_screen(PasteBox(), use)
+        self._open(box, closed)
+
+    async def action_quit(self) -> None:
+        """Ctrl+Q, which works in a dialog too. What is in the paste box becomes the corpus."""
+        if isinstance(self.screen, QuitQuestion):
+            return
+        if isinstance(self.screen, Dialog):
+            await self.screen.dismiss("use")
+        self.call_later(self._quit, "")
+
+    def _quit(self, _: str) -> None:
+        def answered(answer: str | None) -> None:
+            if answer == "quit":
+                self.exit()
+            elif answer == "save":
+                self.bench.return_to_unsaved()
+                self.controls.offer("/save corpus.txt")
+
+        if self.bench.unsaved:
+            self._open(QuitQuestion(), answered)
+        else:
+            self.exit()
 
     def _change_theme(self, name: str) -> None:
         self.theme = one_of("theme", name, self.available_themes)

@@ -74,7 +74,7 @@ class Board(Vertical):
             return
         cramped = bench.lesson is not None and height < _TALL - 4
         classes = {
-            "-short": height - 5 * bool(bench.lesson) < _TALL,
+            "-short": height < (_TALL + 5 if bench.lesson else _TALL),
             "-cramped": cramped,
             "-blank": cramped and view.blank,
             "-narrow": width < _WIDE,
@@ -97,8 +97,8 @@ class Board(Vertical):
             self._show_lesson(bench)
             self._show_panes(view)
 
-    def _put(self, name: str, line: Line, ground: str = "") -> None:
-        self._lines[name].put([Row([Span(" "), *line], ground)])
+    def _put(self, name: str, line: Line, background: str = "") -> None:
+        self._lines[name].put([Row([Span(" "), *line], background)])
 
     def show_status(self, bench: Workbench, waiting: bool) -> None:
         widget = self._lines["waiting" if waiting else "status"]

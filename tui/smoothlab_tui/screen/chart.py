@@ -50,13 +50,13 @@ class ChartView(PlotWidget, can_focus=False):
         self.clear()
         xs: list[float] = []
         ys: list[float] = []
-        for series, role_styles in zip(chart.series, colours, strict=True):
+        for series, colour in zip(chart.series, colours, strict=True):
             x, y = _scaled(series.x, chart.log_x), _scaled(series.y, chart.log_y)
             xs, ys = xs + x, ys + y
             if series.marker:
-                self.scatter(x, y, series.marker, role_styles)
+                self.scatter(x, y, series.marker, colour)
             else:
-                self.plot(x, y, role_styles, HiResMode.BRAILLE)
+                self.plot(x, y, colour, HiResMode.BRAILLE)
         self.set_xlimits(*_limits(xs))
         self.set_ylimits(*_limits(ys))
         self.set_x_formatter(_Decades() if chart.log_x else NumericAxisFormatter())

@@ -8,7 +8,7 @@ from smoothlab_tui import commands
 from smoothlab_tui.panes import chrome
 from smoothlab_tui.screen.board import Board
 from smoothlab_tui.screen.entry import Entry
-from smoothlab_tui.screen.menu import Menu
+from smoothlab_tui.screen.menu import Draft, Menu
 from smoothlab_tui.screen.pane import Pane
 from smoothlab_tui.screen.role_styles import RoleStyles
 from smoothlab_tui.session.history import history
@@ -26,11 +26,12 @@ class Controls:
         self.bench = bench
         self.entry = Entry(role_styles, self._pressed, self._pasted, self._edited)
         self.board = Board(role_styles, self.entry)
-        self.menu = Menu(bench, "")
+        self.menu = Menu(bench, Draft(""))
         self.waiting = False  # For the first corpus.
         self._active: Pane | None = None
         self._cursor, self._redraw_due = 0, False
-        bench.front |= {
+        self._unedited = ""  # The sentence, before what was typed since the cursor last moved.
+        bench.handlers |= {
             "focus": self._focus_next,
             "cancel": self._cancel,
             "history": lambda text: self.offer(f"/history {text}"),
@@ -60,44 +61,56 @@ class Controls:
         self.board.show(bench, chrome.IN_A_PANE if self._active else hints, self.waiting)
         self.board.show_menu(menu.content(self.board.menu.room.width))
         if menu.typed or self.waiting:
-            ghost = menu.completed[len(menu.line) :] * menu.completed.startswith(menu.line)
-            entry.decorate(ghost, (), len(menu.line) - len(menu.typed))
+            text, whole = menu.draft.text, menu.completed.text
+            command = range(len(menu.draft.before), len(text) - len(menu.draft.after))
+            entry.decorate(whole[len(text) :] if whole.startswith(text) else "", (), command)
         else:
             view = bench.view
             ghost = view.offer.rest if view.offer and bench.state.typing else ""
-            entry.decorate(ghost, set(view.unknown), len(entry.value))
+            entry.decorate(ghost, set(view.unknown), range(0))
 
     def _edited(self) -> None:
         """The box has changed: score it now, so that the key and its result share a frame."""
-        bench, entry = self.bench, self.entry
-        if len(entry.value) > MAX_TYPED_CHARACTERS:
-            entry.write(self.menu.line, self._cursor)
+        bench, draft = self.bench, self.menu.draft
+        text, cursor = self.entry.value, self.entry.cursor_position
+        if len(text) > MAX_TYPED_CHARACTERS:
+            self.entry.write(draft.text, self._cursor)
             bench.fail(InputError(_TOO_LONG))
-        elif (entry.value, entry.cursor_position) != (self.menu.line, self._cursor):
-            changed, self._cursor = entry.value != self.menu.line, entry.cursor_position
-            self.menu = menu = Menu(bench, entry.value)
-            bench.message = None
-            if not menu.typed:
-                bench.type(entry.value, self._cursor, typing=changed or bench.state.typing)
-                bench.update(search="", edited=self._cursor if changed else None)
-                if "/" in menu.line and commands.split(menu.line.replace("/", " /", 1))[1]:
-                    bench.say("If that is meant as a command, put a space before the /.")
-            elif menu.sentence not in ("", bench.state.text) or bench.state.typing:
-                bench.type(menu.sentence or bench.state.text)
+        elif text != draft.text:
+            self._read(draft.edited(text, cursor), changed=True)
+        elif cursor != self._cursor:
+            self._unedited = self._unedited if draft.command else text
+            self._read(draft, changed=False)
         self.redraw()
+
+    def _read(self, draft: Draft, changed: bool) -> None:
+        bench, self._cursor = self.bench, self.entry.cursor_position
+        self.menu, bench.message = Menu(bench, draft), None
+        if not draft.command:
+            bench.type(draft.text, self._cursor, typing=changed or bench.state.typing)
+            bench.update(search="", edited=self._cursor if changed else None)
+            if "/" in draft.text and commands.split(draft.text.replace("/", " /", 1))[1]:
+                bench.say("If that is meant as a command, put a space before the /.")
+            return
+        sentence, cursor = draft.sentence(self._unedited)
+        if draft.after:
+            bench.type(sentence, cursor)
+        elif sentence not in ("", bench.state.text) or bench.state.typing:
+            bench.type(sentence or bench.state.text)
 
     def follow(self, selected: bool = False) -> None:
         """Put the workbench's sentence in the box."""
         state = self.bench.state
         self.entry.write(state.text, state.cursor, selected)
-        self.menu = Menu(self.bench, state.text, plain=True)
-        self._cursor = self.entry.cursor_position
+        self.menu = Menu(self.bench, Draft(state.text))
+        self._cursor, self._unedited = self.entry.cursor_position, state.text
 
-    def offer(self, line: str) -> None:
+    def offer(self, line: str, after: str = "") -> None:
         """Put a line in the box for the user to finish."""
         self._activate(None)
-        self.entry.write(line)
-        self._edited()
+        self.entry.write(line + after, len(line))
+        self._read((self.menu.draft if after else Draft("")).edited(line + after, len(line)), True)
+        self.redraw()
 
     def perform(self, line: str, entered: bool = False) -> None:
         """Run a command. One that lacks its argument is offered in the box instead.
@@ -112,7 +125,7 @@ class Controls:
         if command and command.needs_argument:
             self.offer(f"/{command.name} ")
             return
-        alone = entered and not self.menu.sentence
+        alone = entered and not self.menu.draft.sentence("")[0]
         if entered:
             self.follow()
         commands.attempt(bench, line)
@@ -145,7 +158,8 @@ class Controls:
 
     def _begins_command(self) -> bool:
         """After a sentence that is finished with, a slash needs no space before it."""
-        if self.menu.typed or self.bench.state.typing:
+        inside = self.entry.selection.is_empty and not self.entry.cursor_at_end
+        if self.menu.typed or self.bench.state.typing or inside:
             return False
         self.offer("/")
         return True
@@ -170,7 +184,8 @@ class Controls:
             self.redraw()
             return
         if key == "tab" or menu.enter_completes:
-            self.offer(menu.completed)
+            before, command, after = menu.completed
+            self.offer(before + command, after)
             if key == "tab" or menu.searching == "history" or self.menu.wants_more:
                 return
         history().store_string(self.menu.typed.strip())

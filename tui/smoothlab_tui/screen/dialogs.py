@@ -1,21 +1,40 @@
-"""What opens over the workbench: help, and the box to paste a corpus into."""
+"""What opens over the workbench: help, the box to paste a corpus into, and a question."""
 
 from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 from textual.screen import ModalScreen
-from textual.widgets import Button, TextArea
+from textual.widgets import Button, Label, TextArea
 
-from smoothlab_tui.panes.help import help_content
+from smoothlab_tui.commands.help import help_content
 from smoothlab_tui.screen.lines import Resized
 from smoothlab_tui.screen.pane import Pane
 from smoothlab_tui.screen.role_styles import RoleStyles
 
 
-class Help(ModalScreen[None]):
+class Dialog(ModalScreen[str]):
+    BINDINGS: ClassVar[list[BindingType]] = [("escape", "close('')")]
+
+    def action_close(self, answer: str) -> None:
+        if self.is_active:  # A second key may come before it has gone.
+            self.dismiss(answer)
+
+
+def _buttons(answers: dict[str, str]) -> Horizontal:
+    return Horizontal(
+        *(
+            Button(label, action=f"screen.close({answer!r})", compact=True)
+            for answer, label in answers.items()
+        )
+    )
+
+
+class Help(Dialog):
+    BINDINGS: ClassVar[list[BindingType]] = [("f1,enter,q", "close('')")]
+
     def __init__(self, role_styles: RoleStyles) -> None:
         super().__init__()
         self._pane = Pane(role_styles, "help")
@@ -28,34 +47,33 @@ class Help(ModalScreen[None]):
         self._pane.show(help_content(self._pane.room))
 
     def on_key(self, event: events.Key) -> None:
-        if not self._pane.press(event.key) and event.key in ("escape", "f1", "enter", "q"):
-            self._close()
+        self._pane.press(event.key)
 
     def on_click(self, event: events.Click) -> None:
         if event.widget is self:
-            self._close()
-
-    def _close(self) -> None:
-        if self.is_active:
-            self.dismiss()
+            self.action_close("")
 
 
-class PasteBox(ModalScreen[str]):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "close(False)"),
-        Binding("ctrl+s", "close(True)"),
-    ]
+class PasteBox(Dialog):
+    BINDINGS: ClassVar[list[BindingType]] = [("ctrl+s", "close('use')")]
+
+    def __init__(self, text: str) -> None:
+        super().__init__()
+        self.editor = TextArea(text, placeholder="Prose, or one sentence a line", compact=True)
 
     def compose(self) -> ComposeResult:
         with Vertical() as box:
             box.border_title = "Paste or write a corpus"
-            yield TextArea(placeholder="Prose, or one sentence a line", compact=True)
-            with Horizontal():
-                yield Button(
-                    "Use it (ctrl+s)", "primary", action="screen.close(True)", compact=True
-                )
-                yield Button("Cancel (esc)", action="screen.close(False)", compact=True)
+            yield self.editor
+            yield _buttons({"use": "Use it (ctrl+s)", "": "Cancel (esc)"})
 
-    def action_close(self, use: bool) -> None:
-        if self.is_active:
-            self.dismiss(self.query_one(TextArea).text if use else "")
+
+class QuitQuestion(Dialog):
+    BINDINGS: ClassVar[list[BindingType]] = [("s", "close('save')"), ("q", "close('quit')")]
+    AUTO_FOCUS: ClassVar[str | None] = "Button"
+
+    def compose(self) -> ComposeResult:
+        with Vertical() as box:
+            box.border_title = "Quit without saving?"
+            yield Label("Text that you pasted or added is not in any file, and would be lost.")
+            yield _buttons({"save": "Save it (s)", "quit": "Quit (q)", "": "Go back (esc)"})

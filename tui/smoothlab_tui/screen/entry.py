@@ -31,13 +31,9 @@ class Entry(Input):
     ) -> None:
         """`pressed` sees each key first, and says whether it has dealt with it."""
         super().__init__(id="entry", select_on_focus=False, compact=True)
-        self._role_styles, self._pressed, self._pasted, self._edited = (
-            role_styles,
-            pressed,
-            pasted,
-            edited,
-        )
-        self._ghost, self._command_from = "", 0
+        self._role_styles = role_styles
+        self._pressed, self._pasted, self._edited = pressed, pasted, edited
+        self._ghost, self._command = "", range(0)
         self._unknown: Collection[str] = ()
         self._first = 0  # The first character in sight.
         self.cursor_blink = False
@@ -49,6 +45,7 @@ class Entry(Input):
         return 1
 
     def _cell_offset_to_index(self, offset: int) -> int:
+        """Textual's private name for the character under a click."""
         return self._first + fitting(self.value[self._first :], max(0, offset))
 
     def write(self, text: str, cursor: int | None = None, selected: bool = False) -> None:
@@ -57,8 +54,8 @@ class Entry(Input):
         if selected:
             self.select_all()
 
-    def decorate(self, ghost: str, unknown: Collection[str], command_from: int) -> None:
-        self._ghost, self._unknown, self._command_from = ghost, unknown, command_from
+    def decorate(self, ghost: str, unknown: Collection[str], command: range) -> None:
+        self._ghost, self._unknown, self._command = ghost, unknown, command
         self.refresh()
 
     @property
@@ -88,9 +85,10 @@ class Entry(Input):
     def _roles(self) -> list[str]:
         """A role for each character, and one more for the cursor at the end."""
         text = self.value
-        roles = ["strong"] * self._command_from + ["accent"] * (len(text) + 1 - self._command_from)
+        roles = ["strong"] * (len(text) + 1)
+        roles[self._command.start : self._command.stop] = ["accent"] * len(self._command)
         if self._unknown:
-            for word in re.finditer(r"[^\s.,;:!?\"()]+|\S", text[: self._command_from]):
+            for word in re.finditer(r"[^\s.,;:!?\"()]+|\S", text):
                 if word[0] in self._unknown or word[0].lower() in self._unknown:
                     roles[word.start() : word.end()] = ["unknown"] * len(word[0])
         start, stop = sorted(self.selection)
@@ -113,7 +111,7 @@ class Entry(Input):
 
     def render_line(self, y: int) -> Strip:
         width = self.size.width
-        ghost = self._ghost * self.ghost_shown if self.value else _PLACEHOLDER
+        ghost = self._ghost if self.ghost_shown else "" if self.value else _PLACEHOLDER
         text, roles = self.value + (ghost or " "), self._roles()
         roles += ["ghost"] * (len(text) - len(roles))
         self._scroll(text, ghost, width)

@@ -20,7 +20,7 @@ class Row(NamedTuple):
     """A line between two edges. The line alone takes the background."""
 
     line: Line
-    ground: str = ""
+    background: str = ""
     left: Span = Span("")
     right: Span = Span("")
 
@@ -80,11 +80,11 @@ class Lines(Widget):
 
     def _strip(self, y: int) -> Strip:
         width, role_styles = self.cells.width, self._role_styles
-        line, ground, left, right = self._rows[y] if y < len(self._rows) else Row([])
+        line, background, left, right = self._rows[y] if y < len(self._rows) else Row([])
         inner = width - len(left.text) - len(right.text)
         if inner < 0:
             return role_styles.strip([], width)
-        middle = role_styles.segments(line, inner, ground)
+        middle = role_styles.segments(line, inner, background)
         return Strip([*role_styles.edge(left), *middle, *role_styles.edge(right)], width)
 
     def command_at(self, x: int, y: int) -> str:

@@ -1,6 +1,7 @@
-"""The completions of a command that is being typed, and which of them is chosen."""
+"""The command that is being typed in the input, its completions, and which of them is chosen."""
 
 from os.path import exists
+from typing import NamedTuple
 
 from prompt_toolkit.completion import Completion
 
@@ -11,16 +12,54 @@ from smoothlab_tui.session.completion import completions_of
 from smoothlab_tui.session.workbench import Workbench
 
 
+class Draft(NamedTuple):
+    """The text of the input: a sentence, and a command that may stand anywhere in it."""
+
+    before: str
+    command: str = ""
+    after: str = ""
+
+    @property
+    def text(self) -> str:
+        return "".join(self)
+
+    def edited(self, text: str, cursor: int) -> "Draft":
+        """What follows the cursor when a command is begun is no part of that command."""
+        if not self.command:
+            after = text[cursor:]
+        elif text.endswith(self.after):
+            after = self.after
+        else:
+            after = text[len(self.before + self.command) :]
+        head = text.removesuffix(after)
+        command = commands.split(head, unfinished=True)[1]
+        if after and not command:  # Inside a word, it takes a command's whole name.
+            rest = head[len(self.before) :] if self.command else head[head.rfind("/") :]
+            name = rest[1:].partition(" ")[0] if self.command else rest[1:]
+            command = rest if rest.startswith("/") and name in commands.COMMANDS else ""
+        return Draft(head.removesuffix(command), command, after) if command else Draft(text)
+
+    def sentence(self, unedited: str) -> tuple[str, int]:
+        """The text without the command, or a space typed only to begin it; and the cursor."""
+        before, after = self.before, self.after
+        if not after:
+            before = before.rstrip()
+        elif before.endswith(" "):
+            spare = before[:-1] + after == unedited or before.endswith("  ") or after[0] == " "
+            before = before[:-1] if spare else before
+        return before + after, len(before)
+
+
 class Menu:
-    def __init__(self, bench: Workbench, line: str, plain: bool = False) -> None:
-        """A `plain` line is a sentence, whatever it looks like."""
-        self.line = line
-        self.sentence, self.typed = (line, "") if plain else commands.split(line, unfinished=True)
+    def __init__(self, bench: Workbench, draft: Draft) -> None:
+        self.draft, self.typed = draft, draft.command
         name, self._space, self._argument = self.typed[1:].partition(" ")
         self.command = commands.COMMANDS.get(name)
         self.options: list[Completion] = []
         if self.typed:
-            self.options = completions_of(commands.LineCompleter(bench), line, len(line))
+            self.options = completions_of(
+                commands.LineCompleter(bench), self.typed, len(self.typed)
+            )
         self.chosen, self._moved = 0, False
 
     @property
@@ -33,14 +72,15 @@ class Menu:
         self.chosen, self._moved = (self.chosen + step) % max(1, len(self.options)), True
 
     @property
-    def completed(self) -> str:
-        """The line with the chosen option put in."""
+    def completed(self) -> Draft:
+        """With the chosen option put in."""
         if not self.options:
-            return self.line
+            return self.draft
         option = self.options[self.chosen]
         if self.searching:
-            return option.text
-        return self.line[: len(self.line) + option.start_position] + option.text
+            return Draft(option.text)
+        kept = self.typed[: len(self.typed) + option.start_position]
+        return self.draft._replace(command=kept + option.text)
 
     @property
     def enter_completes(self) -> bool:
@@ -50,13 +90,8 @@ class Menu:
         if not self._argument.strip():
             return self.command.needs_argument
         # A name that is only begun, but never a path or a number: those may be meant as they are.
-        option = self.options[0]
-        named = bool(option.display_meta_text) or self.command.name in (
-            "view",
-            "grid",
-            "plot",
-            "sort",
-        )
+        listed = self.command.name in ("view", "grid", "plot", "sort")
+        named = listed or bool(self.options[0].display_meta_text)
         return named and self._argument.replace("-", "").isalpha() and not exists(self._argument)  # noqa: PTH110
 
     @property

@@ -98,9 +98,9 @@ class Pane(Lines):
             line = content.rows[at] if at < count else []
             current = at == content.current
             pointed = self.active and content.command is not None and at == self._cursor < count
-            ground = "cursor" if pointed else "marked" if current else ""
+            background = "cursor" if pointed else "marked" if current else ""
             mark = Span("▸" if current else "›" if pointed else " ", "accent")
-            rows.append(Row([mark, *cut(line, width - _MARGINS)], ground, side, edge))
+            rows.append(Row([mark, *cut(line, width - _MARGINS)], background, side, edge))
         self.put([*rows, border(frame[4:], content.note, width, role, right=True)])
 
     def _scrollbar(self, side: Span, count: int, page: int) -> list[Span]:

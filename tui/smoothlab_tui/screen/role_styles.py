@@ -25,30 +25,30 @@ class RoleStyles(Widget):
         super().notify_style_update()
         self._colours = {}
 
-    def style(self, role: str, ground: str = "") -> Style:
+    def style(self, role: str, background: str = "") -> Style:
         """Text in one role, on the background of another."""
-        if (style := self._colours.get((role, ground))) is None:
+        if (style := self._colours.get((role, background))) is None:
             style = self.get_component_rich_style(f"role--{role or 'plain'}")
-            if ground == "cursor":
-                style = self.style(ground)
-            elif ground and role not in _FILLED:
-                style += Style(bgcolor=self.style(ground).bgcolor)
+            if background == "cursor":
+                style = self.style(background)
+            elif background and role not in _FILLED:
+                style += Style(bgcolor=self.style(background).bgcolor)
             for each in self.app.get_line_filters():  # NO_COLOR is one.
                 style = (
                     each.apply([Segment("", style)], self.background_colors[1])[0].style or style
                 )
-            self._colours[role, ground] = style
+            self._colours[role, background] = style
         return style
 
-    def segments(self, line: Line, width: int, ground: str = "") -> list[Segment]:
+    def segments(self, line: Line, width: int, background: str = "") -> list[Segment]:
         """The line, cut or padded to this width. Whatever text it holds is shown inert."""
         if (spare := width - length(line)) < 0:
             line, spare = cut(line, width), 0
-        segments = [Segment(shown(text), self.style(role, ground)) for text, role, _ in line]
-        return [*segments, Segment(" " * spare, self.style("", ground))] if spare else segments
+        segments = [Segment(shown(text), self.style(role, background)) for text, role, _ in line]
+        return [*segments, Segment(" " * spare, self.style("", background))] if spare else segments
 
     def edge(self, span: Span) -> list[Segment]:
         return [Segment(span.text, self.style(span.role))] if span.text else []
 
-    def strip(self, line: Line, width: int, ground: str = "") -> Strip:
-        return Strip(self.segments(line, width, ground), width)
+    def strip(self, line: Line, width: int, background: str = "") -> Strip:
+        return Strip(self.segments(line, width, background), width)

@@ -66,8 +66,9 @@ def paths(typed: str) -> list[Completion]:
         names = [(each.text, each.display_text) for each in islice(found, 200)]
     except ValueError:  # A null character.
         return []
+    rests = [(f"{rest}/" if name.endswith("/") else rest, name) for rest, name in names]
     return [
-        Completion(typed + rest + "/" * name.endswith("/"), -len(typed), inert(name))
-        for rest, name in names
-        if not name.startswith(".") or name != rest + "/" * name.endswith("/")
+        Completion(typed + rest, -len(typed), inert(name))
+        for rest, name in rests
+        if not name.startswith(".") or name != rest  # Hidden files wait for their dot.
     ]

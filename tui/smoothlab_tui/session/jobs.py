@@ -44,12 +44,12 @@ class Jobs:
 
     def __init__(self, failed: Callable[[SmoothlabError], None], post: Post | None = None) -> None:
         self.post, self._failed = post, failed
-        self.running: dict[str, Job] = {}
-        self._threads: dict[str, threading.Thread] = {}
+        self.running: dict[Hashable, Job] = {}
+        self._threads: dict[Hashable, threading.Thread] = {}
 
     def start(
         self,
-        lane: str,
+        lane: Hashable,
         stage: str,
         work: Callable[[], Result],
         done: Callable[[Result], None],
@@ -69,7 +69,7 @@ class Jobs:
 
     def _run(
         self,
-        lane: str,
+        lane: Hashable,
         job: Job,
         work: Callable[[], Any],
         done: Callable[[Any], None],
@@ -88,7 +88,7 @@ class Jobs:
         if self.post and not job.cancelled:
             self.post(partial(self._finish, lane, job, finish))
 
-    def _finish(self, lane: str, job: Job, finish: Callable[[], None]) -> None:
+    def _finish(self, lane: Hashable, job: Job, finish: Callable[[], None]) -> None:
         if self.running.get(lane) is job:
             del self.running[lane]
             try:
@@ -96,7 +96,7 @@ class Jobs:
             except SmoothlabError as error:
                 job.failed(error)
 
-    def drop(self, lane: str) -> None:
+    def drop(self, lane: Hashable) -> None:
         if job := self.running.pop(lane, None):
             job.cancelled = True
 
@@ -132,8 +132,8 @@ class Memo:
 
     def __init__(self, jobs: Jobs) -> None:
         self._jobs = jobs
-        self._slots: dict[str, dict[Hashable, Any]] = {}
-        self._awaited: dict[str, Hashable] = {}
+        self._slots: dict[Hashable, dict[Hashable, Any]] = {}
+        self._awaited: dict[Hashable, Hashable] = {}
 
     @property
     def in_background(self) -> bool:
@@ -141,7 +141,7 @@ class Memo:
 
     def get(
         self,
-        slot: str,
+        slot: Hashable,
         key: Hashable,
         work: Callable[[], Result],
         stage: str = "",
@@ -166,7 +166,7 @@ class Memo:
             raise found.with_traceback(None)
         return found
 
-    def forget(self, *slots: str) -> None:
+    def forget(self, *slots: Hashable) -> None:
         """These slots, or else all."""
         for slot in slots or list(self._slots):
             self._slots.pop(slot, None)

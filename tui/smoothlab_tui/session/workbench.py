@@ -7,10 +7,10 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
-from smoothlab import InputError, Model, SettingError, Settings, SmoothlabError
+from smoothlab import Corpus, InputError, Model, SettingError, Settings, SmoothlabError
 from smoothlab.support.limits import MAX_TYPED_CHARACTERS
-from smoothlab_tui.lessons.performance import Performance
 from smoothlab_tui.session.jobs import Jobs, Memo
+from smoothlab_tui.session.lesson import Lesson
 from smoothlab_tui.session.model_set import ModelSet, is_ready, is_small, prepare, prepare_all
 from smoothlab_tui.session.state import Origin, State
 from smoothlab_tui.session.view import View
@@ -23,6 +23,20 @@ class Message(NamedTuple):
     bad: bool = False
 
 
+class OwnWork(NamedTuple):
+    """What the user had when a lesson began."""
+
+    state: State
+    earlier: list[State]
+    recorded: list[list[str]]
+    last_sentence: str
+
+
+def _edition(origin: Origin) -> tuple[tuple[str, ...], int]:
+    """What tells one text from another, however it is cut into tokens."""
+    return origin.recipe[:1], origin.added
+
+
 class Workbench:
     def __init__(self, state: State) -> None:
         self.state = state
@@ -31,13 +45,16 @@ class Workbench:
         self.message: Message | None = None
         self.random = Random()
         self.folder = Path()  # Where relative paths start.
-        self.lesson: Performance | None = None
-        self.journal: list[list[str]] = []  # The steps taken, each as lines of a lesson.
+        self.lesson: Lesson | None = None
+        self.set_aside: OwnWork | None = None
+        self.recorded: list[list[str]] = []  # The steps taken, each as lines of a lesson.
         self.earlier: list[State] = []  # Before each change that can be undone.
         self.last_sentence = ""  # What commands act on when the input is empty.
         self.generated = ""  # The text as it stood when generation reached the end marker.
-        # What only a screen or a prompt can do, by the name of the command.
-        self.front: dict[str, Callable[[str], None]] = {}
+        # What a screen, a prompt or the lesson player does for each command that has no action.
+        self.handlers: dict[str, Callable[[str], None]] = {}
+        self._unsaved_editions: set[tuple[tuple[str, ...], int]] = set()
+        self._saved: Corpus | None = None
         self._wanted = state.model.settings
         self._view: View | None = None
 
@@ -56,6 +73,50 @@ class Workbench:
             view = self._view = View(self.state, self.memo, self.wanted)
         return view
 
+    @property
+    def front(self) -> dict[str, Callable[[str], None]]:
+        return self.handlers
+
+    @front.setter
+    def front(self, handlers: dict[str, Callable[[str], None]]) -> None:
+        self.handlers |= handlers
+
+    @property
+    def saved(self) -> Corpus | None:
+        """The last corpus whose text was written to a file."""
+        return self._saved
+
+    @saved.setter
+    def saved(self, corpus: Corpus) -> None:
+        self._saved = corpus
+        written = (state for state in self._states() if state.model.corpus is corpus)
+        self._unsaved_editions -= {_edition(state.origin) for state in written}
+
+    def _states(self) -> list[State]:
+        """All that the user can still come back to, oldest first."""
+        own = self.set_aside
+        return [*([*own.earlier, own.state] if own else []), *self.earlier, self.state]
+
+    def is_unsaved(self, state: State) -> bool:
+        return _edition(state.origin) in self._unsaved_editions
+
+    @property
+    def unsaved(self) -> State | None:
+        """The newest state that has pasted or added text which is in no file."""
+        seen: dict[tuple[str, ...], int] = {}  # For each source, the most added in a later state.
+        for state in reversed(self._states()):
+            source, added = _edition(state.origin)
+            if added > seen.get(source, -1):
+                if self.is_unsaved(state):
+                    return state
+                seen[source] = added
+        return None
+
+    def return_to_unsaved(self) -> None:
+        if (state := self.unsaved) and state is not self.state:
+            self.remember()
+            self.restore(state)
+
     def stale(self) -> None:
         """A worker has finished something that the view may have gone without."""
         self._view = None
@@ -70,9 +131,9 @@ class Workbench:
         self.message = Message(str(error), bad=True)
 
     def ask(self, name: str, argument: str = "") -> None:
-        if name not in self.front:
+        if name not in self.handlers:
             raise SettingError(f"/{name} on its own works only on the screen. See /help.")
-        self.front[name](argument)
+        self.handlers[name](argument)
 
     def type(self, text: str, cursor: int | None = None, typing: bool = False) -> None:
         if len(text) > MAX_TYPED_CHARACTERS:
@@ -132,6 +193,9 @@ class Workbench:
         earlier = self.state.model_set if origin.added else None
 
         def done(model_set: ModelSet) -> None:
+            only_in_memory = origin.added or not origin.sources
+            if only_in_memory and _edition(origin) != _edition(self.state.origin):
+                self._unsaved_editions.add(_edition(origin))
             self.remember()
             self.restore(replace(self.state, model_set=model_set, origin=origin, tuned=None))
             self.say(news or f"Opened {model_set.model.corpus.name}.")

@@ -26,13 +26,15 @@ def _restated(state: State) -> list[str]:
             if (value := getattr(settings, name)) != getattr(usual, name)
         ]
     values = " ".join(f"{name}={written(value)}" for name, value in settings.parameters.items())
-    lines += [f"/set {values}"] * bool(values) + [f"/pin {pin}" for pin in state.pins]
-    return lines + [f"/view {state.view}"] * (state.view != "words")
+    if values:
+        lines += [f"/set {values}"]
+    lines += [f"/pin {pin}" for pin in state.pins]
+    return lines if state.view == "words" else [*lines, f"/view {state.view}"]
 
 
 def _catch_up(bench: Workbench, state: State) -> None:
     """Write down the start, if this is it, and a sentence that was typed since the last step."""
-    steps = bench.journal
+    steps = bench.recorded
     if not steps:
         steps.append(_restated(state))
     typed = next((step[0] for step in reversed(steps) if step and step[0].startswith(">")), ">")
@@ -42,13 +44,13 @@ def _catch_up(bench: Workbench, state: State) -> None:
         steps.append([line, *([f"/word {view.focus + 1}"] if moved else [])])
 
 
-def note(bench: Workbench, before: State, command: str, jobs: list[Job]) -> None:
+def add_command(bench: Workbench, before: State, command: str, jobs: list[Job]) -> None:
     """A step is struck out again if the work that it started fails."""
     if before.text != bench.state.text:  # The command brought back the last sentence.
         before = replace(before, text=bench.state.text, cursor=bench.state.cursor)
     _catch_up(bench, before)
     step = [command]
-    bench.journal.append(step)
+    bench.recorded.append(step)
 
     def strike(failed: Callable[[SmoothlabError], None], error: SmoothlabError) -> None:
         step.remove(command)
@@ -58,11 +60,11 @@ def note(bench: Workbench, before: State, command: str, jobs: list[Job]) -> None
         job.failed = partial(strike, job.failed)
 
 
-def caption(bench: Workbench, text: str) -> None:
+def add_caption(bench: Workbench, text: str) -> None:
     _catch_up(bench, bench.state)
-    bench.journal[-1].append("\\" * text.startswith(("/", ">", "#", "\\")) + text)
+    bench.recorded[-1].append(f"\\{text}" if text.startswith(("/", ">", "#", "\\")) else text)
 
 
 def script(bench: Workbench, title: str) -> str:
     _catch_up(bench, bench.state)
-    return "\n\n".join([f"# {title}", *("\n".join(step) for step in bench.journal if step)]) + "\n"
+    return "\n\n".join([f"# {title}", *("\n".join(step) for step in bench.recorded if step)]) + "\n"

@@ -1,0 +1,32 @@
+"""The keys and commands, from their table."""
+
+from smoothlab_tui.commands import COMMANDS, GROUPS
+from smoothlab_tui.panes.content import Content, Room
+from smoothlab_tui.panes.lines import Line, Span, fit, wrap
+
+_INDENT = 24
+_INTRODUCTION = (
+    "Type a sentence to score it. A command starts with /, on its own or after the sentence and a "
+    "space: I like mathematics /match 1/1800"
+)
+
+
+def _entry(term: Span, text: str, width: int, indent: int) -> list[Line]:
+    first, *more = wrap(text, max(20, width - indent))
+    lead = term._replace(text=fit(term.text, indent))
+    return [[lead, *first], *([Span(" " * indent), *line] for line in more)]
+
+
+def help_content(room: Room, keys: bool = True) -> Content:
+    rows = wrap(_INTRODUCTION, room.width)
+    if keys:
+        rows += [[], [Span("Keys", "head")]]
+        for command in COMMANDS.values():
+            for key, _, text in command.keys:
+                rows += _entry(Span(key, "key"), text or command.help, room.width, _INDENT // 2)
+    for title, commands in GROUPS.items():
+        rows += [[], [Span(title, "head")]]
+        for command in commands:
+            rows += _entry(Span(command.spelled, "accent"), command.help, room.width, _INDENT)
+    note = [Span("↑↓ scroll · esc closes", "dim")] if keys else []
+    return Content("Keys and commands", rows, note=note)
