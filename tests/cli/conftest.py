@@ -33,7 +33,7 @@ def folder(tmp_path, monkeypatch):
     """The working folder, with the files that the examples in the help and the docs name."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
-    for variable in ("HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"):
+    for variable in ("HOME", "USERPROFILE", "XDG_DATA_HOME", "XDG_STATE_HOME"):
         monkeypatch.setenv(variable, str(tmp_path))
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.delenv("NO_COLOR", raising=False)

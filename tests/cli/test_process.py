@@ -7,12 +7,15 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 from subprocess import PIPE
 
 import pexpect
 import psutil
 import pytest
+
+import smoothlab
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs pipes, signals and a pty")
 
@@ -34,6 +37,9 @@ def test_each_line_is_answered_as_it_comes_and_ctrl_c_is_quiet():
     with started("score", "coding", "-m", "laplace", "-n", "2", "--json") as process:
         assert ask(process, "I")["fraction"] == "1/60"
         assert ask(process, "")["fraction"] == "1/12"
+        # Python can miss a signal that comes just as it begins to wait.
+        while psutil.Process(process.pid).status() == psutil.STATUS_RUNNING:
+            time.sleep(0.01)
         process.send_signal(signal.SIGINT)
         assert process.wait(PATIENCE) == 130
         assert b"Traceback" not in process.stderr.read()
@@ -46,6 +52,48 @@ def test_a_closed_pipe_ends_it_quietly():
         process.stdin.write(b"more\n")
         assert process.wait(PATIENCE) == 0
         assert process.stderr.read().decode().splitlines()[-1] == "laplace, order 3"
+
+
+@pytest.fixture
+def closed_pipe():
+    reader, writer = os.pipe()
+    os.close(reader)
+    yield writer
+    os.close(writer)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "typed"),
+    [
+        ("train book.txt -o x.smoothlab", ""),
+        ("mix town book.txt -o x.smoothlab", ""),
+        ("repl coding", "I like\n/order 2\n/save x.smoothlab\n"),
+    ],
+)
+def test_a_file_is_written_though_nobody_reads_the_output(arguments, typed, closed_pipe):
+    command = [*PROGRAM, *arguments.split()]
+    done = subprocess.run(command, input=typed.encode(), stdout=closed_pipe, stderr=closed_pipe)
+    assert done.returncode == 0
+    assert smoothlab.load("x.smoothlab").order == (2 if typed else 3)
+
+
+def test_a_failure_is_one_though_nobody_reads_the_message(closed_pipe):
+    command = [*PROGRAM, "train", "missing.txt", "-o", "x.smoothlab"]
+    assert subprocess.run(command, stdout=closed_pipe, stderr=closed_pipe).returncode == 1
+
+
+def test_results_come_though_nobody_reads_the_notes(closed_pipe):
+    command = [*PROGRAM, "score", "coding", "I", "-m", "laplace", "-n", "2", "--json"]
+    done = subprocess.run(command, stdout=PIPE, stderr=closed_pipe, check=True)
+    assert json.loads(done.stdout)["fraction"] == "1/60"
+
+
+def test_a_model_that_a_named_pipe_did_not_take_is_a_failure():
+    os.mkfifo("x.arpa")
+    with started("train", "town", "-o", "x.arpa") as process:
+        Path("x.arpa").open("rb").close()
+        assert b"Can't write x.arpa" in process.stderr.read()
+        assert process.wait(PATIENCE) == 1
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")

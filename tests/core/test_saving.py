@@ -17,6 +17,8 @@ from smoothlab.files import atomic
 from smoothlab.files.atomic import check_output, writing
 from smoothlab.model.saving import check_save
 
+POSIX = pytest.mark.skipif(os.name != "posix", reason="Windows has other rules for files")
+
 
 @pytest.fixture(params=["nameless", "named"])
 def old(request, tmp_path, monkeypatch):
@@ -72,6 +74,7 @@ def test_so_does_running_out_of_space(name, tmp_path):
     assert_untouched(path)
 
 
+@POSIX
 def test_permissions_are_the_old_files_or_the_usual_ones(old):
     old.chmod(0o604)
     write(old)
@@ -126,6 +129,7 @@ def test_a_source_is_never_overwritten(tmp_path, monkeypatch):
     assert source.read_text() == "tea\t3\n"
 
 
+@POSIX
 def test_nor_is_a_saved_model_that_is_open(tmp_path):
     smoothlab.load("coding").save(path := tmp_path / "m.smoothlab")
     model = smoothlab.load(path)
@@ -148,7 +152,7 @@ def test_nor_is_a_saved_model_that_is_open(tmp_path):
         ("m.txt", "End it in .smoothlab"),
         ("m.gz", "End it in .smoothlab"),
         ("m.smoothlab.gz", "not compressed"),
-        ("m" * 300 + ".arpa", "too long"),
+        pytest.param("m" * 300 + ".arpa", "too long", marks=POSIX),
     ],
 )
 def test_a_bad_path_fails_before_the_work(name, cause, tmp_path, monkeypatch):

@@ -17,12 +17,16 @@ COMPRESSION_LEVELS = {".gz": 2, ".bz2": 9, ".xz": 1, ".zst": 3}
 _OPEN_FILES = Path("/proc/self/fd")
 
 
-def check_output(path: Source, sources: Iterable[Source] = ()) -> None:
-    """Refuse a path that can't be written, or that leads to a file that the sources name."""
+def check_output(path: Source, sources: Iterable[Source] = (), finished: bool = False) -> None:
+    """Refuse a path that can't be written, or that leads to a file that the sources name.
+
+    Work that is `finished` is not refused for a file in use: `writing` keeps it beside that file.
+    """
     name = os.fspath(path)
     with _explained(name):
-        found, folder = _status(path), _target(path).parent
-        if not name or name.endswith(os.sep) or (found and stat.S_ISDIR(found.st_mode)):
+        found, target = _status(path), _target(path)
+        folder = target.parent
+        if not name or name.endswith((os.sep, "/")) or (found and stat.S_ISDIR(found.st_mode)):
             raise OutputError(f"Can't write {name!r}: that is a folder. Add a file name.")
         if found and not stat.S_ISREG(found.st_mode):
             return
@@ -33,16 +37,24 @@ def check_output(path: Source, sources: Iterable[Source] = ()) -> None:
                 f"Can't write {name}: it is one of the sources, and a source is never "
                 "overwritten. Choose another name."
             )
-        if found and not os.access(_target(path), os.W_OK):
+        if found and not os.access(target, os.W_OK):
             raise OutputError(f"Can't write {name}: it is read-only. Choose another name.")
         if not os.access(folder, os.W_OK | os.X_OK):
             raise OutputError(f"Can't write {name}: {folder} is read-only. Choose another folder.")
+        if found and not finished:
+            try:
+                target.rename(target)  # This does nothing, but Windows refuses it for an open file.
+            except PermissionError:
+                raise OutputError(
+                    f"Can't write {name}: it is open, here or in another program. "
+                    "Close it, or choose another name."
+                ) from None
 
 
 @contextmanager
 def writing(path: Source) -> Iterator[BinaryIO]:
     """A binary file, compressed by the name, that takes the place of `path` if all goes well."""
-    check_output(path)
+    check_output(path, finished=True)
     suffix = Path(path).suffix.lower()
     with _explained(os.fspath(path)), _replacing(path) as file:
         if suffix not in COMPRESSION_LEVELS:
@@ -76,10 +88,19 @@ def _replacing(path: Source) -> Iterator[BinaryIO]:
             if nameless:
                 # A folder's descriptor, though unused, makes Python follow the link in /proc.
                 os.link(_OPEN_FILES / str(file.fileno()), draft, src_dir_fd=file.fileno())
-        draft.replace(target)
-    finally:
+    except BaseException:
         with suppress(OSError):
             draft.unlink()
+        raise
+    try:
+        draft.replace(target)
+    except OSError as error:
+        with suppress(OSError):
+            draft = draft.rename(target.with_name(f"new-{os.urandom(3).hex()}-{target.name}"))
+        raise OutputError(
+            f"Can't replace {os.fspath(path)}: {error.strerror}. The new file is kept as {draft}. "
+            "Close any program that has the old one open, and rename the new one."
+        ) from None
 
 
 def _nameless_file(folder: Path) -> BinaryIO | None:
@@ -124,8 +145,6 @@ def _statuses(sources: Iterable[Source]) -> Iterator[os.stat_result]:
 def _explained(name: str) -> Iterator[None]:
     try:
         yield
-    except BrokenPipeError:
-        raise
     except OSError as error:
         full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
         remedy = "Free some space, or write elsewhere" if full else "Choose another path"

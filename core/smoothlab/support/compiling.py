@@ -1,13 +1,18 @@
-"""All that touches Numba. It is imported only when a kernel is worth compiling."""
+"""All that touches Numba. It is imported only when a kernel is worth compiling.
 
+`_nrt` and the cache's classes are private to Numba, so pyproject.toml bounds its version.
+"""
+
+import pickle
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 import numba
 from llvmlite import ir
-from numba.core import caching, cgutils, types
+from numba.core import caching, cgutils, serialize, types
 from numba.extending import intrinsic, overload, register_jitable
+from xxhash import xxh3_64_digest
 
 # Kernels allocate nothing, and without reference counting their calls to subroutines are free.
 _OPTIONS = {"_nrt": False}
@@ -17,8 +22,7 @@ _READ, _KEEP_CLOSE, _DATA = 0, 3, 1
 def compiled(function: Callable[..., Any]) -> Any:
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
     with suppress(RuntimeError):  # No folder can be written to: compile on every run.
-        dispatcher.enable_caching()
-        dispatcher._cache = _QuickCache(function)
+        dispatcher._cache = _KernelCache(function)
     return dispatcher
 
 
@@ -50,22 +54,30 @@ def _prefetch(_typing: Any, array: Any, _index: Any) -> Any:
     return types.void(array, types.intp), generate
 
 
-class _QuickCache(caching.FunctionCache):  # type: ignore[misc]
-    """Loads a kernel without first importing every operation that Numba could compile.
-
-    That is two thirds of the time that Numba takes to load, and only compiling needs it.
-    """
+class _KernelCache(caching.FunctionCache):  # type: ignore[misc]
+    """Numba's own cache fails the job if it can't be written, and runs code that is damaged."""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        return super().load_overload(signature, _Unrefreshed(context))
+        key = self._index_key(signature, context.codegen())
+        try:
+            checksum, code = self._cache_file.load(key) or (None, b"")
+        except Exception:  # Unpickling a damaged file can raise anything.
+            with suppress(OSError):
+                self.flush()
+            return None
+        if checksum != self._checksum(key, code):
+            return None
+        # Numba would first import every operation that it can compile, which loading doesn't need.
+        return self._impl.rebuild(context, pickle.loads(code))
 
+    def save_overload(self, signature: Any, kernel: Any) -> None:
+        if self._impl.check_cachable(kernel):
+            key = self._index_key(signature, kernel.codegen)
+            code = serialize.dumps(self._impl.reduce(kernel))
+            with suppress(Exception):  # It reads the index too, which may still be damaged.
+                self._cache_file.save(key, (self._checksum(key, code), code))
 
-class _Unrefreshed:
-    def __init__(self, context: Any) -> None:
-        self._context = context
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._context, name)
-
-    def refresh(self) -> None:
-        pass
+    def _checksum(self, key: Any, code: bytes) -> bytes:
+        """After a failed write, the index may name a sound file that holds an older kernel."""
+        origin = key, self._impl.locator.get_source_stamp(), numba.__version__
+        return xxh3_64_digest(repr(origin).encode() + code)

@@ -73,8 +73,11 @@ class Kernel(Generic[Arguments, Result]):
 
     def _interpret(self, *arguments: Arguments.args, **_: Arguments.kwargs) -> Result:
         # A memoryview yields Python numbers, several times faster than NumPy's scalars.
+        # It can't index an unaligned array.
         function: Callable[..., Result] = self._function
-        return function(*(a.data if isinstance(a, np.ndarray) else a for a in arguments))
+        return function(
+            *(a.data if isinstance(a, np.ndarray) and a.flags.aligned else a for a in arguments)
+        )
 
     def _compile_and_run(self, *arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
         with _lock:

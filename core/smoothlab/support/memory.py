@@ -1,5 +1,6 @@
 """The check that work will fit in memory."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,6 +11,7 @@ import numpy as np
 from smoothlab.errors import InputError
 from smoothlab.support.limits import MAX_TOKENS
 
+_SWITCH = "SMOOTHLAB_MEMORY_CHECK"
 _ALWAYS_FITS = 100_000_000
 # Numba and the threads reserve this much address space, though they use little of it.
 _COMPILER_ADDRESSES = 500_000_000
@@ -27,13 +29,16 @@ _CGROUPS = {
 
 def require_memory(needed: int, purpose: str, remedy: str, compiling: bool = False) -> None:
     """Refuse work that needs `needed` more bytes than this process can have."""
+    if os.environ.get(_SWITCH) == "off":
+        return
     reserved = _COMPILER_ADDRESSES if compiling and "numba" not in sys.modules else 0
     if needed + reserved > _ALWAYS_FITS and needed > (available := available_memory(reserved)):
         if available < (unreserved := available_memory()) - _ALWAYS_FITS:
             needed, available = needed + reserved, unreserved
         raise InputError(
             f"{purpose} needs about {_amount(needed)} of memory, "
-            f"and {_amount(available)} is available. {remedy}"
+            f"and {_amount(available)} is available. {remedy} "
+            f"To try anyway, set the environment variable {_SWITCH} to off."
         )
 
 
@@ -63,10 +68,11 @@ def require_room_for_text(name: str, tokens: int, order: int) -> None:
             f"{name} has about {tokens / 1e6:,.0f} million tokens, and the limit is "
             f"{MAX_TOKENS:,}. Use a part of it."
         )
+    lower_order = "a lower --order, " if order > 1 else ""
     require_memory(
         tokens * (16 + 12 * min(order - 1, 4)),
         f"Counting {name} (about {tokens / 1e6:,.0f} million tokens) to order {order}",
-        f"Try {'a lower --order, ' * (order > 1)}a part of the text, or a larger machine.",
+        f"Try {lower_order}a part of the text, or a larger machine.",
         compiling=tokens > 1_500_000,
     )
 
@@ -75,11 +81,13 @@ def available_memory(reserved_addresses: int = 0) -> int:
     """The least that the machine, the process's own limits and its containers leave."""
     import psutil
 
-    room = [psutil.virtual_memory().available]
+    machine, used = psutil.virtual_memory(), psutil.Process().memory_info()
+    room = [machine.available]
+    if sys.platform == "darwin":  # It makes room by compressing other programs' active pages.
+        room[0] += max(0, machine.active - used.rss)
     if sys.platform == "linux":
         import resource
 
-        used = psutil.Process().memory_info()
         taken = {resource.RLIMIT_AS: used.vms + reserved_addresses, resource.RLIMIT_DATA: used.data}
         for kind in taken:
             if (limit := resource.getrlimit(kind)[0]) != resource.RLIM_INFINITY:

@@ -1,6 +1,5 @@
 """The table of commands, and how each way of failing is reported."""
 
-import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
@@ -38,6 +37,8 @@ COMMANDS = {
     "methods": ("methods.methods", "[METHOD]"),
     "completion": ("app.completion", "SHELL"),
 }
+# These only print, perhaps without end. Any other command goes on when its reader has gone.
+_STREAMING = {"score", "generate", "ngrams", "find", "classify"}
 
 
 def _version() -> str:
@@ -69,9 +70,9 @@ def build(names: Iterable[str], with_screen: bool = True) -> App:
     return app
 
 
-def _app_for(arguments: Sequence[str]) -> App:
-    if arguments and arguments[0] in COMMANDS:
-        return build(arguments[:1], with_screen=False)
+def _app_for(name: str, arguments: Sequence[str]) -> App:
+    if name:
+        return build([name], with_screen=False)
     return build(COMMANDS if {"-h", "--help"} & set(arguments) else ())
 
 
@@ -87,23 +88,23 @@ def completion(shell: Literal["bash", "zsh", "fish"], /) -> None:
 
 def run(arguments: Sequence[str]) -> int:
     """Carry out a command line, and return its exit status."""
-    console.prepare_streams()
+    name = arguments[0] if arguments and arguments[0] in COMMANDS else ""
+    console.prepare_streams(stop_when_closed=name in _STREAMING)
     try:
-        command, bound, _ = _app_for(arguments).parse_args(
+        command, bound, _ = _app_for(name, arguments).parse_args(
             mark_sentences(arguments), print_error=False, exit_on_error=False
         )
         command(*bound.args, **bound.kwargs)
         sys.stdout.flush()
     except CycloptsError as error:
-        return _failed(_misuse(error, arguments), MISUSED)
+        return _failed(_misuse(error, name), MISUSED)
     except SmoothlabError as error:
         return _failed(str(error))
     except MemoryError:
         return _failed("Out of memory. Try a lower --order, or less text.")
-    except BrokenPipeError:
-        _discard_output()
+    except console.OutputClosed:
+        pass
     except OSError as error:
-        _discard_output()
         place = error.filename or "standard output"
         return _failed(f"{place}: {error.strerror or error}. Check the path and the free space.")
     return 0
@@ -114,13 +115,7 @@ def _failed(message: str, status: int = FAILED) -> int:
     return status
 
 
-def _discard_output() -> None:
-    """Or Python would try again to flush it at exit, and complain."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
-def _misuse(error: CycloptsError, arguments: Sequence[str]) -> str:
-    name = arguments[0] if arguments and arguments[0] in COMMANDS else ""
+def _misuse(error: CycloptsError, name: str) -> str:
     error.verbose = False
     parts = [unmarked(str(error))]
     if isinstance(error, MissingArgumentError) and name and not error.keyword:

@@ -15,7 +15,7 @@ _DASHED_SENTENCE = re.compile(r"-[^=\s]*\s")
 
 def mark_sentences(arguments: Sequence[str]) -> list[str]:
     """No option's name has a space in it, so keep `-nice day` from being read as `-n 'ice day'`."""
-    return [_MARK * bool(_DASHED_SENTENCE.match(given)) + given for given in arguments]
+    return [_MARK + given if _DASHED_SENTENCE.match(given) else given for given in arguments]
 
 
 def unmarked(text: str) -> str:

@@ -1,5 +1,6 @@
 """Results to standard output; notes, errors and progress to standard error."""
 
+import errno
 import io
 import os
 import stat
@@ -9,7 +10,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from smoothlab.output.escaping import inert
 from smoothlab.support.progress import reporting
@@ -18,17 +19,54 @@ from smoothlab_tui.reports.progress import QUIET_SECONDS, progress_line
 BOLD, DIM, RED = "1", "2", "31"
 
 
-def prepare_streams() -> None:
+class OutputClosed(Exception):
+    """Whoever was reading the results, such as `head`, has had enough."""
+
+
+class _Outlet(io.FileIO):
+    """Drops all that follows a failure, so that Python's last flush has nothing to complain of."""
+
+    holds_results = False
+    stops_when_closed = False
+    _failed = False
+
+    def write(self, data: Any) -> int:
+        try:
+            return len(data) if self._failed else super().write(data)
+        except OSError as error:
+            self._failed = True
+            closed = errno.EINVAL if sys.platform == "win32" else errno.EPIPE
+            if self.holds_results and error.errno not in (closed, errno.EPIPE):
+                raise
+            if self.stops_when_closed:
+                raise OutputClosed from None
+            return len(data)
+
+
+def prepare_streams(stop_when_closed: bool) -> None:
     """Files and pipes get UTF-8, as sources are read; a terminal gets what it can show."""
     for name in ("stdout", "stderr"):
         if (stream := getattr(sys, name)) is None:
-            setattr(sys, name, Path(os.devnull).open("w", errors="replace"))  # noqa: SIM115
-        elif isinstance(stream, io.TextIOWrapper):
+            stream = Path(os.devnull).open("w", encoding="utf-8")  # noqa: SIM115
+        # Windows' console has a raw stream of its own.
+        elif stream is getattr(sys, f"__{name}__") and (os.name == "posix" or not stream.isatty()):
+            outlet = _Outlet(stream.fileno(), "w", closefd=False)
+            if name == "stdout":
+                outlet.holds_results, outlet.stops_when_closed = True, stop_when_closed
             encoding = stream.encoding if stream.isatty() else "utf-8"
-            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+            buffer = io.BufferedWriter(outlet)
+            stream = io.TextIOWrapper(buffer, encoding, newline="\n", line_buffering=True)
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+        setattr(sys, name, stream)
 
 
 def _is_screen(stream: TextIO) -> bool:
+    """Whether it obeys escape codes. Windows' classic console does so only when asked."""
+    if sys.platform == "win32":
+        from colorama.winterm import enable_vt_processing
+
+        return stream.isatty() and bool(enable_vt_processing(stream.fileno()))
     return stream.isatty() and os.environ.get("TERM") != "dumb"
 
 

@@ -1,0 +1,186 @@
+"""Windows and macOS, by simulation, and what Numba's private parts are trusted to do."""
+
+import errno
+import io
+import os
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+from types import SimpleNamespace
+
+import psutil
+import pytest
+from packaging.requirements import Requirement
+
+from smoothlab import InputError, OutputError
+from smoothlab.files.atomic import check_output, writing
+from smoothlab.support import memory
+from smoothlab_tui.cli import console
+from smoothlab_tui.reports.progress import progress_bar, progress_line
+
+GB = 10**9
+KERNEL = """if True:
+    import sys, numpy
+    from smoothlab.support.compiling import compiled
+
+    def total(numbers):
+        result = 0
+        for index in range(len(numbers)):
+            result += numbers[index] * FACTOR
+        return result
+
+    if len(sys.argv) > 1:
+        import resource
+        resource.setrlimit(resource.RLIMIT_FSIZE, (int(sys.argv[1]),) * 2)
+    kernel = compiled(total)
+    print(kernel(numpy.arange(5)), "loaded" if kernel.stats.cache_hits else "compiled")
+    print("numba.np.linalg" in sys.modules)"""
+
+
+def run_kernel(folder, *arguments, factor=1):
+    """The sum of 0 to 4 times the factor, and where the code came from."""
+    script, text = folder / "kernel.py", f"FACTOR = {factor}\n{KERNEL}"
+    if not script.exists() or script.read_text() != text:
+        script.write_text(text)
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(folder / "cache")}
+    command = [sys.executable, "-B", script, *arguments]
+    result, imported = subprocess.check_output(command, env=environment, text=True).splitlines()
+    assert imported == str(result.endswith("compiled")), "Only compiling needs all of Numba"
+    return result
+
+
+def flip_a_bit(data):
+    at = len(data) // 4
+    return data[:at] + bytes([data[at] ^ 1]) + data[at + 1 :]
+
+
+def test_a_damaged_cache_is_compiled_again_and_mended(tmp_path):
+    assert run_kernel(tmp_path) == "10 compiled"
+    for pattern, damage in [
+        ("*.nbi", lambda _: b""),
+        ("*.nbc", lambda _: b""),
+        ("*.nbc", flip_a_bit),
+    ]:
+        (file,) = tmp_path.rglob(pattern)
+        file.write_bytes(damage(file.read_bytes()))
+        assert run_kernel(tmp_path) == "10 compiled"
+    assert run_kernel(tmp_path) == "10 loaded"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a limit on the size of files")
+def test_a_cache_that_cannot_be_written_stops_nothing_and_leaves_no_stale_code(tmp_path):
+    assert run_kernel(tmp_path) == "10 compiled"
+    assert run_kernel(tmp_path, "4096", factor=20) == "200 compiled"  # Only the index fits.
+    assert run_kernel(tmp_path, "0", factor=20) == "200 compiled"
+
+
+def test_kernels_are_compiled_without_reference_counting():
+    from numba.core.errors import NumbaError
+
+    from smoothlab.support.compiling import compiled
+
+    with pytest.raises(NumbaError, match="NRT required"):
+        compiled(lambda size: len([0] * size))(3)
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "allowed"),
+    [("darwin", "x86_64", False), ("darwin", "arm64", True), ("linux", "x86_64", True)],
+)
+def test_intel_macs_get_a_numba_that_has_wheels(system, machine, allowed):
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
+    place = {"sys_platform": system, "platform_machine": machine}
+    bounds = [
+        each.specifier
+        for each in map(Requirement, project["project"]["dependencies"])
+        if each.name == "numba" and (not each.marker or each.marker.evaluate(place))
+    ]
+    assert all("0.62.1" in bound for bound in bounds)
+    assert all("0.63.0" in bound for bound in bounds) == allowed
+
+
+@pytest.mark.parametrize(
+    ("system", "stops", "raised"),
+    [("win32", True, console.OutputClosed), ("win32", False, None), ("linux", True, OSError)],
+)
+def test_on_windows_a_closed_pipe_is_an_invalid_argument(system, stops, raised, monkeypatch):
+    class WindowsPipe(io.FileIO):
+        def write(self, data):
+            raise OSError(errno.EINVAL, "Invalid argument")
+
+    class Outlet(console._Outlet, WindowsPipe):
+        holds_results, stops_when_closed = True, stops
+
+    monkeypatch.setattr(console, "sys", SimpleNamespace(platform=system))
+    with Outlet(os.devnull, "w") as outlet:
+        if raised:
+            with pytest.raises(raised):
+                outlet.write(b"first")
+        assert outlet.write(b"more") == 4
+
+
+@pytest.mark.parametrize(("obeys", "shown"), [(True, "\x1b[1mtitle\x1b[0m"), (False, "title")])
+def test_windows_console_gets_escape_codes_only_once_it_obeys_them(obeys, shown, monkeypatch):
+    asked = []
+    winterm = SimpleNamespace(enable_vt_processing=lambda file: asked.append(file) or obeys)
+    monkeypatch.setitem(sys.modules, "colorama.winterm", winterm)
+    monkeypatch.setattr(console, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    terminal = SimpleNamespace(isatty=lambda: True, fileno=lambda: 7)
+    assert console.styled("title", console.BOLD, terminal) == shown
+    assert asked == [7]
+
+
+@pytest.fixture
+def in_use(tmp_path, monkeypatch):
+    """A file that, as on Windows while it is open or mapped, can't be renamed or replaced."""
+    (path := tmp_path.resolve() / "m.counts").write_bytes(b"old")
+    rename = os.rename
+
+    def refuse(source, target):
+        if path in (Path(source), Path(target)):
+            raise PermissionError(errno.EACCES, "Access is denied")
+        rename(source, target)
+
+    monkeypatch.setattr(os, "rename", refuse)
+    monkeypatch.setattr(os, "replace", refuse)
+    return path
+
+
+def test_a_file_in_use_is_found_before_the_work(in_use):
+    with pytest.raises(OutputError, match="it is open, here or in another program"):
+        check_output(in_use)
+    assert list(in_use.parent.iterdir()) == [in_use]
+
+
+def test_the_work_is_kept_if_that_is_found_only_afterwards(in_use):
+    with pytest.raises(OutputError, match="is kept as") as refusal, writing(in_use) as file:
+        file.write(b"new")
+    (kept,) = set(in_use.parent.iterdir()) - {in_use}
+    assert (in_use.read_bytes(), kept.read_bytes(), kept.suffix) == (b"old", b"new", ".counts")
+    assert str(kept) in str(refusal.value)
+
+
+def test_macos_can_compress_what_other_programs_hold(monkeypatch):
+    machine = SimpleNamespace(available=1 * GB, active=5 * GB)
+    process = SimpleNamespace(memory_info=lambda: SimpleNamespace(rss=2 * GB))
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: machine)
+    monkeypatch.setattr(psutil, "Process", lambda: process)
+    monkeypatch.setattr(memory, "sys", SimpleNamespace(platform="darwin"))
+    assert memory.available_memory() == (1 + 5 - 2) * GB
+    memory.sys.platform = "win32"
+    assert memory.available_memory() == 1 * GB
+
+
+def test_a_refusal_for_lack_of_memory_says_how_to_insist(monkeypatch):
+    with pytest.raises(InputError, match="SMOOTHLAB_MEMORY_CHECK to off"):
+        memory.require_memory(10**6 * GB, "Counting", "")
+    monkeypatch.setenv("SMOOTHLAB_MEMORY_CHECK", "off")
+    memory.require_memory(10**6 * GB, "Counting", "")
+
+
+def test_the_progress_bar():
+    assert progress_line("Saving", 0.5, 3.2, cells=4) == "██░░  50%  3 s  Saving"
+    assert progress_line("Saving", 0.5, 3.2, cells=0) == "3 s  Saving"
+    assert progress_bar(None, 5, seconds=0.25) == ("░░░", "█", "░", "")
