@@ -2,6 +2,10 @@
 
 import shlex
 import subprocess
+import sys
+from pathlib import Path
+
+import psutil
 
 from terminal.terminal import SMOOTHLAB, Terminal
 
@@ -39,6 +43,31 @@ def test_a_corpus_from_a_pipe_leaves_the_keyboard_working():
         cells = [cell for row in terminal.screen.buffer.values() for cell in row.values()]
         colours = {colour for cell in cells for colour in (cell.fg, cell.bg)} - {"default"}
         assert all(colour[:2] == colour[2:4] == colour[4:] for colour in colours)
+
+
+def test_a_corpus_from_a_pipe_on_windows_takes_keys_from_the_console():
+    """By simulation: there is no os.ttyname, and CONIN$ names the keyboard."""
+    Path("CONIN$").symlink_to("/dev/tty")
+    program = "import os; del os.ttyname; from smoothlab_tui.cli import main; main()"
+    command = f"printf 'a b\\na c\\n' | {shlex.join([sys.executable, '-c', program])} - -m mle"
+    with Terminal(["sh", "-c", command]) as terminal:
+        terminal.wait_for("2 sentences")
+        terminal.type("a b")
+        terminal.wait_for("P = 1/2")
+
+
+def test_the_screen_ends_with_its_terminal_though_hang_ups_are_ignored():
+    with Terminal(["sh", "-c", f"trap '' HUP; exec {shlex.join(SMOOTHLAB)} coding"]) as terminal:
+        terminal.wait_for("Type a sentence")
+        program = psutil.Process(terminal.process.pid)
+        terminal.process.ptyproc.fileobj.close()
+        terminal.process.ptyproc.closed = True
+        try:
+            assert program.wait(timeout=20) == 129
+        finally:
+            terminal.process.ptyproc.terminated = True
+            if program.is_running():
+                program.kill()
 
 
 def test_a_book_is_read_as_sentences(outside):
