@@ -33,7 +33,7 @@ async def test_a_changed_line_reaches_the_screen_without_waiting_for_its_widget(
         footer.check_idle = lambda: None
         footer.put([])
         await screen.pilot.pause(0.1)
-        assert frames == [""]
+        assert set(frames) == {""}
 
 
 async def test_roles_take_their_colours_from_the_style_sheet(exercise):

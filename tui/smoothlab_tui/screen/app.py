@@ -34,9 +34,10 @@ class Smoothlab(App[SmoothlabError]):
         self._role_styles = RoleStyles()
         self._freezer = Freezer(bench.model.counts)
         self.controls = Controls(bench, self._role_styles)
-        self._draft = ""  # What was in the paste box when it was cancelled.
+        # Each is made once, since Textual's caches keep all that a closed one has drawn.
+        self._help, self._box, self._question = Help(self._role_styles), PasteBox(), QuitQuestion()
         bench.handlers |= {
-            "help": lambda _: self._open(Help(self._role_styles)),
+            "help": lambda _: self._open(self._help),
             "paste": self._paste_box,
             "theme": self._change_theme,
             "quit": self._quit,
@@ -96,18 +97,19 @@ class Smoothlab(App[SmoothlabError]):
 
     def _open(self, dialog: Dialog, answered: Callable[[str | None], None] | None = None) -> None:
         if not isinstance(self.screen, Dialog):
+            if not self.is_screen_installed(dialog):
+                self.install_screen(dialog, type(dialog).__name__)
             self.push_screen(dialog, answered)
 
     def _paste_box(self, _: str) -> None:
-        box = PasteBox(self._draft)
-
         def closed(answer: str | None) -> None:
-            self._draft = box.editor.text
-            if answer and self._draft.strip():
-                self.controls.perform(f"/paste {self._draft}")
-                self._draft = self._draft if self.bench.message and self.bench.message.bad else ""
+            editor = self._box.editor
+            if answer and editor.text.strip():
+                self.controls.perform(f"/paste {editor.text}")
+                if not (self.bench.message and self.bench.message.bad):
+                    editor.load_text("")
 
-        self._open(box, closed)
+        self._open(self._box, closed)
 
     async def action_quit(self) -> None:
         """Ctrl+Q, which works in a dialog too. What is in the paste box becomes the corpus."""
@@ -126,7 +128,7 @@ class Smoothlab(App[SmoothlabError]):
                 self.controls.offer("/save corpus.txt")
 
         if self.bench.unsaved:
-            self._open(QuitQuestion(), answered)
+            self._open(self._question, answered)
         else:
             self.exit()
 

@@ -46,6 +46,9 @@ class Help(Dialog):
         message.stop()
         self._pane.show(help_content(self._pane.room))
 
+    def on_screen_resume(self) -> None:
+        self._pane.recolour()
+
     def on_key(self, event: events.Key) -> None:
         self._pane.press(event.key)
 
@@ -57,13 +60,10 @@ class Help(Dialog):
 class PasteBox(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [("ctrl+s", "close('use')")]
 
-    def __init__(self, text: str) -> None:
-        super().__init__()
-        self.editor = TextArea(text, placeholder="Prose, or one sentence a line", compact=True)
-
     def compose(self) -> ComposeResult:
         with Vertical() as box:
             box.border_title = "Paste or write a corpus"
+            self.editor = TextArea(placeholder="Prose, or one sentence a line", compact=True)
             yield self.editor
             yield _buttons({"use": "Use it (ctrl+s)", "": "Cancel (esc)"})
 

@@ -16,6 +16,7 @@ from smoothlab_tui.session.state import Origin, State
 from smoothlab_tui.session.view import View
 
 _UNDO_DEPTH = 100
+_UNDO_NGRAMS = 200_000  # Each takes about 90 bytes, with every method prepared.
 
 
 class Message(NamedTuple):
@@ -205,9 +206,14 @@ class Workbench:
         )
 
     def remember(self) -> None:
-        """Of large corpora, only the last is kept."""
-        small = [state for state in self.earlier if is_small(state.model)]
-        self.earlier = [*small[-_UNDO_DEPTH:], self.state]
+        """Keep this state for /undo, and as many before it as fit. Unsaved text always stays."""
+        unsaved, room, kept = self.unsaved, _UNDO_NGRAMS, [self.state]
+        for state in reversed(self.earlier):
+            if small := is_small(state.model):
+                room -= max(int(state.model.counts.starts[-1]), _UNDO_NGRAMS // _UNDO_DEPTH)
+            if (small and room >= 0) or state is unsaved:
+                kept.append(state)
+        self.earlier = kept[::-1]
 
     def restore(self, state: State) -> None:
         for lane in ("model", "tune"):

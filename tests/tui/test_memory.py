@@ -1,0 +1,45 @@
+"""What the screen holds on to levels off."""
+
+import gc
+
+from textual._styles_cache import StylesCache
+
+from smoothlab_tui import commands
+from smoothlab_tui.session import opening
+
+
+def alive(kind):
+    gc.collect()
+    return sum(isinstance(each, kind) for each in gc.get_objects())
+
+
+def test_undo_holds_a_bounded_number_of_ngrams():
+    bench, held = opening.default_bench(), []
+    for _ in range(2):
+        for _ in range(25):
+            commands.run(bench, "/add the cat sat")
+        held.append(alive(type(bench.model.counts)))
+    assert held[0] == held[1]
+    for _ in range(15):
+        commands.run(bench, "/undo")
+    assert bench.state.origin.added == 35
+
+
+def test_unsaved_text_is_never_pushed_out():
+    bench = opening.default_bench()
+    for line in ["/paste red fox", *["/open town"] * 25]:
+        commands.run(bench, line)
+    bench.return_to_unsaved()
+    assert bench.model.corpus.name == "pasted text"
+
+
+async def test_dialogs_leave_no_drawings_behind(exercise):
+    async with exercise as screen:
+        held = []
+        for _ in range(3):
+            for line in "/help", "/paste":
+                await screen.enter(line)
+                await screen.pilot.pause(0.03)
+                await screen.press("escape")
+            held.append(alive(StylesCache))
+        assert held[0] == held[2]
