@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -113,7 +114,7 @@ def _nameless_file(folder: Path) -> BinaryIO | None:
 
 def _inherit(file: BinaryIO, old: os.stat_result) -> None:
     """Take the old file's group, owner and permissions, as far as this user may."""
-    if os.name == "posix":
+    if sys.platform != "win32":
         with suppress(OSError):
             os.fchown(file.fileno(), -1, old.st_gid)
             os.fchown(file.fileno(), old.st_uid, -1)

@@ -8,6 +8,7 @@ same function in the interpreter. Such a kernel only indexes its arrays, and kee
 import sys
 import threading
 from collections.abc import Callable
+from functools import cache
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
@@ -41,14 +42,18 @@ def numba_is_loaded() -> bool:
     return "smoothlab.support.compiling" in sys.modules
 
 
-def _compile(function: Function) -> Function:
-    first = not numba_is_loaded()
-    if first:
-        require_addresses(_NUMBA_ADDRESSES, "Loading the compiler for a text of this size")
+@cache
+def _load_compiler() -> None:
+    require_addresses(_NUMBA_ADDRESSES, "Loading the compiler for a text of this size")
     from smoothlab.support import compiling
 
-    if first:
-        compiling.compile_as_prefetch(prefetch)
+    compiling.compile_as_prefetch(prefetch)
+
+
+def _compile(function: Function) -> Function:
+    _load_compiler()
+    from smoothlab.support import compiling
+
     while _unregistered:
         compiling.allow_calls_to(_unregistered.pop())
     kernel: Function = compiling.compiled(function)

@@ -1,6 +1,7 @@
 """Named arrays and a description in one file: safetensors' layout, with checksums.
 
-The safetensors library copies each array as it loads, so the layout is mapped here instead.
+The safetensors library copies each array as it loads. It can't write to an open file without a
+copy of the whole, and it puts the metadata, which holds the signature, in a random order.
 """
 
 import json
