@@ -2,13 +2,17 @@ import random
 import re
 from collections import Counter
 from fractions import Fraction
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import smoothlab
 from arpa_reference import sentences, token_scores
+from smoothlab.files.sources import input_files
+from smoothlab.formats.counts.reading import read_counts
 from smoothlab.text import chunks
+from smoothlab.text.tokeniser import Tokeniser
 
 METHODS = [name for name in smoothlab.all_methods() if name != "skip-gram"]
 MARKERS = ["both", "start", "end", "none"]
@@ -19,7 +23,7 @@ ROWS = [("i", 2533), ("want", 927), ("to", 2417), ("i want", 827), ("want to", 6
 @pytest.fixture
 def opened(tmp_path):
     def open_text(text, **options):
-        path = tmp_path / "table.trie"
+        path = tmp_path / "table.counts"
         path.write_bytes(text.encode() if isinstance(text, str) else text)
         return smoothlab.load(path, **options)
 
@@ -82,9 +86,15 @@ FORMS = {
     "thousands": table("{0}\t{1:,}\n"),
     "thousands with spaces": table("{0}\t{1:,}\n").replace(",", " "),
     "thousands after a space": table("{0} {1:,}\n"),
-    "a space for one tab": table().replace("\t927", " 927"),
     "a title": "Restaurant counts\t\n\t\n" + table(),
-    "a total": table() + "Total\t7312\n\n",
+    "conventions": "## smoothlab tokens words, version 2\n" + table(),
+    "conventions and spaces": "## smoothlab version 2\n" + table("{0} {1}\n"),
+    "a stated delimiter": "sep=;\nngram;count\n" + table("{0};{1}\n"),
+    "spaces and a header": "ngram count\n" + table("{0} {1}\n"),
+    "the count's column first": "count,ngram\n" + table("{1},{0}\n"),
+    "history, word": "previous,word,count\n,i,2533\n,want,927\n,to,2417\ni,want,827\nwant,to,608",
+    "a rank and a range": "Type\tRank\tFreq\tRange\tNormFreq\n" + table("{0}\t1\t{1}\t3\t0.5\n"),
+    "from logarithms": table(rows=[(words, f"{count - 0.0001:.4f}") for words, count in ROWS]),
     "decimals": table("{0}\t{1}.0\n"),
     "exponents": table("{0}\t{1:e}\n"),
     "a word a column": table().replace(" ", "\t"),
@@ -110,11 +120,85 @@ def test_punctuation_and_numbers_are_words(opened, fast, monkeypatch):
         assert listed(opened(table(rows=rows))) == dict(rows)
 
 
+def by_column(tmp_path, text, column):
+    (path := tmp_path / "table.counts").write_text(text)
+    counts, _ = read_counts(input_files([path]), Tokeniser("whitespace"), None, column)
+    return listed(SimpleNamespace(counts=counts, vocabulary=counts.vocabulary, order=counts.order))
+
+
+@pytest.mark.parametrize(
+    ("text", "column", "expected"),
+    [
+        ("1\tthe\t500\n2\tof\t300\n", "2", {"the": 500, "of": 300}),
+        ("1 the 500\n2 of 300\n", "2", {"the": 500, "of": 300}),
+        ("the,500,1\nof,300,2\n", "1", {"the": 500, "of": 300}),
+        ("word,context,count\nwant,i,8\n", "context, Word", {"i": 8, "want": 8, "i want": 8}),
+        ("word,context,count\nwant,i,8\n", "2,1", {"i": 8, "want": 8, "i want": 8}),
+        ("w2,w1,count\nwant,i,8\n", "w1,w2", {"i": 8, "want": 8, "i want": 8}),
+        ("word,tag,count\nrun,V,8\nrun,N,1\n", "word", {"run": 9}),
+    ],
+)
+def test_unclear_columns_are_listed_and_can_be_named(text, column, expected, tmp_path):
+    first = re.match(r"\w+", text)[0]
+    for wrong in (None, "nowhere", "9"):
+        with pytest.raises(smoothlab.InputError, match=f"columns '{first}', .*--column"):
+            by_column(tmp_path, text, wrong)
+    assert by_column(tmp_path, text, column) == expected
+
+
+@pytest.mark.parametrize("column", ["text", "2"])
+@pytest.mark.parametrize("form", ["plain", "spaces", "a header", "commas", "a word a column"])
+def test_a_column_that_is_meant_for_the_test_text_is_ignored(form, column, tmp_path):
+    assert by_column(tmp_path, FORMS[form], column) == dict(ROWS)
+
+
+@pytest.mark.parametrize(
+    ("text", "column", "question"),
+    [
+        ("the,500,40\nof,300,35\n", "1", "which column .* is the count"),
+        ("word,old_count,new_count\nthe,5,4\n", None, "which column .* is the count"),
+        (table() + "Total\t7312\n\n", None, "sum of the others"),
+        ("<s>\t8\n" + table() + "Total\t7,320\n", None, "sum of the others"),
+        ("Counts of 2024\n\n" + table("{0} {1}\n"), None, "line 1, could be a heading"),
+        ("# from chapter 3\n" + table("{0} {1}\n"), None, "line 1, could be a heading"),
+        (table().replace("\t927", " 927"), None, "line 2, is not some words and a count"),
+    ],
+)
+def test_what_could_mean_two_things_is_a_question(text, column, question, tmp_path):
+    with pytest.raises(smoothlab.InputError, match=question):
+        by_column(tmp_path, text, column)
+
+
+def test_a_first_row_of_hashes_is_a_row(opened):
+    assert listed(opened("##\t4\n#\t2\n")) == {"##": 4, "#": 2}
+    assert listed(opened("## a\t4\n")) == {"##": 4, "a": 4, "## a": 4}
+    assert listed(opened("##ing 4\n## 2\n")) == {"##ing": 4, "##": 2}
+
+
+def test_whatever_is_written_is_read_back(tmp_path):
+    odd = ["##", "#", '"', '"a"', '"a,b"', '""', ",", ";", "|", "sep=;", "count", "Total", "7"]
+    odd += ["1,000", "2.5", "\u00a0", "\u2028", "\x1f", "\x85", "\ufeff", "smoothlab", "{"]
+    generator = random.Random(3)
+    for _ in range(150):
+        words = generator.sample(odd, generator.randint(1, 3))
+        lines = [" ".join(generator.choices(words, k=generator.randint(1, 4))) for _ in range(2)]
+        order, markers = generator.randint(1, 3), generator.choice(MARKERS)
+        corpus = smoothlab.Corpus(lines, tokens="whitespace")
+        model = smoothlab.train(corpus, order=order, markers=markers)
+        model.save(path := tmp_path / "odd.counts")
+        assert listed(smoothlab.load(path)) == listed(model), path.read_text()
+
+
+def test_a_partial_table_of_quoted_words_is_read_back(opened, tmp_path):
+    opened('<s>\t0\n"a,"\t9\n"a," "a,"\t2\n').save(path := tmp_path / "again.counts")
+    assert listed(smoothlab.load(path)) == {'"a,"': 9, '"a," "a,"': 2}
+
+
 def test_words_follow_the_tokeniser_and_tables_add_up(opened, tmp_path):
     assert listed(opened("The\t2\nthe\t3\n")) == {"The": 2, "the": 3}
     assert listed(opened("The\t2\nthe\t3\nU.S.\t1\n", tokens="words")) == {"the": 5, "u.s.": 1}
     (other := tmp_path / "other.counts").write_text("word,count\nthe,10\n")
-    assert listed(smoothlab.load(tmp_path / "table.trie", other))["the"] == 13
+    assert listed(smoothlab.load(tmp_path / "table.counts", other))["the"] == 13
 
 
 @pytest.mark.parametrize(
@@ -268,7 +352,7 @@ def test_mutated_tables_give_a_sound_model_or_a_clear_error(opened):
         try:
             model = opened(bytes(data), method=method, markers=generator.choice([None, *MARKERS]))
         except smoothlab.InputError as error:
-            assert "table.trie" in str(error)
+            assert "table.counts" in str(error)
         else:
             loaded += 1
             for history in ("", "i", "a a", "want to"):

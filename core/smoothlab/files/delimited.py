@@ -17,6 +17,7 @@ Row = tuple[int, list[str]]  # The line on which it starts, and its cells.
 
 ONE_COLUMN = "\0"  # A delimiter that no text holds.
 TITLE_ROWS = 20
+SAMPLE_CHARACTERS = 1 << 16
 is_number = re.compile(r"\s*[-+]?\d[\d,.'’ \u00a0\u202f]*([eE][-+]?\d+)?%?\s*").fullmatch
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 
@@ -60,6 +61,12 @@ class Table(NamedTuple):
         except csv.Error as error:
             raise self.bad_row(line, str(error)) from None
 
+    def sampled(self, sample: str) -> "Table":
+        top: list[Row] = []
+        with suppress(InputError):  # A sample can end inside a cell.
+            top += chain.from_iterable(self.rows(io.StringIO(_whole_lines(sample))))
+        return self._replace(top=top)
+
     def bad_row(self, line: int, why: str) -> InputError:
         return InputError(
             f"{self.file}, line {line}, is not a row of the table: {why}. Put a field that holds "
@@ -86,33 +93,58 @@ class Table(NamedTuple):
 
 def tables(file: InputFile, sample: str) -> list[Table]:
     """The ways to cut a file that begins with this sample, likeliest first."""
+    sample = _whole_lines(sample)
     if stated := re.match(r'"?sep=(.)"?[,;\t]*\n', sample):
-        return [_sampled(Table(file, stated[1], start=2), sample)]
+        return [_with_quotes(Table(file, stated[1], start=2), sample)]
     delimiters = [ONE_COLUMN, *(delimiter for delimiter in "\t;,|" if delimiter in sample)]
-    found = (_sampled(Table(file, delimiter), sample) for delimiter in delimiters)
+    found = (_with_quotes(Table(file, delimiter), sample) for delimiter in delimiters)
     return sorted(found, key=lambda table: table.fit, reverse=True)
 
 
-def _sampled(table: Table, sample: str) -> Table:
-    def read(quotes: str) -> Table:
-        top: list[Row] = []
-        with suppress(InputError):  # A sample can end inside a cell.
-            top += chain.from_iterable(table._replace(quotes=quotes).rows(io.StringIO(sample)))
-        return table._replace(quotes=quotes, top=top)
+def table_of_words(file: InputFile, sample: str) -> Table:
+    """Words beside numbers. Spaces may part them, and punctuation and quotes may be words."""
+    sample = _whole_lines(sample)
+    for table in (found := tables(file, re.sub(r"(?m)( \d{1,3})(,\d{3})+$", r"\1", sample))):
+        if table.fit[0] and 2 * sum(is_numbered(row) for _, row in table.body) >= len(table.body):
+            if table.delimiter == "\t" and (table.quotes == "csv" or '"' not in sample):
+                table = table._replace(quotes="literal")
+            return table.sampled(sample)
+    spaced = Table(file, " ", padded=True).sampled(sample)
+    return spaced if any(is_numbered(cells) for _, cells in spaced.top) else found[0]
 
+
+def is_numbered(cells: Sequence[str]) -> bool:
+    return len(cells) > 1 and any(map(is_number, cells))
+
+
+def trimmed(cells: Iterable[str]) -> list[str]:
+    """Without spaces around the cells, or empty cells at the end."""
+    cells = [cell.strip(" \t") for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def _whole_lines(text: str) -> str:
+    return text[: text.find("\n", SAMPLE_CHARACTERS) + 1] or text + "\n"
+
+
+def _with_quotes(table: Table, sample: str) -> Table:
+    quoted = table._replace(quotes="csv")
     if table.delimiter not in ("\t", ONE_COLUMN):
         mark = re.escape(table.delimiter)
-        table = table._replace(padded=not re.search(rf"(?<!\d){mark}\S|{mark}[^\s\d]", sample))
-        return read("csv")
+        is_tight = re.search(rf"(?<!\d){mark}\d|{mark}(?![\s\d”’»]|['\"]\s)", sample)
+        return quoted._replace(padded=not is_tight).sampled(sample)
     # Most programs that write tabs leave quotes as they stand. Spreadsheets don't.
-    bare, quoted = read("literal"), read("csv")
+    bare, quoted = table.sampled(sample), quoted.sampled(sample)
     is_even = table.delimiter == "\t" and len({len(cells) for _, cells in bare.body}) == 1
     if not is_even and any("\n" in c or "\t" in c for _, cells in quoted.top for c in cells):
         return quoted
     marked = [cell for _, cells in bare.top for cell in cells if '"' in cell]
     are_needed = any(re.search('[",; ]', cell[1:-1]) for cell in marked)
     are_usual = not marked or are_needed or 2 * len(marked) > len(bare.top)
-    return read("cell") if are_usual and all(map(_QUOTED.fullmatch, marked)) else bare
+    are_spreadsheets = are_usual and all(map(_QUOTED.fullmatch, marked))
+    return table._replace(quotes="cell").sampled(sample) if are_spreadsheets else bare
 
 
 def _unquoted(cells: list[str]) -> list[str]:

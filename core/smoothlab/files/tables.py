@@ -8,10 +8,15 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from smoothlab.errors import InputError
-from smoothlab.files.delimited import ONE_COLUMN, TITLE_ROWS, Row, Table, is_number, tables
+from smoothlab.files.delimited import (
+    ONE_COLUMN,
+    SAMPLE_CHARACTERS,
+    TITLE_ROWS,
+    Table,
+    is_number,
+    tables,
+)
 from smoothlab.files.sources import InputFile, sentence_blocks
-
-_SAMPLE_CHARACTERS = 1 << 16
 
 
 class Records(NamedTuple):
@@ -37,14 +42,14 @@ def read_records(file: InputFile, column: str, encoding: str | None = None) -> I
     for block in blocks:
         sample += block
         # A pipe need not wait for a whole sample once its first line settles how to read it.
-        is_named = bool(places(re.split("[,;|]", sample.partition("\n")[0]), column))
-        if is_named or _is_json(file, sample) or len(sample) >= _SAMPLE_CHARACTERS:
+        names = re.split("[,;|]", sample.partition("\n")[0])
+        is_named = len(names) > 1 and not column.isdecimal() and places(names, column)
+        if is_named or _is_json(file, sample) or len(sample) >= SAMPLE_CHARACTERS:
             break
     if _is_json(file, sample):
         yield from _json_records(file, chain([sample], blocks), column)
     elif sample.strip():
-        found = tables(file, sample[: sample.find("\n", _SAMPLE_CHARACTERS) + 1 or None])
-        yield from _table_records(found, chain([sample], blocks), column)
+        yield from _table_records(tables(file, sample), chain([sample], blocks), column)
 
 
 def read_rows(file: InputFile, column: str, encoding: str | None = None) -> Iterator[Any]:
@@ -63,14 +68,17 @@ def has_column(file: InputFile, column: str, encoding: str | None = None) -> boo
     """Whether a file whose name says nothing is a table with this column. Prose is not."""
     if _is_json(file, sample := file.sample(encoding)):
         return column in (_object(sample.lstrip().partition("\n")[0]) or ())
-    for table in tables(file, sample.removesuffix("\n") + "\n"):
-        (_, _, is_tight, is_even), body = table.fit, table.body
-        if not body or (table.delimiter == ONE_COLUMN and "\n\n" in sample.strip()):
-            continue
-        if places(body[0][1], column) and (is_tight or is_even or table.delimiter == ONE_COLUMN):
+    for table in tables(file, sample):
+        (_, _, is_tight, is_even), rows = table.fit, [cells for _, cells in table.body] or [[]]
+        if table.delimiter == ONE_COLUMN:
+            is_table = "\n\n" not in sample.strip()
+        else:  # In prose, a space follows each comma, and no cell is just a number.
+            is_table = is_tight and not any(name.startswith(" ") for name in rows[0])
+            is_table |= is_even and any(map(is_number, rows[-1]))
+        if is_table and places(rows[0], column):
             return True
-        if is_tight and is_even and len(body) > 1 and position(column, len(body[0][1])) >= 0:
-            return all(sum(map(bool, cells)) > 1 for _, cells in body[:2])
+        if is_tight and is_even and len(rows) > 1 and position(column, len(rows[0])) >= 0:
+            return all(sum(map(bool, cells)) > 1 for cells in rows[:2])
     return False
 
 
@@ -81,7 +89,7 @@ def column_needed(file: InputFile, encoding: str | None = None) -> InputError:
     if not sample.strip():
         return InputError(f"{file} is empty. Choose a file that holds some text.")
     if not _is_json(file, sample):
-        names = next(iter(tables(file, sample.removesuffix("\n") + "\n")[0].body), (0, []))[1]
+        names = next(iter(tables(file, sample)[0].body), (0, []))[1]
     elif not (names := list(_object(sample.lstrip().partition("\n")[0]) or ())):
         return _not_json(file, 1)
     return InputError(
@@ -136,9 +144,13 @@ def _json_records(file: InputFile, blocks: Iterable[str], field: str) -> Iterato
 
 
 def _table_records(found: list[Table], blocks: Iterable[str], column: str) -> Iterator[Records]:
-    table, header, place, note = _find_column(found, column)
-    width = len(header)
-    names = [name.strip() for name in header]
+    table, header, place = _find_column(found, column)
+    # Whoever names a column expects titles and a header to go, but not rows.
+    is_named = position(column, len(header)) != place
+    left = [cells for line, cells in (table.body if is_named else table.top) if line < table.start]
+    is_expected = len(left) <= is_named
+    note = f"The top of {table.file} was taken as a header: {listed(filter(None, chain(*left)))}."
+    names, width = [name.strip() for name in header], len(header)
     names = [f"{name}_{at + 1}" if name in names[:at] else name for at, name in enumerate(names)]
     for rows in table.rows(blocks):
         for line, cells in [row for row in rows if len(row[1]) != width]:
@@ -146,17 +158,17 @@ def _table_records(found: list[Table], blocks: Iterable[str], column: str) -> It
             if is_cut or len(cells) <= place or "".join(cells[width:]).strip():
                 raise table.bad_row(line, f"it has {len(cells)} fields, where {width} are expected")
             cells[:] = (cells + [""] * width)[:width]
-        if width > 1 and not header[0].isdecimal():  # Files joined by `cat` repeat their header.
+        if width > 1 and (is_named or header in left):  # Files joined by `cat` repeat their header.
             rows = [row for row in rows if row[1] != header]
         if rows:
-            texts: list[str | list[str]] = [cells[place] for _, cells in rows]
             lines, kept = [line for line, _ in rows], [cells for _, cells in rows]
-            yield Records(texts, lines, names[place], kept, names, note=note)
-            note = ""
+            texts: list[str | list[str]] = [cells[place] for cells in kept]
+            yield Records(texts, lines, names[place], kept, names, note="" if is_expected else note)
+            is_expected = True
 
 
-def _find_column(found: list[Table], column: str) -> tuple[Table, list[str], int, str]:
-    """The table below its header, the columns' names, this one's place, and any note."""
+def _find_column(found: list[Table], column: str) -> tuple[Table, list[str], int]:
+    """The table below its header, the columns' names, and this one's place."""
     best, file = found[0], found[0].file
     line, first = next(iter(best.body), (1, []))
     if (place := position(column, len(first))) < 0:
@@ -168,31 +180,29 @@ def _find_column(found: list[Table], column: str) -> tuple[Table, list[str], int
                         "Rename one, or give --column its number."
                     )
                 if matching and (len(names) > 1 or table.delimiter == ONE_COLUMN):
-                    return table._replace(start=line + 1), names, matching[0], ""
+                    return table._replace(start=line + 1), names, matching[0]
         raise InputError(
             f"{file} has no column {column!r}. Give --column one of {listed(first)}, "
             "or a number if there is no header."
         )
     if len(found) > 1 and best.fit == found[1].fit and best.fit[0]:
-        one, other = best.delimiter, found[1].delimiter
         raise InputError(
-            f"The columns of {file} could be parted by {one!r} or by {other!r}. "
-            f"Put the line sep={one} or sep={other} at its top."
+            f"The columns of {file} could be parted in two ways. Put the line "
+            f"sep={best.delimiter} or sep={found[1].delimiter} at its top."
         )
-    if _is_header(first, best.body[1:]):
-        start, names = line + 1, first
-    else:  # A row that fills one cell may be no title, so it stays.
-        start = next(at for at, cells in best.top if len(cells) == len(first))
-        names = [str(at + 1) for at in range(len(first))]
-    left = [cell for at, cells in best.top if at < start for cell in cells if cell]
-    note = f"The top of {file} was taken as a header, and left out: {listed(left)}." if left else ""
-    return best._replace(start=start), names, place, note
+    if _is_header(first, [cells for _, cells in best.body if cells != first]):
+        return best._replace(start=line + 1), first, place
+    # With no header below it, a row that fills only one cell is no title.
+    start = next(line for line, cells in best.top if len(cells) == len(first))
+    return best._replace(start=start), [str(at + 1) for at in range(len(first))], place
 
 
-def _is_header(first: list[str], below: Sequence[Row]) -> bool:
+def _is_header(first: list[str], below: list[list[str]]) -> bool:
     """Whether a name stands over a column of numbers, or one word over one of sentences."""
-    columns = [[row[at].strip() for _, row in below if at < len(row)] for at in range(len(first))]
-    pairs = [(name, list(filter(None, cells))) for name, cells in zip(first, columns, strict=True)]
+    columns = [
+        [c.strip() for row in below for c in row[at : at + 1] if c] for at in range(len(first))
+    ]
+    pairs = list(zip(first, columns, strict=True))
     if over_numbers := [name for name, cells in pairs if cells and all(map(is_number, cells))]:
         return any(name and not is_number(name) for name in over_numbers) or not any(over_numbers)
     return any(n.isidentifier() and len(c) > 1 and all(" " in s for s in c) for n, c in pairs)

@@ -1,14 +1,27 @@
 """`--unk`: which training words become <unk>."""
 
+import re
+
 import numpy as np
 
-from smoothlab.errors import SettingError
-from smoothlab.files.sources import input_files
+from smoothlab.errors import InputError, SettingError
+from smoothlab.files.delimited import (
+    TITLE_ROWS,
+    is_number,
+    is_numbered,
+    table_of_words,
+    tables,
+    trimmed,
+)
+from smoothlab.files.sources import InputFile, input_files
 from smoothlab.support.arrays import Ints
-from smoothlab.text.tokeniser import MARKER_SPELLINGS, Tokeniser
-from smoothlab.text.vocabulary import FIRST_WORD, Vocabulary
+from smoothlab.text.tokeniser import Tokeniser
+from smoothlab.text.vocabulary import FIRST_WORD, MARKER_IDS, UNKNOWN, Vocabulary
 
 UNK_FORMS = ("open", "rarest:N", "min-count:N", "top:N", "list:FILE", "none")
+_KALDI_SYMBOLS = {"<eps>", "#0"}
+_UNKNOWN = re.compile(r"<unk>|\[unk\]", re.IGNORECASE)
+_WORD_COLUMN = re.compile("(word|token|type|term)s?|vocab(ulary)?", re.IGNORECASE)
 
 
 def parse_unk(unk: str) -> tuple[str, str]:
@@ -33,9 +46,7 @@ def restrict(
     if policy in ("open", "none"):
         return vocabulary
     if policy == "list":
-        blocks = (block for file in input_files([argument]) for block in file.blocks())
-        listed = {token for block in blocks for token in tokeniser.split(block)}
-        return Vocabulary(sorted(listed - MARKER_SPELLINGS.keys()))
+        return _word_list(argument, tokeniser)
     frequencies, first_seen = frequencies[FIRST_WORD:], first_seen[FIRST_WORD:]
     if policy == "min-count":
         kept = np.flatnonzero(frequencies >= int(argument))
@@ -44,3 +55,40 @@ def restrict(
     else:
         kept = np.lexsort((first_seen, -frequencies))[: int(argument)]
     return Vocabulary(vocabulary.words[FIRST_WORD + word] for word in np.sort(kept).tolist())
+
+
+def _word_list(source: str, tokeniser: Tokeniser) -> Vocabulary:
+    listed = {word for file in input_files([source]) for word in _entries(file)} - _KALDI_SYMBOLS
+    own = set() if "<unk>" in listed else set(filter(_UNKNOWN.fullmatch, listed))
+    words = set(tokeniser.split(" ".join(listed - own))) - MARKER_IDS.keys()
+    if not words:
+        raise InputError(f"The word list {source} has no words. Give one word on each line.")
+    return Vocabulary(sorted(words), dict.fromkeys(sorted(own), UNKNOWN))
+
+
+def _entries(file: InputFile) -> list[str]:
+    """What a list holds, less any header and any columns of ids or counts."""
+    text = "".join(file.blocks())
+    is_spreadsheet = file.suffix in (".csv", ".tsv")
+    table = tables(file, text)[0] if is_spreadsheet else table_of_words(file, text)
+    rows = [trimmed(cells) for block in table.rows([text]) for _, cells in block]
+    numbered = list(filter(is_numbered, rows))
+    if not is_spreadsheet and 2 * len(numbered) <= len(rows):
+        return re.findall(r"\S+", text, re.ASCII)
+    top = rows[: rows.index(numbered[0])] if numbered else rows[:TITLE_ROWS]
+    for at, header in enumerate(top):
+        named = [place for place, name in enumerate(header) if _WORD_COLUMN.fullmatch(name)]
+        if named and (len(header) > 1 or is_spreadsheet) and table.delimiter != " ":
+            return [cell for cells in rows[at + 1 :] for cell in cells[named[0] : named[0] + 1]]
+    for end in (-1, 0):
+        while numbered and all(len(cells) > 1 and is_number(cells[end]) for cells in numbered):
+            for cells in numbered:
+                del cells[end]
+    if table.delimiter != " " and any(len(cells) > 1 for cells in numbered or rows):
+        raise InputError(
+            f"The word list {file} has several columns of text. Name one 'word' in a header or, "
+            "if all hold words, put one word on each line."
+        )
+    # Above the numbered rows, a lone word is a word. More is a title or a header.
+    is_heading = bool(numbered) and any(len(cells) > 1 or " " in "".join(cells) for cells in top)
+    return [cell for cells in rows[len(top) if is_heading else 0 :] for cell in cells]

@@ -1,0 +1,152 @@
+"""Reading counts tables: `words<TAB>count` as SRILM writes them, or as a spreadsheet saves them."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from smoothlab.counts.building import across_sentences, markers_named
+from smoothlab.counts.counts import Counts
+from smoothlab.errors import InputError
+from smoothlab.files.sources import InputFile
+from smoothlab.formats.counts.columns import COUNT_DIGITS, FROM_A_TOOLKIT, find_columns
+from smoothlab.formats.counts.tally import Stated, tally
+from smoothlab.formats.ngram_lines import NEWLINE, SPACE, TAB, ZERO
+from smoothlab.support.arrays import Ints
+from smoothlab.support.limits import MAX_ORDER
+from smoothlab.support.memory import require_memory
+from smoothlab.support.threads import in_threads
+from smoothlab.text.chunks import Numberings
+from smoothlab.text.stream import GrowingVocabulary
+from smoothlab.text.tokeniser import Tokeniser
+from smoothlab.text.vocabulary import END, START, UNKNOWN
+
+_MEMORY_PER_BYTE = 3
+_CONVENTIONS = re.compile(r"\A## +[^\d\s][^\t\n]*(?=\n)")  # With a tab, it is an n-gram.
+_TOTAL = re.compile(r"\W*(Grand )?(Total|TOTAL|Sum|SUM)\b")
+
+
+def read_counts(
+    files: Sequence[InputFile], tokeniser: Tokeniser, encoding: str | None, column: str | None
+) -> tuple[Counts, Ints]:
+    """The tables' counts added up, and where each word is first seen.
+
+    `column` names the words' columns in order. Words are normalised, but never split.
+    """
+    name = ", ".join(Path(str(file)).name for file in files)
+    size = sum(file.size for file in files)
+    require_memory(_MEMORY_PER_BYTE * size, f"Reading {name}", "Leave out the highest order.")
+    growing, numberings = GrowingVocabulary(), Numberings(lambda: np.full(1, -1, np.int32), size)
+
+    def ids_in(lines: bytes) -> Ints:
+        """Each word's id, and -1 for each newline. A thread looks up each word only once."""
+        numbering, known = numberings.borrow(len(lines))
+        numbers, new = numbering.number(lines)
+        words = [
+            tokeniser.normalise(w).replace(" ", "") or w for w in map(bytes.decode, new.split())
+        ]
+        known = np.append(known, np.array(growing.identify(words), np.int32)) if new else known
+        numberings.give_back(numbering, known)
+        return known.take(numbers)
+
+    parts = [part for file in files for part in _stated(file, encoding, column, ids_in)]
+    vocabulary, final = growing.finish()
+    order = max((part.ngrams.shape[1] for part in parts), default=1)
+    first_seen = _first_seen(parts, final)
+    ends = [p.counts[p.ngrams[:, 0] == END] for p in parts if p.ngrams.shape[1] == 1]
+    for part in parts:
+        final.take(part.ngrams, out=part.ngrams)
+    parts = _without_padding(parts)
+    if not any((part.ngrams >= UNKNOWN).any() for part in parts):
+        raise InputError(f"{name} has no counts of words. Give lines such as 'the cat<TAB>3'.")
+    has_start = any((part.ngrams[:, 0] == START).any() for part in parts)
+    has_end = any((part.ngrams[:, -1] == END).any() for part in parts)
+    ends_left_out = not has_end and any(map(len, ends))  # The line `</s> 0` says so.
+    markers = markers_named(has_start, has_end)
+    drained = (parts.pop() for _ in range(len(parts)))
+    return tally(vocabulary, markers, order, drained, partial=not ends_left_out), first_seen
+
+
+def _first_seen(parts: Sequence[Stated], final: Ints) -> Ints:
+    """Where each word first comes among the table's shortest n-grams."""
+    shortest = min((part.ngrams.shape[1] for part in parts), default=1)
+    words = [part.ngrams.ravel() for part in parts if part.ngrams.shape[1] == shortest]
+    listed = final.take(np.concatenate([np.zeros(0, np.int32), *words]))
+    first_seen = np.full(len(final), len(listed))
+    np.minimum.at(first_seen, listed, np.arange(len(listed)))
+    return first_seen
+
+
+def _without_padding(parts: Sequence[Stated]) -> list[Stated]:
+    """A sentence has one marker at each end, though some tools pad it with several."""
+    kept, doubled = [], {START: 0, END: 0}
+    for part in parts:
+        ngrams = part.ngrams
+        across = across_sentences(ngrams)
+        kept.append(part.where(~across & (part.counts > 0)))
+        if ngrams.shape[1] == 2 and across.any():
+            for marker in doubled:
+                doubled[marker] += part.counts[(ngrams == marker).all(axis=1)].sum()
+    for marker in filter(doubled.get, doubled):  # Their counts then follow from the bigrams.
+        kept = [p.where(p.ngrams[:, 0] != marker) if p.ngrams.shape[1] == 1 else p for p in kept]
+    return kept
+
+
+def _stated(
+    file: InputFile, encoding: str | None, column: str | None, ids_in: Callable[[bytes], Ints]
+) -> list[Stated]:
+    blocks = file.blocks(encoding)
+    last = first = _CONVENTIONS.sub("", next(blocks, "\n"))
+    columns = find_columns(file, first, column)
+
+    def numbered(line: int = 1) -> Iterator[tuple[int, str]]:
+        nonlocal last
+        for last in chain([first], blocks):
+            yield line, last
+            line += last.count("\n")
+
+    def read(at: tuple[int, str]) -> list[Stated]:
+        """Most blocks are tidy already. The rest are rewritten row by row."""
+        stated = _read_tidy(at[1], ids_in) if columns.is_plain else None
+        return stated or _read_tidy("".join(columns.tidied(*at)), ids_in) or []
+
+    parts = list(chain.from_iterable(in_threads(read, numbered())))
+    rows = last.rstrip("\n\t ,;").split("\n")
+    if _TOTAL.match(rows[-1]) and not (FROM_A_TOOLKIT.match(first) and rows[-1] == max(rows)):
+        half, odd = divmod(sum(int(part.counts.sum()) for part in parts), 2)
+        if len(rows) > 2 and not odd and re.sub(r"\D", "", rows[-1]).startswith(str(half)):
+            raise InputError(
+                f"The last row of {file}, {rows[-1]!r}, is the sum of the others. "
+                "If it is a total, delete it; if it is a word, move it up."
+            )
+    return parts
+
+
+def _read_tidy(block: str, ids_in: Callable[[bytes], Ints]) -> list[Stated] | None:
+    """None unless every line is 1 to MAX_ORDER words, one tab, and digits."""
+    data = np.frombuffer(bytearray(block, "utf-8"), np.uint8)
+    tabs, ends = np.flatnonzero(data == TAB), np.flatnonzero(data == NEWLINE)
+    if len(tabs) != len(ends) or ((widths := ends - tabs - 1) < 1).any():
+        return None
+    counts, going = np.zeros(len(ends), np.int64), np.arange(len(ends))
+    for place in range(COUNT_DIGITS):
+        at = ends.take(going) - (place + 1)
+        if ((digits := data.take(at) - ZERO) > 9).any():
+            return None
+        counts[going] += digits.astype(np.int64) * 10**place
+        data[at] = SPACE
+        going = going[widths.take(going) > place + 1]
+    if len(going):
+        return None
+    words = ids_in(data.tobytes())
+    stops = np.flatnonzero(words < 0)
+    orders = np.diff(stops, prepend=-1) - 1
+    if ((orders < 1) | (orders > MAX_ORDER)).any():
+        return None
+    chosen = {order: orders == order for order in np.flatnonzero(np.bincount(orders)).tolist()}
+    return [
+        Stated(words.take(stops[these, np.newaxis] + np.arange(-order, 0)), counts[these])
+        for order, these in chosen.items()
+    ]

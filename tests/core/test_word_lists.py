@@ -1,0 +1,72 @@
+"""`--unk list:FILE` takes a list's words, however it was saved."""
+
+import pytest
+
+import smoothlab
+from smoothlab.text.vocabulary import FIRST_WORD
+
+LINES = ["tea and juice", "milk and tea"]
+LISTS = {
+    "lines.txt": "tea\njuice\nand\n",
+    "marked.txt": "\ufefftea\r\n\r\njuice \r\nand",
+    "several.txt": "tea juice\nand\n",
+    "tabs.txt": "tea\tjuice\nand\ttea\n",
+    "kaldi.txt": "<eps> 0\nand 1\njuice 2\ntea 3\n<unk> 4\n#0 5\n<s> 6\n</s> 7\n",
+    "counts.txt": "tea\t1,200\njuice\t30\nand\t7\t\n",
+    "uniq.txt": "     12 tea\n      3 juice\n      1 and\n",
+    "ranked.txt": "1\ttea\t0.5\n2\tjuice\t0.3\n3\tand\t0.2\n",
+    "phrases.txt": "tea and 12\njuice 3\n",
+    "spaced header.txt": "word count\ntea 5\njuice 3\nand 1\n",
+    "header.csv": '\ufeffword,count\n"tea",5\njuice,3\nand,1\n',
+    "header.txt": "Drinks\n\nid;Word;tag\n1;tea;N\n2;juice;N\n3;and;C\n",
+    "foreign.csv": "Boissons\n\nmot;nombre\ntea;5\njuice;3\nand;1\n",
+    "tags.csv": "tag,word\nN,tea\nN,juice\nC,and\n",
+    "alone.csv": "word\ntea\njuice\nand\n",
+    "bare.csv": "tea,\njuice,\nand,\n",
+}
+
+
+@pytest.fixture
+def trained(tmp_path):
+    def train(text, name="words.txt", tokens="whitespace"):
+        (path := tmp_path / name).write_bytes(text.encode())
+        return smoothlab.train(smoothlab.Corpus(LINES, tokens=tokens), order=2, unk=f"list:{path}")
+
+    return train
+
+
+@pytest.mark.parametrize("tokens", ["words", "whitespace"])
+@pytest.mark.parametrize("name", LISTS)
+def test_every_form_gives_the_same_words(trained, name, tokens):
+    assert trained(LISTS[name], name, tokens).vocabulary.words[FIRST_WORD:] == [
+        "and",
+        "juice",
+        "tea",
+    ]
+
+
+@pytest.mark.parametrize("form", ["{0}\n", "{0} {1}\n", "{0}\t{1}\n"])
+@pytest.mark.parametrize(
+    "words", [["word", '"', ",", "7", "#", '"a"', "1,000"], ["a|N", "b|V"], ["1", "2", "3"]]
+)
+def test_odd_words_are_words(trained, words, form):
+    text = "".join(form.format(word, number) for number, word in enumerate(words))
+    assert trained(text).vocabulary.words[FIRST_WORD:] == sorted(words)
+
+
+@pytest.mark.parametrize("tokens", ["words", "whitespace"])
+@pytest.mark.parametrize("unknown", ["<unk>", "<UNK>", "[unk]"])
+def test_the_list_spells_the_unknown_word(trained, unknown, tokens):
+    vocabulary = trained(f"<eps> 0\n{unknown} 1\ntea 2\n#0 3\n", tokens=tokens).vocabulary
+    assert (vocabulary.words[FIRST_WORD:], vocabulary.unknown) == (["tea"], unknown)
+
+
+@pytest.mark.parametrize("text", ["tea,N,5\njuice,N,3\n", "tea,N\njuice,N\n"])
+def test_several_columns_of_text_are_a_question(trained, text):
+    with pytest.raises(smoothlab.InputError, match="several columns of text"):
+        trained(text, "words.csv")
+
+
+def test_an_empty_list_is_refused(trained):
+    with pytest.raises(smoothlab.InputError, match="has no words"):
+        trained("\n")
