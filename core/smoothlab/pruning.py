@@ -83,14 +83,14 @@ class _Pruning:
         return worth
 
     def _measure(self, joint: Floats, worth: Floats, histories: slice) -> None:
-        rows = RowBlock(self.trie, histories)
+        rows = RowBlock(self.trie.first_child, histories)
         here, lower, left, lower_left = self._masses(rows)
         left, lower_left, chance = map(rows.spread, (left, lower_left, joint[histories]))
         old_weight = rows.spread(backoffs(self.table, histories) * math.log(10))
         new_weight = _ln(left + here) - _ln(lower_left + lower)
         change = here * (_ln(lower) + new_weight - _ln(here)) + left * (new_weight - old_weight)
         worth[rows.nodes] = np.maximum(-chance * change, 0)
-        if rows.nodes.start < len(joint):
+        if self.trie.first_child[histories.start] < len(joint):
             joint[rows.nodes] = chance * here
 
     def keeping(self, kept: Flags) -> BackoffTable:
@@ -99,7 +99,7 @@ class _Pruning:
         backoff = backoffs(table, slice(0, self.trie.starts[table.order]))
 
         def reweigh(histories: slice) -> None:
-            rows = RowBlock(self.trie, histories)
+            rows = RowBlock(self.trie.first_child, histories)
             here, lower, left, lower_left = self._masses(rows)
             dropped = self.listed[rows.nodes] & ~kept[rows.nodes]
             weight = _ln(left + rows.sum(here * dropped))

@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 import numpy as np
 import pytest
 
@@ -6,7 +8,7 @@ from arpa_reference import Arpa, sentences, with_parts
 from smoothlab.counts import building, hashing
 from smoothlab.counts.backoff_table import compacted
 from smoothlab.counts.trie import Trie, search_rows
-from smoothlab.counts.walking import Speller, node_blocks
+from smoothlab.counts.walking import RowBlock, Speller, node_blocks
 from smoothlab.support.arrays import sorting
 from smoothlab.text.vocabulary import FIRST_WORD, START, Vocabulary
 
@@ -75,3 +77,12 @@ def test_a_compacted_table_has_the_files_ngrams_and_the_same_scores(order, prune
     words = " </s> ".join(sentences(0) + sentences(1)).split()
     tokens = np.array([model.vocabulary.ids[word] for word in words], np.int32)
     assert np.array_equal(small.score(tokens), model.table.score(tokens))
+
+
+def test_sums_over_neighbouring_and_scattered_rows():
+    first_child = np.array([0, 2, 2, 5, 6])
+    values = np.array([Fraction(1, n) for n in range(1, 7)])
+    rows = RowBlock(first_child, np.array([2, 1, 0]))
+    assert rows.sum(values[rows.nodes]).tolist() == [Fraction(47, 60), 0, Fraction(3, 2)]
+    rows = RowBlock(first_child, slice(1, 4))
+    assert rows.spread(rows.sum(np.arange(6)[rows.nodes])).tolist() == [9, 9, 9, 5]

@@ -1,15 +1,15 @@
-"""Going through a whole trie, a stretch of neighbouring nodes at a time."""
+"""Going through a whole trie, a block of neighbouring nodes at a time."""
 
 import numpy as np
 
 from smoothlab.counts.trie import Trie
-from smoothlab.support.arrays import Array, Floats, Ints, blocks
+from smoothlab.support.arrays import Array, Ints, blocks, ranges
 
 BLOCK = 1 << 16
 
 
 class Speller:
-    """The words of whole stretches of a trie, far faster than `Trie.spell` finds them."""
+    """The words of whole blocks of a trie, far faster than `Trie.spell` finds them."""
 
     def __init__(self, trie: Trie, order: int) -> None:
         self._trie = trie
@@ -33,12 +33,15 @@ class Speller:
 
 def node_blocks(trie: Trie, order: int, size: int = BLOCK) -> list[slice]:
     """The nodes of one order, <s> among the unigrams, in blocks that suit a thread."""
-    start, stop = trie.starts[order : order + 2]
+    return slices(trie.starts[order], trie.starts[order + 1], size)
+
+
+def slices(start: int, stop: int, size: int = BLOCK) -> list[slice]:
     return [slice(at, min(at + size, stop)) for at in range(start, stop, size)]
 
 
 def histories_of(trie: Trie, nodes: slice) -> Ints:
-    """The history of each node in a stretch that is above the unigrams, and not empty."""
+    """The history of each node in a block that is above the unigrams, and not empty."""
     first, last = trie.history_of(np.array([nodes.start, nodes.stop - 1])).tolist()
     rows_begun = np.bincount(
         trie.first_child[first + 1 : last + 1] - nodes.start, minlength=nodes.stop - nodes.start
@@ -48,21 +51,29 @@ def histories_of(trie: Trie, nodes: slice) -> Ints:
 
 
 class RowBlock:
-    """Some neighbouring histories, and all of their successors."""
+    """Some histories, and all of their successors: `nodes` is a slice if `histories` is."""
 
-    def __init__(self, trie: Trie, histories: slice) -> None:
-        bounds = trie.first_child[histories.start : histories.stop + 1]
-        self.histories, self.nodes = histories, slice(int(bounds[0]), int(bounds[-1]))
-        self._widths = np.diff(bounds)
-        self._row_of = np.repeat(np.arange(len(self._widths)), self._widths)
+    def __init__(self, first_child: Ints, histories: slice | Ints) -> None:
+        starts = first_child[histories]
+        self._widths = first_child[1:][histories] - starts
+        self.histories = histories
+        self.nodes: slice | Ints = (
+            slice(int(first_child[histories.start]), int(first_child[histories.stop]))
+            if isinstance(histories, slice)
+            else ranges(starts, self._widths)
+        )
+        self.row_of = np.repeat(np.arange(len(starts)), self._widths)
 
-    def sum(self, values: Array) -> Floats:
-        """One sum for each history, of a value for each successor."""
-        return np.bincount(self._row_of, values, len(self._widths)).astype(np.float64, copy=False)
+    def sum(self, values: Array) -> Array:
+        """One sum for each history, of a value for each successor. Fractions stay exact."""
+        if values.dtype == object:
+            np.add.at(sums := np.zeros(len(self._widths), object), self.row_of, values)
+            return sums
+        return np.bincount(self.row_of, values, len(self._widths)).astype(np.float64, copy=False)
 
-    def spread(self, values: Floats) -> Floats:
+    def spread(self, values: Array) -> Array:
         """Each history's value, for each of its successors."""
-        return values.take(self._row_of)
+        return values.take(self.row_of)
 
 
 def history_blocks(trie: Trie, order: int) -> list[slice]:

@@ -11,12 +11,12 @@ from smoothlab.counts.building import across_sentences, build, markers_named
 from smoothlab.counts.counts import Counts
 from smoothlab.counts.trie import Trie, search_rows
 from smoothlab.counts.walking import (
-    BLOCK,
     RowBlock,
     Speller,
     histories_of,
     history_blocks,
     node_blocks,
+    slices,
 )
 from smoothlab.support.arrays import Floats, Ints
 from smoothlab.support.memory import require_memory
@@ -86,14 +86,14 @@ def weighted_mean(parts: Sequence[Part], weights: Sequence[float]) -> BackoffTab
     mean, backoff = np.zeros(trie.starts[-1]), np.zeros(trie.starts[-2])
     for part, weight in zip(parts, weights, strict=True):
         logs = filled(part.over(trie))
-        for at in range(0, len(mean), BLOCK):
-            mean[at : at + BLOCK] += weight * power(logs[at : at + BLOCK])
+        for nodes in slices(0, len(mean)):
+            mean[nodes] += weight * power(logs[nodes])
         del logs
     mean[:END] = 0
     mean[trie.span(1)] /= mean[trie.span(1)].sum()
 
     def normalise(histories: slice) -> None:
-        rows = RowBlock(trie, histories)
+        rows = RowBlock(trie.first_child, histories)
         listed = rows.sum(mean[rows.nodes])
         left, lower_left = 1 - listed, 1 - rows.sum(mean.take(trie.suffix[rows.nodes]))
         full, spent = lower_left < _NOTHING, left < _NOTHING
