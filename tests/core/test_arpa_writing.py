@@ -6,8 +6,11 @@ import pytest
 
 import smoothlab
 from arpa_reference import Arpa, kenlm_scores, sentences, token_scores, with_parts
+from smoothlab.counts.building import build
+from smoothlab.counts.trie import Trie
 from smoothlab.formats import ngram_writing
 from smoothlab.formats.arpa.writing import write_arpa
+from smoothlab.text.vocabulary import FIRST_WORD, Vocabulary
 
 TABLED = [name for name, method in smoothlab.all_methods().items() if method.has_table]
 TESTS = sentences(0, 10) + sentences(5, 20, "abchz")
@@ -65,34 +68,52 @@ def test_every_field_is_a_finite_number(settings, tmp_path):
 
 @pytest.mark.parametrize("markers", ["start", "none"])
 def test_a_model_without_an_end_marker_is_refused(markers):
-    with pytest.raises(smoothlab.SettingError, match="end of a sentence has no probability"):
+    with pytest.raises(smoothlab.SettingError, match="end of a sentence no probability"):
         write_arpa(smoothlab.train(["a b"], markers=markers).table, io.BytesIO())
 
 
-@pytest.mark.parametrize("word", ["a\0b", "a\udc80"], ids=["NUL", "surrogate"])
-def test_a_word_that_no_text_file_can_hold_is_refused(word):
-    with pytest.raises(smoothlab.SmoothlabError, match="NUL"):
-        write_arpa(
-            smoothlab.train(smoothlab.Corpus([word], tokens="whitespace")).table, io.BytesIO()
+def test_a_file_without_an_end_marker_gets_one_remedy_that_works(tmp_path):
+    path = tmp_path / "words.arpa"
+    path.write_text("\\data\\\nngram 1=2\n\\1-grams:\n-0.25 a\n-0.5 b\n\\end\\\n")
+    model = smoothlab.load(path)
+    with pytest.raises(smoothlab.SettingError, match=r"^This model .* Save it as \.smoothlab"):
+        model.save(tmp_path / "again.arpa")
+    model.save(saved := tmp_path / "again.smoothlab")
+    assert token_scores(smoothlab.load(saved), ["a b"]) == pytest.approx([-0.25, -0.5])
+
+
+@pytest.fixture(params=["interpreted", "compiled"])
+def lines(request, monkeypatch):
+    """The unigram lines of some words, each with a number after it."""
+    kernel = ngram_writing._format
+    way = kernel._interpret if request.param == "interpreted" else kernel._compile_and_run
+    monkeypatch.setattr(kernel, "sized", lambda steps: way)
+
+    def write(words, numbers):
+        vocabulary, file = Vocabulary(words), io.BytesIO()
+        built = build(len(vocabulary), [])
+        trie = Trie(vocabulary, "both", built.starts, built.arrays)
+        after = np.array([0] * FIRST_WORD + list(numbers), float)
+        ngram_writing.LineWriter(trie, 1, file).write(
+            1, np.arange(len(after)) >= FIRST_WORD, lambda nodes: (np.zeros(0), after[nodes])
         )
+        return file.getvalue().decode()
+
+    return write
 
 
-@pytest.mark.parametrize("name", ["model.arpa", "model.counts"])
-def test_a_large_file_is_written_as_a_small_one_is(name, tmp_path, monkeypatch):
-    words = ["a", "é", "中文", *("x" * length for length in (7, 8, 15, 16, 17, 127, 9000))]
-    model = smoothlab.train(
-        smoothlab.Corpus(sentences(2, 300, words), tokens="whitespace"), order=4
-    )
-    model.save(tmp_path / name)
-    monkeypatch.setattr(ngram_writing, "_WORTH_COMPILING", 0)
-    model.save(tmp_path / f"compiled.{name}")
-    assert (tmp_path / f"compiled.{name}").read_bytes() == (tmp_path / name).read_bytes()
+@pytest.mark.parametrize("word", ["a\0b", "a\udc80", "New York", "a\tb", "a\nb", "a\r"], ids=ascii)
+def test_a_word_that_no_line_can_hold_is_refused(lines, word):
+    with pytest.raises(smoothlab.SmoothlabError, match=re.escape(repr(word))):
+        lines(["a", word], [1, 2])
 
 
-@pytest.mark.parametrize("way", ["plain", "compiled"])
-def test_numbers(way):
+def test_words_of_any_length(lines):
+    words = ["a", "é", "中文", *("x" * n + "é" for n in (5, 6, 7, 13, 14, 15, 125, 126, 9000))]
+    assert lines(words, [1] * len(words)) == "".join(f"{word}\t1\n" for word in words)
+
+
+def test_numbers(lines):
     spelled = {0: "0", -1e-9: "0", -0.99999999: "-1", -0.5: "-0.5", 0.001: "0.001", -99: "-99"}
     spelled |= {-12.0000001: "-12.0000001", 100.0102: "100.0102", 2**53 - 1: "9007199254740991"}
-    write = getattr(ngram_writing._Spelling(["w"]), way)
-    text = write(np.zeros((1, len(spelled)), np.int32), np.zeros(0), np.array([*spelled], float))
-    assert bytes(text).decode() == "".join(f"w\t{number}\n" for number in spelled.values())
+    assert lines("w" * len(spelled), spelled) == "".join(f"w\t{n}\n" for n in spelled.values())

@@ -10,115 +10,67 @@ import numpy as np
 from smoothlab.counts.trie import Trie
 from smoothlab.counts.walking import Speller, node_blocks
 from smoothlab.errors import OutputError
-from smoothlab.formats.ngram_lines import MINUS, NEWLINE, PADDING, POINT, SPACE, TAB, ZERO, eights
-from smoothlab.support.arrays import Array, Flags, Floats, Ints
-from smoothlab.support.caching import cached_property
-from smoothlab.support.kernels import WORTH_COMPILING, Kernel, prefetch, subroutine
+from smoothlab.formats.ngram_lines import MINUS, NEWLINE, POINT, SPACE, TAB, ZERO
+from smoothlab.support.arrays import FIRST_BYTES, PADDING, Array, Flags, Floats, Ints, eights
+from smoothlab.support.kernels import Kernel, prefetch, subroutine
 from smoothlab.support.progress import report
 from smoothlab.support.threads import in_threads
+from smoothlab.text.vocabulary import FIRST_WORD, UNKNOWN
 
 NO_NUMBERS = np.zeros(0)
 
 _SCALE = 10**7  # Numbers are written to seven decimal places, less trailing zeros.
 _NUMBER_BYTES = 26  # A sign, 16 digits, a point, the decimals and a separator.
 _SLOT_BYTES = 15
-_WORTH_COMPILING = 300_000  # Lines that Python writes in the time Numba takes to load.
+_STEPS_PER_LINE = 20
 _AHEAD = 16
-_SURROGATE = re.compile(rb"\xed[\xa0-\xbf]")
+_UNWRITABLE = re.compile("[\0\t\r \ud800-\udfff]")
 
 
 class LineWriter:
-    def __init__(self, trie: Trie, order: int, file: BinaryIO) -> None:
+    def __init__(self, trie: Trie, order: int, file: BinaryIO, unknown: str = "<unk>") -> None:
         self._trie, self._file = trie, file
         self._speller, self._size = Speller(trie, order), trie.starts[order + 1]
-        self._spelling = _Spelling(trie.vocabulary.words)
+        self._format = _format.sized(_STEPS_PER_LINE * self._size)
+        words = trie.vocabulary.words
+        text = "\n".join([*words[:UNKNOWN], unknown, *words[FIRST_WORD:], ""])
+        pool = text.encode(errors="replace") + PADDING
+        self._starts = np.append(0, np.flatnonzero(np.frombuffer(pool, np.uint8) == NEWLINE) + 1)
+        if len(self._starts) > len(words) + 1 or _UNWRITABLE.search(text):
+            word = next(word for word in words if "\n" in word or _UNWRITABLE.search(word))
+            raise OutputError(
+                f"The word {word!r:.40} holds white space, a NUL or half of a surrogate pair, "
+                "which this format can't. Clean the sentences, or save the model as .smoothlab."
+            )
+        self._pool, firsts, self._lengths = eights(pool), self._starts[:-1], np.diff(self._starts)
+        # For each word, in one read of memory: its first 15 bytes, and its length.
+        tails = self._pool[firsts + 8] & FIRST_BYTES[7] | np.minimum(self._lengths - 1, 127) << 56
+        self._slots = np.stack([self._pool[firsts], tails], axis=1).ravel()
+        self._longest = int(self._lengths.max())
 
     def write(
         self, order: int, kept: Flags, numbers: Callable[[slice], tuple[Floats, Floats]]
     ) -> None:
         """`numbers` gives those before and after some nodes: finite, and under 10 ** 16."""
-        spell = self._spelling.compiled if self._size > _WORTH_COMPILING else self._spelling.plain
 
-        def lines(nodes: slice) -> bytes | memoryview:
+        def lines(nodes: slice) -> memoryview:
             columns, (before, after) = self._speller.words(nodes, order).T, numbers(nodes)
             if not (chosen := kept[nodes]).all():
                 columns = columns.compress(chosen, axis=1)
                 before, after = (n[chosen] if len(n) else n for n in (before, after))
-            return spell(columns, before, after)
+            # Room for the most there could be: pages that are never written take no memory.
+            if (room := columns.size * self._longest) > 1 << 25:
+                room = int(self._lengths.take(columns).sum())
+            room += _NUMBER_BYTES * (len(before) + len(after)) + len(PADDING)
+            out = np.empty(room, np.uint8)
+            words = columns.ravel(), order, self._pool, self._starts, self._slots
+            size = self._format(*words, before, after, _digits(), out, eights(out.data))
+            return out[:size].data
 
         parts = node_blocks(self._trie, order, 1 << 15)
         for nodes, text in zip(parts, in_threads(lines, parts), strict=True):
             self._file.write(text)
             report("Writing n-grams", nodes.stop / self._size)
-
-
-class _Spelling:
-    """Two ways to the same bytes, from a row of word ids for each place in the n-grams."""
-
-    def __init__(self, words: list[str]) -> None:
-        self._words = words
-        self._pool = "\n".join([*words, ""]).encode(errors="surrogatepass")
-        if b"\0" in self._pool or _SURROGATE.search(self._pool):
-            raise OutputError(
-                "A word has a NUL or half of a surrogate pair in it, which a text file can't hold. "
-                "Clean the sentences first."
-            )
-
-    def plain(self, columns: Ints, before: Floats, after: Floats) -> bytes:
-        words = (map(self._words.__getitem__, column) for column in columns.tolist())
-        fields = [
-            _decimals(before),
-            list(map(" ".join, zip(*words, strict=True))),
-            _decimals(after),
-        ]
-        lines = map("\t".join, zip(*filter(None, fields), strict=True))
-        return "\n".join([*lines, ""]).encode()
-
-    @cached_property
-    def _arrays(self) -> tuple[Ints, Ints, Ints, int]:
-        """All the words end to end; where each starts; its first bytes and length; the longest."""
-        pool = self._pool + PADDING
-        starts = np.append(0, np.flatnonzero(np.frombuffer(pool, np.uint8) == NEWLINE) + 1)
-        text, lengths = eights(pool), np.diff(starts) - 1
-        tails = text[starts[:-1] + 8] & ((1 << 56) - 1) | np.minimum(lengths, 127) << 56
-        return (
-            text,
-            starts,
-            np.stack([text[starts[:-1]], tails], axis=1).ravel(),
-            int(lengths.max()),
-        )
-
-    def compiled(self, columns: Ints, before: Floats, after: Floats) -> memoryview:
-        pool, starts, slots, longest = self._arrays
-        # Room for the most there could be: pages that are never written take no memory.
-        room = columns.size * (longest + 1)
-        if room > 1 << 23:
-            room = _room.sized(WORTH_COMPILING)(columns.ravel(), starts)
-        out = np.empty(room + _NUMBER_BYTES * (len(before) + len(after)) + len(PADDING), np.uint8)
-        size = _format.sized(WORTH_COMPILING)(
-            columns.ravel(),
-            len(columns),
-            pool,
-            starts,
-            slots,
-            before,
-            after,
-            _digits(),
-            out,
-            eights(out.data),
-        )
-        return out[:size].data
-
-
-def _decimals(numbers: Floats) -> list[str]:
-    wholes, parts = np.divmod(abs(numbers), 1)
-    carries, parts = np.divmod(np.rint(parts * _SCALE).astype(np.int64), _SCALE)
-    wholes = wholes.astype(np.int64) + carries
-    signs = np.where((numbers < 0) & (wholes + parts > 0), "-", "")
-    return [
-        f"{sign}{whole}.{part:07}".rstrip("0") if part else f"{sign}{whole}"
-        for sign, whole, part in zip(signs.tolist(), wholes.tolist(), parts.tolist(), strict=True)
-    ]
 
 
 @cache
@@ -130,18 +82,10 @@ def _digits() -> Ints:
     return np.asarray(digits | zeros << 32, np.int64)
 
 
-@Kernel
-def _room(words: Ints, starts: Ints) -> int:
-    room = 0
-    for word in words:
-        room += starts[word + 1] - starts[word]
-    return room
-
-
 @subroutine
 def _put_number(out: Array, wide: Ints, at: int, number: float, digits: Ints) -> int:
     whole = int(abs(number))
-    part = int(np.rint((abs(number) - whole) * _SCALE))
+    part = round((abs(number) - whole) * _SCALE)
     if part == _SCALE:
         whole, part = whole + 1, 0
     out[at] = MINUS
@@ -153,7 +97,7 @@ def _put_number(out: Array, wide: Ints, at: int, number: float, digits: Ints) ->
         whole, out[place] = whole // 10, ZERO + whole % 10
     out[at] = ZERO + whole
     high, low = digits[part // 10_000], digits[part % 10_000]
-    wide[stop] = low << 32 | high & 0xFFFFFF00 | POINT
+    wide[stop] = (low & 0xFFFFFFFF) << 32 | high & 0xFFFFFF00 | POINT
     return int(stop + 8 - (low >> 32) - (high >> 32) * (low >> 34))
 
 

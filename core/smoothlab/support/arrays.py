@@ -13,6 +13,14 @@ Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Arrays = Mapping[str, Array]  # A saved model's mapping checks each array on first use.
 
+PADDING = bytes(24)  # After a text, so that a kernel may read or write past a word's end.
+FIRST_BYTES = np.array([(1 << 8 * length) - 1 for length in range(8)] + [-1], np.int64)  # Masks.
+
+
+def eights(buffer: bytes | memoryview) -> Ints:
+    """Element i is the eight bytes from byte i."""
+    return np.ndarray(memoryview(buffer).nbytes - 7, "<i8", buffer, strides=(1,))
+
 
 def offsets(lengths: Ints) -> Ints:
     """Where each run starts when runs of these lengths lie end to end, and where the last ends."""

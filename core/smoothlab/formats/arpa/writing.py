@@ -17,8 +17,8 @@ def check_markers(markers: str) -> None:
     """Refuse what an ARPA file can't say. No start marker is fine: <s> then predicts nothing."""
     if markers in ("start", "none"):
         raise SettingError(
-            f"With --markers {markers} the end of a sentence has no probability, but programs that "
-            "read ARPA files score it. Use --markers both or end, or save the model as .smoothlab."
+            "This model gives the end of a sentence no probability, and programs that read ARPA "
+            "files need one. Save it as .smoothlab, or train on text with --markers both or end."
         )
 
 
@@ -41,7 +41,7 @@ def write_arpa(table: BackoffTable, file: BinaryIO) -> None:
 
     header = "".join(f"ngram {order}={size}\n" for order, size in enumerate(sizes, start=1))
     file.write(f"\\data\\\n{header}".encode())
-    lines = LineWriter(trie, table.order, file)
+    lines = LineWriter(trie, table.order, file, trie.vocabulary.unknown)
     for order, size in enumerate(sizes, start=1):
         file.write(f"\n\\{order}-grams:\n".encode())
         if size:
