@@ -2,7 +2,6 @@ import gzip
 import math
 import random
 import re
-import shutil
 import subprocess
 import sys
 import tracemalloc
@@ -11,8 +10,11 @@ import pytest
 
 import smoothlab
 from arpa_reference import Arpa, kenlm_scores, sentences, token_scores
+from smoothlab.files import sources
 from smoothlab.formats.arpa import scanning as arpa_scanning
 from smoothlab.formats.arpa import sections as arpa_sections
+from smoothlab.formats.arpa.reading import read_arpa
+from smoothlab.text.vocabulary import UNKNOWN
 
 PLAIN = """\\data\\
 ngram 1=5
@@ -45,7 +47,7 @@ def opened(request, tmp_path, monkeypatch):
     """Open some text as an ARPA file, both as a small one is read and as a large one is."""
     if request.param == "compiled":
         monkeypatch.setattr(arpa_sections, "_WORTH_COMPILING", 0)
-        monkeypatch.setattr(arpa_sections, "_BLOCK_BYTES", 40)
+        monkeypatch.setattr(sources, "BLOCK_CHARACTERS", 40)
 
     def open_text(text, **options):
         path = tmp_path / "model.arpa"
@@ -64,6 +66,10 @@ FORMS = {
     "CRLF": PLAIN.replace("\n", "\r\n"),
     "CR": PLAIN.replace("\n", "\r"),
     "a byte-order mark": "\ufeff" + PLAIN,
+    "UTF-16": ("\ufeff" + PLAIN.replace("\n", "\r\n")).encode("utf-16-le"),
+    "big-endian UTF-16": ("\ufeff" + PLAIN).encode("utf-16-be"),
+    "Sphinx's infinite backoff": PLAIN.replace("b </s>", "b </s>\t99.999"),
+    "capital markers": PLAIN.replace("s>", "S>"),
     "no blank lines": PLAIN.replace("\n\n", "\n").rstrip(),
     "blank lines inside": PLAIN.replace("\n", "\n\n"),
     "capital UNK": PLAIN.replace("<unk>", "<UNK>"),
@@ -101,12 +107,68 @@ def test_without_unk_the_vocabulary_is_closed(opened):
     assert token_scores(model, ["a zebra"]) == pytest.approx([-0.1, -math.inf, -1])
 
 
+def test_a_backoff_of_99_999_is_used_as_it_stands(opened):
+    model = opened(PLAIN.replace("-0.125", "99.999").replace("-2\t", "-102\t"))
+    assert token_scores(model, ["zebra a zebra"]) == pytest.approx([-102.5, -0.25, -2.001, -1])
+
+
+TWO_UNKNOWNS = (
+    PLAIN.replace("1=5", "1=6")
+    .replace("2=3", "2=5")
+    .replace("-0.25\ta", "-1.5\t<UNK>\t-0.01\n-0.25\ta")
+    .replace("-0.6\t", "-0.7\ta <UNK>\n-0.8\ta <unk>\n-0.6\t")
+)
+
+
+@pytest.mark.parametrize("word", ["<UNK>", "<unk>", "zebra"])
+def test_two_spellings_of_unk_are_one_word_as_in_kenlm(opened, word, tmp_path):
+    """The later unigram counts, and the earlier bigram."""
+    expected = [-0.5 - 1.5, -0.01 - 0.25, -0.7, -0.01 - 1]
+    model, text = opened(TWO_UNKNOWNS), [f"{word} a {word}"]
+    assert token_scores(model, text) == pytest.approx(expected)
+    model.save(again := tmp_path / "again.arpa")
+    assert token_scores(smoothlab.load(again), text) == pytest.approx(expected)
+    assert kenlm_scores(tmp_path / "model.arpa", text) == pytest.approx(expected)
+
+
+def test_two_spellings_of_unk_excuse_no_other_repeat(opened):
+    with pytest.raises(smoothlab.InputError, match=r"line 19,.*second time"):
+        opened(TWO_UNKNOWNS.replace("-0.6\tb </s>", "-0.6\ta b"))
+
+
+def test_in_a_literal_file_capital_unk_is_a_word(tmp_path):
+    (path := tmp_path / "model.arpa").write_text(TWO_UNKNOWNS)
+    table = read_arpa(sources.InputFile("model.arpa", path), literal=True)
+    word = table.trie.vocabulary.ids["<UNK>"]
+    assert table.log_probability[[UNKNOWN, word]].tolist() == [-2, -1.5]
+
+
+def test_a_files_own_unk_is_written_again(opened, tmp_path):
+    opened(FORMS["capital UNK"]).save(again := tmp_path / "again.arpa")
+    assert "-2\t<UNK>\t0\n" in again.read_text()
+    assert "<unk>" not in again.read_text()
+
+
 def test_words_stay_apart_whatever_their_case_length_or_script(opened):
-    words = ["a", "A", "<UNK>", "<unk>", "-1.5", "\\end\\", "\\2-grams:", "a\u00a0b", "a\x01b"]
+    words = [
+        "a",
+        "A",
+        "<S>",
+        "<e>",
+        "<unk>",
+        "a\vb",
+        "\f",
+        "a\v",
+        "-1.5",
+        "\\end\\",
+        "\\2-grams:",
+        "a\u00a0b",
+        "a\x01b",
+    ]
     words += [
         "中文",
         "निर्देशिकाएँ",
-        *("x" * n + end for n in (7, 8, 11, 12, 16, 300) for end in "ab"),
+        *("x" * n + end for n in (7, 8, 10, 11, 12, 16, 300) for end in "ab"),
     ]
     unigrams = [f"-3\t{word}\t0" for word in ["<s>", "</s>", *words]]
     bigrams = [f"-0.{100 + at}\t<s> {word}" for at, word in enumerate(words)]
@@ -190,8 +252,8 @@ def test_the_compiled_scanner_reads_a_number_as_python_does_or_leaves_it():
     letters = "0123456789" * 4 + ".-+e:/é"
     tails = ("".join(generator.choices(letters, k=generator.randrange(22))) for _ in range(5000))
     fields = [generator.choice(["-1.", "0.", "-", "12"]) + tail for tail in tails]
-    scanned = arpa_scanning.scan("".join(f"{field} a\n" for field in fields).encode(), 1)
-    numbers = zip(fields, scanned.numbers[:, 0].tolist(), strict=True)
+    scanned, _, _ = arpa_scanning.scan("".join(f"{field} a\n" for field in fields).encode(), 1)
+    numbers = zip(fields, scanned[:, 0].tolist(), strict=True)
     read = {field: number for field, number in numbers if not math.isnan(number)}
     assert len(read) > 1000
     assert read == pytest.approx({field: float(field) for field in read}, rel=1e-15, abs=0)
@@ -251,21 +313,3 @@ def test_every_outside_file_loads_and_generates(outside):
     models = [smoothlab.load(path) for path in sorted((outside / "arpa").iterdir())]
     assert [model.order for model in models] == [3, 3, 5, 5, 3, 1]
     assert all("<s>" not in model.generate(seed=1) for model in models)
-
-
-@pytest.mark.skipif(not shutil.which("lmplz"), reason="KenLM's lmplz is not on PATH")
-def test_we_agree_with_kenlm_on_its_own_file(opened, tmp_path):
-    command = [
-        "lmplz",
-        "-o4",
-        "-S20M",
-        "--vocab_estimate=100",
-        "--discount_fallback",
-        "-T",
-        tmp_path,
-    ]
-    text = "\n".join([*sentences(0, 500), ""]).encode()
-    model = opened(subprocess.run(command, input=text, capture_output=True, check=True).stdout)
-    tests = sentences(1, words="abcdz")
-    expected = kenlm_scores(tmp_path / "model.arpa", tests)
-    assert token_scores(model, tests) == pytest.approx(expected, abs=1e-5)

@@ -1,19 +1,17 @@
 """The fast way through a large ARPA file: compiled, and eight bytes at a time.
 
-It gives up on a block that has anything unusual in it, and `arpa_entries` reads that line by line.
+It gives up on a block that has anything unusual in it, which is then read line by line.
 Positions are unsigned, which spares Numba a test for a negative index at every read.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
-from smoothlab.formats.ngram_lines import MINUS, NEWLINE, PADDING, POINT, SPACE, ZERO, eights
-from smoothlab.support.arrays import Array, Floats, Ints
+from smoothlab.formats.ngram_lines import MINUS, NEWLINE, POINT, SPACE, TAB, ZERO
+from smoothlab.support.arrays import FIRST_BYTES, PADDING, Array, Floats, Ints, eights
 from smoothlab.support.kernels import WORTH_COMPILING, Kernel, subroutine
+from smoothlab.text.chunk_table import Spans
 
-FIRST_BYTES = np.array([(1 << 8 * length) - 1 for length in range(8)] + [-1], np.int64)
-
+_SEPARATORS = 1 << SPACE | 1 << TAB | 1 << ord("\r")
 _PLUS, _EXPONENT = b"+e"
 _MOST_MANTISSA = 10**17
 _POWERS = np.array([float(10**exponent) for exponent in range(100)])
@@ -22,16 +20,8 @@ _BITS_SET = _BITS.sum(axis=1, dtype=np.uint8)
 _PLACES_SET = np.argsort(1 - _BITS, axis=1, kind="stable").astype("<u4").view("<i8")
 
 
-class Scanned(NamedTuple):
-    padded: bytes
-    numbers: Floats  # A row for each entry: its probability and its backoff weight.
-    starts: Ints  # Of each word.
-    stops: Ints
-    lines: int
-
-
-def scan(text: bytes, order: int) -> Scanned | None:
-    """`text` is whole lines."""
+def scan(text: bytes, order: int) -> tuple[Floats, Spans, int] | None:
+    """The fields of `Entries`, for some whole lines."""
     padded = text + PADDING
     data, gaps = np.frombuffer(padded, np.uint8)[: len(text)], np.empty(len(padded), np.uint32)
     is_gap = np.packbits(data <= SPACE, bitorder="little")
@@ -41,12 +31,8 @@ def scan(text: bytes, order: int) -> Scanned | None:
     entries, lines = _scan.sized(WORTH_COMPILING)(
         data, eights(padded), gaps, order, numbers.ravel(), starts, stops
     )
-    words = slice(entries * order)
-    return (
-        None
-        if entries < 0
-        else Scanned(padded, numbers[:entries], starts[words], stops[words], lines)
-    )
+    words = Spans(padded, starts[: entries * order], stops[: entries * order])
+    return (numbers[:entries], words, lines) if entries >= 0 else None
 
 
 @Kernel
@@ -127,7 +113,7 @@ def _scan(
             if 0 < fields <= order or fields > order + 2:
                 return -1, 0
             entries, lines, fields = entries + (fields > 0), lines + 1, 0
-        elif not (1 << SPACE | 0b11111 << 9) >> byte & 1:  # A control character, within a word.
+        elif not _SEPARATORS >> byte & 1:  # A control character, within a word.
             return -1, 0
         start = stop + 1
     return entries, lines

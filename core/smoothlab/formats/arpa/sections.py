@@ -22,7 +22,6 @@ Result = TypeVar("Result")
 _SIZE = re.compile(rb"ngram\s+(\d{1,18})\s*=\s*(\d{1,30})")
 _HEADING = re.compile(rb"\\(?:\d+-grams:|end\\)[ \t\r]*\n")
 _OPENS_HEADING = np.isin(np.arange(256), list(b"0123456789e"))
-_BLOCK_BYTES = 1 << 19
 _WORTH_COMPILING = 8_000_000  # Bytes that Python reads in the time Numba takes to load.
 _BYTES_PER_NGRAM = 40
 _SHORTEST_LINE = len("0 a\n")
@@ -38,13 +37,16 @@ def _blocks(document: InputFile, encoding: str | None) -> Iterator[bytes]:
     ):
         yield from map(str.encode, document.blocks(encoding))
         return
-    with document.open() as file:
-        block, done = file.read(_BLOCK_BYTES).removeprefix(codecs.BOM_UTF8), 0
-        while block:
-            block += file.readline(MAX_LINE_CHARACTERS)
-            yield block if block.endswith(b"\n") else block + b"\n"
-            report(f"Reading {document}", min(1, (done := done + len(block)) / document.size))
-            block = file.read(_BLOCK_BYTES)
+    rest, done = b"", 0
+    for chunk in document.chunks():
+        text = rest + chunk if done else chunk.removeprefix(codecs.BOM_UTF8)
+        if (end := text.rfind(b"\n") + 1) or len(text) > MAX_LINE_CHARACTERS:
+            yield text[:end] or text + b"\n"  # No line that long is an entry.
+            text = text[end:] if end else b""
+        rest, done = text, done + len(chunk)
+        report(f"Reading {document}", min(1, done / document.size))
+    if rest:
+        yield rest + b"\n"
 
 
 def _next_heading(text: bytes, start: int) -> int:

@@ -1,121 +1,78 @@
-"""Finding the ids of a large ARPA file's words straight from its bytes."""
+"""The words of an ARPA file, and their ids."""
+
+from itertools import repeat
 
 import numpy as np
 
-from smoothlab.formats.arpa.scanning import FIRST_BYTES, Scanned
-from smoothlab.formats.ngram_lines import NEWLINE, PADDING, eights
-from smoothlab.support.arrays import Ints
-from smoothlab.support.kernels import WORTH_COMPILING, Kernel, prefetch, subroutine
-
-_KEY_BYTES = 12
-_SCATTER = 0x2545F4914F6CDD1D
-_ID = 0xFFFFFFFF
-_AHEAD = 32
+from smoothlab.formats.arpa.entries import Entries, quoted
+from smoothlab.formats.ngram_lines import BadEntry
+from smoothlab.support.arrays import Floats, Ints
+from smoothlab.support.caching import cached_property
+from smoothlab.text.chunk_table import ChunkTable, Spans, line_spans
+from smoothlab.text.tokeniser import MARKER_SPELLINGS
+from smoothlab.text.vocabulary import ABSENT, RESERVED, START, UNKNOWN, Vocabulary
 
 
-class WordTable:
-    """A hash table of fixed words, which threads can share.
+def unigram_words(entries: Entries) -> list[str]:
+    text = b"\n".join([*entries.spelled(), b""])
+    if b"\0" in text:
+        raise BadEntry(text.count(b"\n", 0, text.index(b"\0")), "has a zero byte")
+    try:
+        return text.decode().split("\n")[:-1]
+    except UnicodeDecodeError as error:
+        remedy = "Name its encoding, as in --encoding cp1252"
+        raise BadEntry(text.count(b"\n", 0, error.start), "is not UTF-8 text", remedy) from None
 
-    A slot is two numbers: a word's first eight bytes; and its next four above its id. A longer word
-    has a hash of its other bytes in place of those four, and is checked against its spelling.
+
+def _markers(words: list[str], literal: bool) -> dict[str, int]:
+    """The spellings that are markers here: of each marker, the most usual one that is listed.
+
+    KenLM takes <UNK> for <unk> even if both are listed, and so do we, unless the file is `literal`.
     """
-
-    def __init__(self, lines: bytes, first_id: int, commonest: Ints) -> None:
-        """The words are entered in the order of `commonest`, so those are found at first try."""
-        ends = np.flatnonzero(np.frombuffer(lines, np.uint8) == NEWLINE) + 1
-        self._pool = eights(lines + PADDING)
-        self._starts = np.concatenate([np.zeros(first_id + 1, np.int64), ends])
-        self._slots = np.zeros(4 << len(ends).bit_length(), np.int64)
-        starts, stops = np.array(
-            [self._starts[commonest], ends[commonest - first_id] - 1], np.uint32
-        )
-        _enter.sized(WORTH_COMPILING)(
-            *self._keys(self._pool, starts, stops), commonest, self._slots
-        )
-
-    def _keys(self, text: Ints, starts: Ints, stops: Ints) -> tuple[Ints, Ints, Ints]:
-        heads, tails = np.empty((2, len(starts)), np.int64)
-        homes = np.empty(len(starts), np.uint32)
-        _keys.sized(WORTH_COMPILING)(text, starts, stops, len(self._slots), heads, tails, homes)
-        return heads, tails, homes
-
-    def ids(self, scanned: Scanned) -> Ints:
-        """0 for a word that isn't there."""
-        words = eights(scanned.padded), scanned.starts, scanned.stops
-        ids = np.empty(len(scanned.starts), np.int32)
-        _look_up.sized(WORTH_COMPILING)(
-            *words, *self._keys(*words), self._slots, self._pool, self._starts, ids
-        )
-        return ids
+    listed, markers = MARKER_SPELLINGS.keys() & words, dict[str, int]()
+    for spelling in filter(listed.__contains__, MARKER_SPELLINGS):
+        marker = RESERVED.index(MARKER_SPELLINGS[spelling])
+        if marker not in markers.values() or (marker == UNKNOWN and not literal):
+            markers[spelling] = marker
+    return markers
 
 
-@subroutine
-def _first_bytes(text: Ints, at: int, stop: int) -> int:
-    return int(text[np.uint64(at)] & FIRST_BYTES[np.uint64(min(max(stop - at, 0), 8))])
+class Lexicon:
+    def __init__(self, words: list[str], log_probability: Floats, literal: bool) -> None:
+        markers = _markers(words, literal)
+        self.has_two_unknowns = list(markers.values()).count(UNKNOWN) > 1
+        ordinary = sorted(word for word in dict.fromkeys(words) if word not in markers)
+        spellings = {word: id for word, id in markers.items() if word not in RESERVED}
+        self.vocabulary = Vocabulary(ordinary, spellings)
+        self.unigrams = np.fromiter(map(self.vocabulary.ids.__getitem__, words), np.int32)
+        self._log_probability = log_probability
+        # Every spelling that a longer n-gram may use, a line each, and its id.
+        self._lines = "\n".join([*self.vocabulary.words[START:], *spellings, ""]).encode()
+        self._ids = np.r_[START : len(self.vocabulary), *spellings.values()].astype(np.int32)
 
+    @cached_property
+    def _dictionary(self) -> dict[bytes, int]:
+        return dict(zip(self._lines.split(b"\n"), self._ids.tolist(), strict=False))
 
-@Kernel
-def _keys(
-    text: Ints, starts: Ints, stops: Ints, slots: int, heads: Ints, tails: Ints, homes: Ints
-) -> None:
-    for word in range(len(starts)):
-        start, stop = int(np.int64(starts[word])), int(np.int64(stops[word]))
-        head, tail = _first_bytes(text, start, stop), _first_bytes(text, start + 8, stop)
-        if stop - start > _KEY_BYTES:
-            while start + 16 < stop:
-                start += 8
-                tail = (tail ^ tail >> 29) * _SCATTER + _first_bytes(text, start + 8, stop)
-            tail = (tail * _SCATTER >> 32) & 0xFFFFFE00 | 256  # No short word has this tail.
-        heads[word], tails[word] = head, tail << 32
-        homes[word] = ((head ^ head >> 29) + (tail << 17)) * _SCATTER >> 34 & (slots - 2)
+    @cached_property
+    def _table(self) -> tuple[ChunkTable, Ints]:
+        """And the id for each of its numbers. Common words go in first, to be found at once."""
+        rarity = np.full(len(self.vocabulary), -np.inf)
+        rarity[self.unigrams] = -self._log_probability
+        rarity[START] = -np.inf
+        commonest, table = rarity.take(self._ids).argsort(), ChunkTable()
+        padded, starts, stops = line_spans(self._lines)
+        table.add(Spans(padded, starts.take(commonest), stops.take(commonest)))
+        return table, np.insert(self._ids.take(commonest), 0, ABSENT)
 
-
-@Kernel
-def _enter(heads: Ints, tails: Ints, homes: Ints, ids: Ints, slots: Ints) -> None:
-    for word in range(len(ids)):
-        slot = int(np.int64(homes[word]))
-        while slots[slot + 1]:
-            slot = (slot + 2) & (len(slots) - 1)
-        slots[slot], slots[slot + 1] = heads[word], tails[word] | ids[word]
-
-
-@subroutine
-def _same(text: Ints, start: int, stop: int, pool: Ints, pooled: int, pooled_stop: int) -> bool:
-    if stop - start != pooled_stop - pooled:
-        return False
-    while start + 8 < stop:
-        start, pooled = start + 8, pooled + 8
-        if _first_bytes(text, start, stop) != _first_bytes(pool, pooled, pooled_stop):
-            return False
-    return True
-
-
-@Kernel
-def _look_up(
-    text: Ints,
-    starts: Ints,
-    stops: Ints,
-    heads: Ints,
-    tails: Ints,
-    homes: Ints,
-    slots: Ints,
-    pool: Ints,
-    pooled: Ints,
-    ids: Ints,
-) -> None:
-    for word in range(len(ids)):
-        prefetch(slots, homes[np.uint64(min(word + _AHEAD, len(ids) - 1))])
-        slot = int(np.int64(homes[word]))
-        start, stop = int(np.int64(starts[word])), int(np.int64(stops[word]))
-        while True:
-            head, tail = slots[np.uint64(slot)], slots[np.uint64(slot + 1)]
-            its = tail & _ID
-            if not its:
-                break
-            if (head ^ heads[word]) | (tail - its ^ tails[word]) == 0 and (
-                stop - start <= _KEY_BYTES
-                or _same(text, start, stop, pool, pooled[its], pooled[its + 1] - 1)
-            ):
-                break
-            slot = (slot + 2) & (len(slots) - 1)
-        ids[word] = its
+    def ngrams(self, entries: Entries, order: int) -> Ints:
+        """A row of word ids for each entry."""
+        if isinstance(entries.words, list):
+            ids = np.fromiter(map(self._dictionary.get, entries.words, repeat(ABSENT)), np.int32)
+        else:
+            table, numbered = self._table
+            ids = numbered.take(table.find(entries.words))
+        if not ids.all():
+            word = entries.spelled()[first := int(ids.argmin())]
+            raise BadEntry(first // order, f"has the word {quoted(word)}, which is not a unigram")
+        return ids.reshape(-1, order)

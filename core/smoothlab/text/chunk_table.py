@@ -1,0 +1,164 @@
+"""A compiled hash table of byte strings, which reads them straight from a text.
+
+Positions are made unsigned, which spares Numba a test for a negative index at every read.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from smoothlab.support.arrays import FIRST_BYTES, PADDING, Array, Ints, eights
+from smoothlab.support.kernels import WORTH_COMPILING, Kernel, prefetch, subroutine
+
+_TAB, _NEWLINE, _RETURN, _SPACE = b"\t\n\r "
+_KEY_BYTES = 11
+_SCATTER = 0x2545F4914F6CDD1D
+_NUMBER = 0xFFFFFFFF
+_BATCH = 128  # Chunks whose slots are asked of memory before any is read.
+
+
+class Spans(NamedTuple):
+    """Some chunks of a text that ends in PADDING."""
+
+    padded: bytes
+    starts: Ints
+    stops: Ints
+
+
+def line_spans(lines: bytes) -> Spans:
+    stops = np.flatnonzero(np.frombuffer(lines, np.uint8) == _NEWLINE).astype(np.uint32)
+    return Spans(lines + PADDING, np.insert(stops + 1, 0, 0)[:-1], stops)
+
+
+class ChunkTable:
+    """Numbers chunks from 1, in order of first sight.
+
+    A slot is two numbers: a chunk's first eight bytes; and its length and next three bytes, above
+    its number. A longer chunk has a hash in place of those, and is checked against its spelling.
+    """
+
+    def __init__(self) -> None:
+        self._pool = np.zeros(len(PADDING), np.uint8)  # The chunks, a line each.
+        self._empty(1 << 16)
+
+    def _empty(self, slots: int) -> None:
+        self._size, self._slots = 1, np.zeros(2 * slots, np.int64)
+        self._starts = np.zeros(slots // 2 + _BATCH + 2, np.int64)  # Of each chunk in the pool.
+
+    def number(self, lines: bytes) -> tuple[Ints, bytes]:
+        """A number for each chunk, and 0 for each newline; and the new chunks, a line each."""
+        starts, stops = np.empty((2, len(lines) + 1), np.uint32)
+        size = _split.sized(WORTH_COMPILING)(np.frombuffer(lines, np.uint8), starts, stops)
+        pooled = self._starts[self._size]
+        numbers = self.add(Spans(lines + PADDING, starts[:size], stops[:size]))
+        return numbers, self._pool[pooled : self._starts[self._size]].tobytes()
+
+    def add(self, spans: Spans) -> Ints:
+        """Each chunk's number; 0 for an empty one. For one thread at a time."""
+        if (room := self._starts[self._size] + len(spans.padded)) > len(self._pool):
+            self._pool = np.append(self._pool, np.empty(room, np.uint8))
+        numbers = np.empty(len(spans.starts), np.int32)
+        done, self._size = self._look_up(spans, 0, numbers, adds=True)
+        while done < len(numbers):
+            known = line_spans(self._pool[: self._starts[self._size]].tobytes())
+            self._empty(2 * len(self._slots))
+            self.add(known)
+            done, self._size = self._look_up(spans, done, numbers, adds=True)
+        return numbers
+
+    def find(self, spans: Spans) -> Ints:
+        """Each chunk's number, or 0. Threads may do this at once."""
+        self._look_up(spans, 0, numbers := np.empty(len(spans.starts), np.int32), adds=False)
+        return numbers
+
+    def _look_up(self, spans: Spans, first: int, numbers: Ints, adds: bool) -> tuple[int, int]:
+        chunks = eights(spans.padded), spans.starts, spans.stops
+        table = self._slots, eights(self._pool.data), self._starts, self._size
+        keys = np.empty((_BATCH, 3), np.int64)
+        return _look_up.sized(WORTH_COMPILING)(chunks, table, first, adds, keys, numbers)
+
+
+@Kernel
+def _split(data: Array, starts: Ints, stops: Ints) -> int:
+    """The spans between ASCII white space, and an empty one for each newline."""
+    size, start = np.uint64(0), 0
+    for at, byte in enumerate(data):
+        is_space = (byte == _SPACE) | (byte >= _TAB) & (byte <= _RETURN)
+        starts[size], stops[size] = start, at
+        size += np.uint64(is_space & (at > start))
+        start += (at + 1 - start) * is_space
+        if byte == _NEWLINE:
+            starts[size] = stops[size] = at
+            size += np.uint64(1)
+    return int(size)
+
+
+@subroutine
+def _first_bytes(text: Ints, at: int, stop: int) -> int:
+    return int(text[np.uint64(at)] & FIRST_BYTES[np.uint64(min(max(stop - at, 0), 8))])
+
+
+@subroutine
+def _key(text: Ints, start: int, stop: int) -> tuple[int, int]:
+    head, tail = _first_bytes(text, start, stop), _first_bytes(text, start + 8, stop)
+    if stop - start <= _KEY_BYTES:
+        return head, (tail << 8 | stop - start) << 32
+    for at in range(start + 16, stop, 8):
+        tail = (tail ^ tail >> 29) * _SCATTER + _first_bytes(text, at, stop)
+    return head, (tail * _SCATTER >> 32 | 0xFF) << 32
+
+
+@subroutine
+def _same(text: Ints, start: int, stop: int, pool: Ints, pooled: int, pooled_stop: int) -> bool:
+    same = stop - start == pooled_stop - pooled
+    while same and start + 8 < stop:
+        start, pooled = start + 8, pooled + 8
+        same = _first_bytes(text, start, stop) == _first_bytes(pool, pooled, pooled_stop)
+    return same
+
+
+@Kernel
+def _look_up(
+    chunks: tuple[Ints, Ints, Ints],
+    table: tuple[Ints, Ints, Ints, int],
+    first: int,
+    adds: bool,
+    keys: Ints,
+    numbers: Ints,
+) -> tuple[int, int]:
+    """It stops early if it `adds` until the table is half full. Returns where, and the new size."""
+    (text, starts, stops), (slots, pool, pooled, size) = chunks, table
+    for batch in range(first, len(numbers), _BATCH):
+        if adds and 4 * size > len(slots):
+            return batch, size
+        lanes = min(_BATCH, len(numbers) - batch)
+        for lane in range(lanes):
+            at = np.uint64(batch + lane)
+            head, tail = _key(text, int(np.int64(starts[at])), int(np.int64(stops[at])))
+            slot = ((head ^ head >> 29) + (tail >> 15)) * _SCATTER >> 34 & (len(slots) - 2)
+            keys[lane, 0], keys[lane, 1], keys[lane, 2] = head, tail, slot
+            prefetch(slots, slot)
+        for lane in range(lanes):
+            at = np.uint64(batch + lane)
+            head, tail, slot = keys[lane, 0], keys[lane, 1], keys[lane, 2]
+            start, stop = int(np.int64(starts[at])), int(np.int64(stops[at]))
+            while True:
+                its_head, its_tail = slots[np.uint64(slot)], slots[np.uint64(slot + 1)]
+                number = its_tail & _NUMBER
+                if not number:
+                    break
+                if (its_head ^ head) | (its_tail - number ^ tail) == 0 and (
+                    stop - start <= _KEY_BYTES
+                    or _same(text, start, stop, pool, pooled[number], pooled[number + 1] - 1)
+                ):
+                    break
+                slot = (slot + 2) & (len(slots) - 1)
+            if not number and adds and stop > start:
+                number, size = size, size + 1
+                slots[slot], slots[slot + 1] = head, tail | number
+                for byte in range(0, stop - start, 8):
+                    pool[pooled[number] + byte] = text[start + byte]
+                pooled[size] = pooled[number] + stop - start + 1
+                pool[pooled[size] - 1] = _NEWLINE
+            numbers[at] = number
+    return len(numbers), size
