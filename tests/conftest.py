@@ -1,10 +1,20 @@
+import inspect
 import os
+import re
 from pathlib import Path
 
 import pytest
 
-if os.name != "posix":  # These drive a pseudo-terminal or send signals.
+POSIX = hasattr(os, "mkfifo")
+NEEDS_POSIX = re.compile(r"mkfifo|/dev/fd/|import (pexpect|pty|resource)|signal\.SIG")
+
+if not POSIX:  # These drive a pseudo-terminal throughout.
     collect_ignore = ["terminal", "cli/test_process.py"]
+
+
+def pytest_runtest_setup(item):
+    if not POSIX and (need := NEEDS_POSIX.search(inspect.getsource(item.function))):
+        pytest.skip(f"this system has no {need[0]}")
 
 
 @pytest.fixture(scope="session")
@@ -14,9 +24,3 @@ def outside():
     if not folder:
         pytest.skip("SMOOTHLAB_TEST_DATA does not name the folder of outside data")
     return Path(folder)
-
-
-@pytest.fixture(autouse=True)
-def skip_without_named_pipes(monkeypatch):
-    if not hasattr(os, "mkfifo"):
-        monkeypatch.setattr(os, "mkfifo", lambda *_: pytest.skip("no named pipes"), raising=False)
