@@ -1,1 +1,18 @@
 """The arithmetic behind a score, as records; and ways to write them out."""
+
+from smoothlab.explanation.notation import TEXT, counted, decimal, from_log10, short_fraction
+from smoothlab.explanation.records import Number, Rung
+from smoothlab.explanation.sentence import Context, Mass, TokenExplanation
+
+__all__ = [
+    "TEXT",
+    "Context",
+    "Mass",
+    "Number",
+    "Rung",
+    "TokenExplanation",
+    "counted",
+    "decimal",
+    "from_log10",
+    "short_fraction",
+]

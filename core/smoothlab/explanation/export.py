@@ -6,19 +6,13 @@ from fractions import Fraction
 from typing import Any
 
 from smoothlab.errors import SettingError, one_of
-from smoothlab.explanation.notation import (
-    DIGITS,
-    TEXT,
-    as_counted,
-    decimal,
-    from_log10,
-    short_fraction,
-)
+from smoothlab.explanation.notation import DIGITS, TEXT, as_counted, counted, decimal, from_log10, short_fraction
 from smoothlab.explanation.records import GAP, PROBABILITY, SCORE, Equation, Name, Number, Rung
 from smoothlab.explanation.sentence import Explanation, TokenExplanation, vocabulary_contents
 from smoothlab.explanation.styles import STYLES, Steps, Text
 from smoothlab.methods.parameters import written
 from smoothlab.methods.terms import Symbol
+from smoothlab.output import Column, Table
 
 _FIGURES = ("count", "continuation", "total", "discount", "weight")
 _MOST_FACTORS = 12  # In a product that is written out.
@@ -61,8 +55,7 @@ def _summary(page: Text, explanation: Explanation) -> list[str]:
     elif method.normalised:
         totals = (
             f"log10 P = {decimal(score.log10_probability)}, or {decimal(score.bits)} bits; "
-            f"perplexity {decimal(score.perplexity)} over {score.length} "
-            f"token{'s' * (score.length != 1)}."
+            f"perplexity {decimal(score.perplexity)} over {counted(score.length, 'token')}."
         )
     else:
         totals = f"log10 S = {decimal(score.log10_probability)}. It is a score, not a probability."
@@ -114,7 +107,7 @@ def _token(page: Text, place: int, token: TokenExplanation, normalised: bool) ->
     parts = [page.heading(title), page.sentences(token.notes)]
     layered = len(token.rungs) > 1
     for rung in token.rungs:
-        label = [f"Order {rung.order}:" if rung.order else "Below the unigrams:"] * layered
+        label = [f"{rung_name(rung)}:"] if layered else []
         opening = " ".join(label + rung.notes[:1])
         parts.append(page.sentences([opening, *rung.notes[1:]] if opening else []))
         parts.append(page.equations([page.notation.steps(each) for each in rung.equations]))
@@ -124,23 +117,28 @@ def _token(page: Text, place: int, token: TokenExplanation, normalised: bool) ->
         parts.append(page.sentences(rung.remarks))
     if layered:
         parts.append(page.sentences(["The ladder, whose contributions sum to the result:"]))
-        parts.append(page.table(*ladder(token), words=2))
+        parts.append(page.table(ladder(token)))
     return [[*parts, page.sentences([str(token.mass)] if token.mass else [])]]
 
 
-def ladder(token: TokenExplanation) -> tuple[list[str], list[list[str]]]:
+def rung_name(rung: Rung) -> str:
+    return f"Order {rung.order}" if rung.order else "Below the unigrams"
+
+
+def ladder(token: TokenExplanation) -> Table:
     """A row for each order, from the top. It has only the columns that this method fills."""
-    roles = [role for role in _FIGURES if any(role in rung.figures for rung in token.rungs)]
-    rows = [
-        [
-            str(rung.order),
-            " ".join([*rung.history, token.context.word]) if rung.order else "1/V",
-            *(decimal(rung.figures[role]) if role in rung.figures else "" for role in roles),
-            decimal(rung.contribution),
-        ]
-        for rung in token.rungs
-    ]
-    return ["order", "n-gram", *roles, "contribution"], rows
+    rungs = token.rungs
+    ngrams = [" ".join([*r.history, token.context.word]) if r.order else "1/V" for r in rungs]
+    figures = {
+        role: [float(rung.figures[role]) if role in rung.figures else None for rung in rungs]
+        for role in _FIGURES
+        if any(role in rung.figures for rung in rungs)
+    } | {"contribution": [float(rung.contribution) for rung in rungs]}
+    return Table(
+        Column("order", "order", [rung.order for rung in rungs]),
+        Column("n-gram", "n-gram", ngrams),
+        *(Column(role, role, values, decimal, absent="") for role, values in figures.items()),
+    )
 
 
 def legend(tokens: Iterable[TokenExplanation]) -> list[Name]:
@@ -153,9 +151,11 @@ def legend(tokens: Iterable[TokenExplanation]) -> list[Name]:
     bare = {name.symbol for name in used if name.template != name.symbol.text}
     names = []
     for symbol in dict.fromkeys(name.symbol for name in used):
-        meaning = symbol.meaning + f" (written {symbol.bare} if h is empty)" * (symbol in bare)
+        meaning = symbol.meaning
+        if symbol in bare:
+            meaning += f" (written {symbol.bare} if h is empty)"
         names.append(Name(Symbol(symbol.text.format(h="h", w="w", hw="hw"), meaning), (), ""))
-    return names + [_GAP] * any(GAP in rung.history for rung in rungs)
+    return [*names, _GAP] if any(GAP in rung.history for rung in rungs) else names
 
 
 def _names(rung: Rung) -> Iterator[Name]:

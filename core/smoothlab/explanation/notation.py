@@ -27,6 +27,11 @@ def from_log10(log10: float, digits: int = 3) -> str:
     return f"{mantissa}e{math.floor(log10) + int(carry)}"
 
 
+def counted(count: int, noun: str) -> str:
+    """As in `1 sentence` and `1,200 sentences`."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
 def short_fraction(number: Number) -> Fraction | None:
     """The number, if it is exact, not whole, and short enough to take in."""
     if isinstance(number, Fraction) and 1 < number.denominator < _SHORT_DENOMINATOR:

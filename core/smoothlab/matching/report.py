@@ -1,31 +1,32 @@
 """What a search found, in words, with that arithmetic beside ours."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from fractions import Fraction
 from itertools import zip_longest
-from textwrap import TextWrapper, indent
+from textwrap import TextWrapper
 from typing import Any, NamedTuple
 
 from smoothlab.explanation.export import finite
-from smoothlab.explanation.notation import TEXT, decimal, from_log10
+from smoothlab.explanation.notation import TEXT, counted, decimal, from_log10
 from smoothlab.explanation.records import Number
-from smoothlab.explanation.styles import aligned
 from smoothlab.matching.calculation import Calculation, Factor, Ratio, log10
 from smoothlab.matching.changes import Changes
 from smoothlab.matching.products import PROBABILITY, Form, Product
 from smoothlab.matching.target import Target
 from smoothlab.model.scores import READABLE_DIGITS, power_of_ten
-from smoothlab.output.escaping import inert
+from smoothlab.output import Column, Table, aligned, inert
 
 _ITEM = TextWrapper(78, "  - ", "    ", break_long_words=False, break_on_hyphens=False)
 _SHOWN = 3  # Ties that get their arithmetic...
 _NAMED = 8  # ...and that are named at all, in text.
 
 
-class Line(NamedTuple):
+class Worked(NamedTuple):
+    """One factor, with its figures put in."""
+
     factor: Factor
     arithmetic: str
     value: Number | None  # None if it is not scored.
@@ -38,19 +39,19 @@ class Derivation(NamedTuple):
     slips: Changes
     product: Product
 
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[Worked]:
         values = self.calculation.values(self.slips)
         ratios = self.calculation.ratios(self.slips, exact=True)
         lines = []
         for at, (factor, value) in enumerate(zip(self.calculation.factors, values, strict=True)):
             text = _written(ratios[at]) if ratios else TEXT.number(value)
             if at not in self.product.places:
-                lines.append(Line(factor, "left out", None))
+                lines.append(Worked(factor, "left out", None))
             elif places := self.product.decimals:
                 rounded = self.product.rounded(float(value))
-                lines.append(Line(factor, f"{text} ≈ {rounded:.{places}f}", rounded))
+                lines.append(Worked(factor, f"{text} ≈ {rounded:.{places}f}", rounded))
             else:
-                lines.append(Line(factor, text, value))
+                lines.append(Worked(factor, text, value))
         return lines
 
     def as_data(self) -> dict[str, Any]:
@@ -85,6 +86,23 @@ class Match(NamedTuple):
         )
 
 
+class Section(NamedTuple):
+    """A part of the report. Its table has `factor` and `ours`, and may have `yours`."""
+
+    opening: Sequence[str] = ()
+    changes: Sequence[str] = ()
+    remark: str = ""
+    table: Table | None = None
+
+    def text(self) -> str:
+        lines = [*map(inert, self.opening), *map(_item, self.changes)]
+        if self.remark:
+            lines.append(f"  {self.remark}")
+        if self.table is not None:
+            lines += ["", *(f"    {line}" for line in aligned(self.table))]
+        return "\n".join(lines)
+
+
 @dataclass(frozen=True)
 class Matches:
     target: Target
@@ -109,48 +127,51 @@ class Matches:
 
     def text(self) -> str:
         """Safe to print on a terminal."""
-        ours = self.ours.lines()
-        parts = [inert(self._verdict(ours))]
-        if self.agrees or not self.found:
-            rows = [[str(line.factor), line.arithmetic] for line in ours]
-            parts.append(_table([*rows, ["product", _product_text(ours)]]))
-        else:
-            parts += self._explanations(ours)
-        if notes := list(self._notes()):
-            parts.append("\n".join(notes))
-        return "\n\n".join(parts) + "\n"
+        return "\n\n".join(section.text() for section in self.sections()) + "\n"
 
-    def _verdict(self, ours: list[Line]) -> str:
+    def sections(self) -> Iterator[Section]:
+        ours = self.ours.lines()
+        if self.agrees or not self.found:
+            factors = Column("factor", "", [*(str(line.factor) for line in ours), "product"])
+            arithmetic = [*(line.arithmetic for line in ours), _product_text(ours)]
+            table = Table(factors, Column("ours", "", arithmetic))
+            yield Section([self._verdict(ours)], table=table)
+        else:
+            yield Section([self._verdict(ours)])
+            yield from self._explanations(ours)
+        if notes := list(self._notes()):
+            yield Section(notes)
+
+    def _verdict(self, ours: list[Worked]) -> str:
         number, ties = self.target.text, len(self.matches)
-        changes = f"{self.searched} change{'s' * (self.searched != 1)}"
+        changes = counted(self.searched, "change")
         if self.agrees:
             return f"{number} is our answer too: {_product_text(ours)}."
         if not self.found:
             return f"Nothing fits {number}, in {self.tried:,} tries of up to {changes}. Ours is:"
         if self.matches[0].is_ours:
             same = f"{number} is our answer too, written another way."
-            return same + f" {ties} explanations tie, with {changes} each." * (ties > 1)
+            return f"{same} {ties} explanations tie, with {changes} each." if ties > 1 else same
         if ties > 1:
             return f"{ties} explanations of {number} tie, with {changes} each."
         return f"{number} is what you get with {changes}:"
 
-    def _explanations(self, ours: list[Line]) -> Iterator[str]:
-        shown: dict[str, int] = {}
-        for number, each in enumerate(self.matches[:_NAMED], start=1):
-            named = "\n".join(_item(change.text) for change in each.changes)
-            named = f"Explanation {number}\n{named}" if self.matches[1:] else named
-            table = _table(
-                _side_by_side(ours, each.derivation.lines(), each.derivation.product.form)
-            )
-            if table in shown:
-                yield f"{named}\n  The arithmetic is that of explanation {shown[table]}."
+    def _explanations(self, ours: list[Worked]) -> Iterator[Section]:
+        shown: dict[tuple[tuple[str, ...], ...], int] = {}
+        for number, (changes, yours) in enumerate(self.matches[:_NAMED], start=1):
+            opening = [f"Explanation {number}"] if self.matches[1:] else []
+            section = Section(opening, [change.text for change in changes])
+            rows = _side_by_side(ours, yours.lines(), yours.product.form)
+            if (cells := tuple(zip(*rows, strict=True))) in shown:
+                remark = f"The arithmetic is that of explanation {shown[cells]}."
+                section = section._replace(remark=remark)
             elif len(shown) < _SHOWN:
-                shown[table] = number
-                yield f"{named}\n\n{table}"
-            else:
-                yield named
+                shown[cells] = number
+                names, titles = ("factor", "ours", "yours", "differs"), ("", "ours", "yours", "")
+                section = section._replace(table=Table(*map(Column, names, titles, cells)))
+            yield section
         if rest := len(self.matches[_NAMED:]):
-            yield f"And {rest} more."
+            yield Section([f"And {rest} more."])
 
     def _notes(self) -> Iterator[str]:
         if self.vague:
@@ -193,7 +214,7 @@ def _written(ratio: Ratio) -> str:
     return f"({count} + {added}) / {divisor} = {above}/{below}"
 
 
-def _product(lines: list[Line]) -> tuple[float, Fraction | None]:
+def _product(lines: list[Worked]) -> tuple[float, Fraction | None]:
     values = [line.value for line in lines if line.value is not None]
     log = sum(map(log10, values))
     exact = math.prod(values) if log > -READABLE_DIGITS else None
@@ -201,23 +222,23 @@ def _product(lines: list[Line]) -> tuple[float, Fraction | None]:
     return log, Fraction(exact) if short and exact else None
 
 
-def _product_text(lines: list[Line]) -> str:
+def _product_text(lines: list[Worked]) -> str:
     log, fraction = _product(lines)
-    return f"{fraction} = " * bool(fraction) + from_log10(log, 4)
+    return f"{fraction} = {from_log10(log, 4)}" if fraction else from_log10(log, 4)
 
 
-def _in_form(lines: list[Line], form: Form) -> float:
+def _in_form(lines: list[Worked], form: Form) -> float:
     scored = sum(line.value is not None for line in lines)
     value = power_of_ten(form.size(_product(lines)[0], scored))
     return -value if form.scale and not form.name.startswith("-") else value
 
 
-def _side_by_side(ours: list[Line], yours: list[Line], form: Form) -> list[list[str]]:
-    rows = [["", "ours", "yours", ""]]
+def _side_by_side(ours: list[Worked], yours: list[Worked], form: Form) -> list[list[str]]:
+    rows: list[list[str]] = []
     left, right = ([line.factor.word.lower() for line in lines] for lines in (ours, yours))
     for _, a, b, c, d in SequenceMatcher(None, left, right, autojunk=False).get_opcodes():
         rows += [_row(*pair) for pair in zip_longest(ours[a:b], yours[c:d])]
-    if all(row[-1] for row in rows[1:]) or sum(line.value is not None for line in yours) == 1:
+    if all(row[-1] for row in rows) or sum(line.value is not None for line in yours) == 1:
         rows = [[*row[:-1], ""] for row in rows]
     rows.append(["product", _product_text(ours), _product_text(yours), ""])
     if form != PROBABILITY:
@@ -227,7 +248,7 @@ def _side_by_side(ours: list[Line], yours: list[Line], form: Form) -> list[list[
     return rows
 
 
-def _row(ours: Line | None, yours: Line | None) -> list[str]:
+def _row(ours: Worked | None, yours: Worked | None) -> list[str]:
     either = ours or yours
     assert either
     left, right = (line.arithmetic if line else "left out" for line in (ours, yours))
@@ -235,7 +256,3 @@ def _row(ours: Line | None, yours: Line | None) -> list[str]:
         right = f"{yours.factor} = {right}"
     same = ours and yours and ours.arithmetic == yours.arithmetic
     return [str(either.factor), left, right, "" if same else "← differs"]
-
-
-def _table(rows: list[list[str]]) -> str:
-    return indent("\n".join(aligned(rows, len(rows[0]))), "    ")

@@ -9,7 +9,8 @@ _ACTIVE = re.compile(
 # Inline syntax anywhere; and at the start, what would open a list or underline a heading.
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|~&$#]|^[-+=]")
 _NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.ASCII | re.IGNORECASE)
+# A formula; or after a sign, a function's bracket, a program's bar, or a link to another file.
+_RUNS = re.compile(r"\s*(?:=.*\w|[-+@=].*(?:[\w.'\"]\s*\(|[\w'\"]\s*\||!\s*[\w$'\"]))", re.DOTALL)
 _LIGATURE = re.compile(r"([-,'])(?=\1)")
 
 MATH_SIGNS = {"λ": r"\lambda", "α": r"\alpha", "Σ": r"\Sigma", "•": r"\bullet", "×": r"\times"}
@@ -25,6 +26,7 @@ _LATEX = str.maketrans(
         "<": r"\textless{}",
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
+        "∞": r"\ensuremath{\infty}",
         "␣": r"\textvisiblespace{}",
     }
 )
@@ -46,6 +48,5 @@ def latex(text: str) -> str:
 
 
 def csv_cell(text: str) -> str:
-    """With an apostrophe before what a spreadsheet would run. Quoting is the CSV writer's job."""
-    runs = text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r", "\n"))
-    return f"'{text}" if runs and not _NUMBER.fullmatch(text) else text
+    """With an apostrophe before what a spreadsheet could run. `+animate` and `-` need none."""
+    return f"'{text}" if _RUNS.match(text) else text
