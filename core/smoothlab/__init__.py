@@ -1,41 +1,50 @@
 """N-gram language models and their smoothing: exact on three sentences, fast on millions."""
 
 from smoothlab.corpus import Corpus
-from smoothlab.errors import InputError, OutputError, SettingError, SmoothlabError
-from smoothlab.explanation.sentence import Explanation
+from smoothlab.counts.counts import Counts
+from smoothlab.counts.trie import MARKERS
+from smoothlab.errors import InputError, OutputError, SettingError, SmoothlabError, one_of
+from smoothlab.explanation import Explanation
+from smoothlab.exploration.concordance import Occurrences
+from smoothlab.files.atomic import check_output, writing
+from smoothlab.files.sources import BLOCK_CHARACTERS, InputFile, Source, input_files, plain_suffix
 from smoothlab.loading import load
-from smoothlab.methods.registry import all_methods
+from smoothlab.methods.method import Method
+from smoothlab.methods.parameters import Value, written
+from smoothlab.methods.registry import DEFAULT_METHOD, all_methods, method_named
+from smoothlab.methods.turing_estimate import fit_line
 from smoothlab.mixing import Mixture, mix
 from smoothlab.model.generation import Candidate
 from smoothlab.model.model import Model
 from smoothlab.model.perplexity import Perplexity
-from smoothlab.model.scores import Score, Scores, TokenScore
-from smoothlab.model.settings import Settings
-from smoothlab.support.progress import reporting
-from smoothlab.text.inputs import Files
-from smoothlab.training import Tuning, train, tune
+from smoothlab.model.scores import BITS_PER_LOG10, READABLE_DIGITS, Score, Scores, TokenScore
+from smoothlab.model.settings import IMPORTED, Settings
+from smoothlab.support.arrays import Array, Floats, Ints
+from smoothlab.support.caching import cached_property
+from smoothlab.support.limits import MAX_ORDER, MAX_TYPED_CHARACTERS
+from smoothlab.support.progress import report, reporting
+from smoothlab.text.inputs import Files, Sentences
+from smoothlab.text.sentences import SENTENCE_MODES
+from smoothlab.text.stream import Text
+from smoothlab.text.tokeniser import TOKEN_KINDS, Tokeniser
+from smoothlab.text.vocabulary import ABSENT, END, FIRST_WORD, UNKNOWN
+from smoothlab.training import Tuning, share_of, train, tune
 
-__all__ = [
-    "Candidate",
-    "Corpus",
-    "Explanation",
-    "Files",
-    "InputError",
-    "Mixture",
-    "Model",
-    "OutputError",
-    "Perplexity",
-    "Score",
-    "Scores",
-    "SettingError",
-    "Settings",
-    "SmoothlabError",
-    "TokenScore",
-    "Tuning",
-    "all_methods",
-    "load",
-    "mix",
-    "reporting",
-    "train",
-    "tune",
+# fmt: off
+__all__ = [  # noqa: RUF022 (in groups)
+    "load", "train", "tune", "mix", "all_methods", "reporting",
+    "Corpus", "Files", "Model", "Settings", "Mixture", "Tuning",
+    "Candidate", "Explanation", "Perplexity", "Score", "Scores", "TokenScore",
+    "SmoothlabError", "InputError", "OutputError", "SettingError",
+    # For a front end: what an option may be,
+    "DEFAULT_METHOD", "IMPORTED", "MARKERS", "MAX_ORDER", "MAX_TYPED_CHARACTERS", "SENTENCE_MODES",
+    "TOKEN_KINDS", "Method", "Value", "method_named", "one_of", "share_of", "written",
+    # files,
+    "BLOCK_CHARACTERS", "InputFile", "Sentences", "Source", "check_output", "input_files",
+    "plain_suffix", "writing",
+    # and what results are made of.
+    "ABSENT", "END", "FIRST_WORD", "UNKNOWN", "BITS_PER_LOG10", "READABLE_DIGITS",
+    "Array", "Floats", "Ints", "Counts", "Occurrences", "Text", "Tokeniser",
+    "cached_property", "fit_line", "report",
 ]
+# fmt: on

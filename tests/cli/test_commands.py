@@ -1,6 +1,4 @@
-import csv
 import gzip
-import io
 import math
 from collections import Counter
 from pathlib import Path
@@ -115,16 +113,50 @@ def test_compare_shows_each_method_before_and_after_tuning_on_a_pipe(cli):
     assert sum(row["perplexity_known"] != untuned[row["method"]] for row in tuned) >= 4
 
 
-def test_only_a_ranking_across_vocabularies_is_flagged(cli):
-    cli("train", "book.txt", "-m", "katz", "-o", "katz.smoothlab")
-    command = ("compare", "book.txt", "other-book.txt", "--csv", "--against")
-    assert "different vocabularies" not in cli(*command, "katz.smoothlab").err
-    result = cli(*command, "coding")
-    assert "different vocabularies" in result.err
-    rates = {
-        row["model"]: float(row["unknown %"]) for row in csv.DictReader(io.StringIO(result.out))
-    }
-    assert rates["coding"] > rates["book.txt"] > 0
+def test_models_are_ranked_on_the_same_tokens_over_one_vocabulary(cli):
+    Path("a.txt").write_text("x x y\n")
+    Path("b.txt").write_text("z z z w x\n")
+    command = ("compare", "a.txt", "-", "--against", "b.txt", "-n", "1", "-m", "laplace", "--json")
+    found = {row["model"]: row for row in cli(*command, stdin="x z q").data}
+    # a has 4 tokens and V = 4; its <unk> stands for z, w and the rest. b has 6 and V = 5.
+    assert found["a.txt"]["perplexity_known"] == pytest.approx((8 / 3 * 8 * 3 * 8 / 2) ** (1 / 3))
+    assert found["b.txt"]["perplexity_known"] == pytest.approx(
+        (11 / 2 * 11 / 4 * 11 / 2) ** (1 / 3)
+    )
+    assert found["b.txt"]["perplexity"] == pytest.approx((11**4 / 16 * 2) ** (1 / 4))
+    assert [(row["tokens"], row["unknown"]) for row in found.values()] == [(4, 1), (4, 1)]
+    closed = cli(*command, "--unk", "none", stdin="x z").data
+    assert [row["model"] for row in closed] == ["b.txt", "a.txt"] and closed[1]["zeros"] == 1
+
+
+def test_a_model_of_another_script_is_not_ranked_first(cli, outside):
+    english, hindi = (next(outside.rglob(f"udhr_{name}.txt")) for name in ("eng", "hin"))
+    Path("q.txt").write_text("The quick brown fox jumps over the lazy dog.\n")
+    options = ("--against", hindi, "--tokens", "chars", "-n", "4", "--json")
+    first, second = cli("compare", english, "q.txt", *options).data
+    assert first["model"] == str(english) and first["unknown"] == second["unknown"]
+
+
+@pytest.mark.parametrize("option", [("--tokens", "chars"), ("--markers", "none")])
+def test_models_that_score_different_tokens_are_not_ranked(cli, option):
+    cli("train", "book.txt", *option, "-o", "other.smoothlab")
+    result = cli("compare", "book.txt", "other-book.txt", "--against", "other.smoothlab")
+    assert result.status == 1 and f"the same {option[0]}" in result.err
+
+
+def test_a_share_is_left_out_and_tested_on(cli):
+    Path("four.txt").write_text("a b\na c\nb a\na b\n")
+    options = ("25%", "-m", "laplace", "-n", "1", "--json")
+    by_hand = (14 / 4 * 14 / 3 * 14 / 4) ** (1 / 3)  # The other lines have 9 tokens, and V = 5.
+    assert cli("perplexity", "four.txt", *options).data["perplexity"] == pytest.approx(by_hand)
+    found = {row["method"]: row for row in cli("compare", "four.txt", *options).data}
+    assert found["laplace"]["perplexity"] == pytest.approx(by_hand)
+    assert "Give it alone" in cli("compare", "four.txt", "25%", "--against", "town").err
+
+
+def test_a_phrase_longer_than_the_order_says_so(cli):
+    result = cli("ngrams", *LAPLACE, "--containing", "I like coding")
+    assert result.status == 1 and "longer than the order" in result.err and "least 3" in result.err
 
 
 @pytest.mark.parametrize("heldout", ["dev.txt", "20%", "0.2"])

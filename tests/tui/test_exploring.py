@@ -39,28 +39,28 @@ async def test_overview(exercise):
     async with exercise as screen:
         await screen.enter("/overview")
         view = screen.pane("view")
-        assert "3 sentences 9 words 7 word types" in view
+        assert "3 sentences, 9 words, 7 types" in view
         assert "1 8 5 62.5%" in view and "2 11 10 90.9%" in view
         await screen.enter("/unk rarest:2")
-        assert "2 words became <unk> i like" in screen.pane("view")
+        assert "2 types became <unk>: i like" in screen.pane("view")
 
 
 async def test_ngrams_sort_and_filter(exercise):
     async with exercise as screen:
         await screen.enter("/ngrams")
-        assert screen.rows("view")[2] == "coding </s> 2 1.000 0.273"  # 3/11
+        assert screen.rows("view")[2] == "coding </s> 2 1 0.2727"  # 3/11
         await screen.enter("/filter likes", "/sort words")
         assert screen.rows("view")[2:7] == [
-            "likes coding 1 0.500 0.182",
-            "likes mathematics 1 0.500 0.182",
-            "prakriti likes 1 1.000 0.200",
-            "she likes 1 1.000 0.200",
+            "likes coding 1 0.5 0.1818",
+            "likes mathematics 1 0.5 0.1818",
+            "prakriti likes 1 1 0.2",
+            "she likes 1 1 0.2",
             "",
         ]
         await screen.click("smoothed", "view")
         assert screen.rows("view")[2].startswith("prakriti likes")
         await screen.enter("/filter", "/ngrams 1", "/sort count")
-        assert screen.rows("view")[2] == "</s> 3 0.250 0.190"  # 4/21
+        assert screen.rows("view")[2] == "</s> 3 0.25 0.1905"  # 4/21
 
 
 async def test_the_grid_has_three_kinds_of_figures(exercise):
@@ -84,7 +84,7 @@ async def test_each_word_under_each_method_and_next_words(exercise):
             "▸Laplace 0.167 0.200 0.100",
         ]
         await screen.press("f4")
-        assert screen.rows("view")[2].startswith("coding 0.200 ███")
+        assert screen.rows("view")[2].startswith("coding 0.2 ███")
 
 
 async def test_plots():
@@ -155,4 +155,4 @@ async def test_a_narrow_grid_says_which_columns_it_has():
     async with opened("town", size=(80, 24)) as screen:
         await screen.type("my sister went to the market")
         await screen.command("/grid")
-        assert "columns 3-7 of 7" in screen.pane("view")
+        assert "columns 2-6 of 7 sister went to the market <s>" in screen.pane("view")

@@ -5,21 +5,22 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
+from time import monotonic
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from rich.console import Console
 from rich.text import Text
 
-from smoothlab import InputError, SmoothlabError, reporting
-from smoothlab.output.escaping import inert
-from smoothlab.support.limits import MAX_TYPED_CHARACTERS
+from smoothlab import MAX_TYPED_CHARACTERS, InputError, SmoothlabError, input_files, reporting
+from smoothlab.output import Lazy, inert
 from smoothlab_tui import commands
 from smoothlab_tui.commands.command import Command
+from smoothlab_tui.commands.help import help_content
 from smoothlab_tui.panes import VIEWS, Draw, corpus, methods, sentence, why
-from smoothlab_tui.panes.content import Content, LazyLines, Room
-from smoothlab_tui.panes.help import help_content
+from smoothlab_tui.panes.content import Content, Room
 from smoothlab_tui.panes.lines import Line, Span, cut, shown, wrap
+from smoothlab_tui.reports.progress import QUIET_SECONDS, progress_line
 from smoothlab_tui.session.history import history
 from smoothlab_tui.session.model_set import prepare_all
 from smoothlab_tui.session.state import State
@@ -34,6 +35,7 @@ _STYLES = {
     "warn": "yellow",
     "bad": "bold red",
 }
+_OPENS = {"find": "corpus", "pin": "pins", "unpin": "pins", "word": "why"}
 _LISTED = 20  # Rows of a long list.
 _PIPED_WIDTH = 120
 _UNLIMITED = 10_000
@@ -42,14 +44,12 @@ _UNLIMITED = 10_000
 @contextmanager
 def showing_progress() -> Iterator[None]:
     """Name each stage of long work as it starts, on a terminal. Nothing is drawn over."""
-    from time import monotonic
-
     began, stages = monotonic(), set[str]()
 
     def listen(stage: str, _: float | None) -> None:
-        if stage not in stages and monotonic() - began > 0.5 and sys.stderr.isatty():
+        if stage not in stages and monotonic() - began > QUIET_SECONDS and sys.stderr.isatty():
             stages.add(stage)
-            print(f"{inert(stage)}…", file=sys.stderr)
+            print(progress_line(stage, None, monotonic() - began, cells=0), file=sys.stderr)
 
     with reporting(listen):
         yield
@@ -62,7 +62,7 @@ class Repl:
             highlight=False, width=None if sys.stdout.isatty() else _PIPED_WIDTH
         )
         self._going, self._failed = True, False
-        bench.front = {
+        bench.handlers |= {
             "help": lambda _: self._content(help_content(self._room, keys=False)),
             "history": self._history,
             "cancel": lambda _: bench.update(search=""),
@@ -98,8 +98,6 @@ class Repl:
             raise SystemExit(1)
 
     def _piped(self) -> Iterator[str]:
-        from smoothlab.files.sources import input_files
-
         for block in input_files(["-"])[0].blocks(promptly=True):
             yield from block.split("\n")[:-1]
 
@@ -122,7 +120,7 @@ class Repl:
         """The model, and the live score of what is being typed."""
         bench, width = self.bench, self._room.width
         text, command = commands.split(line[:MAX_TYPED_CHARACTERS], unfinished=True)
-        text = text or bench.state.text * bool(command)
+        text = bench.state.text if command and not text else text
         state = replace(bench.state, text=text, cursor=len(text), typing=not command)
         view = View(state, bench.memo, bench.wanted)
         lines = (
@@ -135,12 +133,13 @@ class Repl:
         bench = self.bench
         text, command = commands.split(line)
         if not line.strip():
-            command = "/forward" * bool(bench.lesson)
+            command = "/forward" if bench.lesson else ""
         try:
             with showing_progress():
                 if text.strip():
                     bench.type(text)
                     if not command:
+                        bench.update(view="words")
                         self._scored()
                         commands.run(bench, "/pin")
                 if command:
@@ -166,12 +165,9 @@ class Repl:
             self._print([[Span(message.text)]])
         if state.model is not before.model:
             self._model()
-        if name == "find":
-            self._draw(corpus.corpus)
-        elif name in ("pin", "unpin"):
-            self._draw(sentence.pins)
-        elif name == "word":
-            self._draw(why.brief)
+        if name in _OPENS:
+            self.bench.update(view=_OPENS[name])  # So that /export writes what was printed.
+            self._draw(why.brief if name == "word" else VIEWS[_OPENS[name]].draw)
         elif name in ("view", "switch", "sort", "filter", *VIEWS):
             if state.view == "methods" and not self.bench.view.blank:
                 prepare_all(state.model_set.unprepared())
@@ -190,9 +186,12 @@ class Repl:
             state = self.bench.state
             if state.view != "words" or not self.bench.view.blank:
                 self._draw(VIEWS[state.view].draw)
-            extras = [why.brief] * (state.view == "words" and not self.bench.view.blank)
-            extras += [corpus.corpus] * bool(state.search) + [sentence.pins] * bool(state.pins)
-            for draw in extras:
+            extras: dict[Draw, object] = {
+                why.brief: state.view == "words" and not self.bench.view.blank,
+                corpus.corpus: state.search,
+                sentence.pins: state.pins,
+            }
+            for draw in filter(extras.get, extras):
                 self._draw(draw)
             if sys.stdin.isatty():
                 self._print([[Span("Enter goes on; /back goes back; or type anything.", "dim")]])
@@ -219,9 +218,9 @@ class Repl:
 
     def _content(self, content: Content, most: int = _LISTED) -> None:
         count = len(content.rows)
-        listed = min(count, most) if isinstance(content.rows, LazyLines) else count
-        self._print([[Span(content.title, "head")]] * bool(content.title))
-        rows = [*content.head, *(content.rows[at] for at in range(listed))]
+        listed = min(count, most) if isinstance(content.rows, Lazy) else count
+        self._print([[Span(content.title, "head")]] if content.title else [])
+        rows = [*content.head, *islice(content.rows, listed)]
         self._print([Span("  "), *cut(row, self._room.width)] for row in rows)
         if count > listed:
             self._print([[Span(f"  … and {count - listed:,} more", "dim")]])

@@ -2,11 +2,12 @@
 
 from smoothlab.explanation.notation import TEXT, counted, decimal, from_log10, short_fraction
 from smoothlab.explanation.records import Number, Rung
-from smoothlab.explanation.sentence import Context, Mass, TokenExplanation
+from smoothlab.explanation.sentence import Context, Explanation, Mass, TokenExplanation
 
 __all__ = [
     "TEXT",
     "Context",
+    "Explanation",
     "Mass",
     "Number",
     "Rung",

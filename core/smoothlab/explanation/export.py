@@ -6,7 +6,15 @@ from fractions import Fraction
 from typing import Any
 
 from smoothlab.errors import SettingError, one_of
-from smoothlab.explanation.notation import DIGITS, TEXT, as_counted, counted, decimal, from_log10, short_fraction
+from smoothlab.explanation.notation import (
+    DIGITS,
+    TEXT,
+    as_counted,
+    counted,
+    decimal,
+    from_log10,
+    short_fraction,
+)
 from smoothlab.explanation.records import GAP, PROBABILITY, SCORE, Equation, Name, Number, Rung
 from smoothlab.explanation.sentence import Explanation, TokenExplanation, vocabulary_contents
 from smoothlab.explanation.styles import STYLES, Steps, Text
@@ -117,7 +125,7 @@ def _token(page: Text, place: int, token: TokenExplanation, normalised: bool) ->
         parts.append(page.sentences(rung.remarks))
     if layered:
         parts.append(page.sentences(["The ladder, whose contributions sum to the result:"]))
-        parts.append(page.table(ladder(token)))
+        parts.append(page.table(ladder_table(token)))
     return [[*parts, page.sentences([str(token.mass)] if token.mass else [])]]
 
 
@@ -125,20 +133,25 @@ def rung_name(rung: Rung) -> str:
     return f"Order {rung.order}" if rung.order else "Below the unigrams"
 
 
-def ladder(token: TokenExplanation) -> Table:
+def ladder(token: TokenExplanation) -> tuple[list[str], list[list[str]]]:
     """A row for each order, from the top. It has only the columns that this method fills."""
-    rungs = token.rungs
-    ngrams = [" ".join([*r.history, token.context.word]) if r.order else "1/V" for r in rungs]
-    figures = {
-        role: [float(rung.figures[role]) if role in rung.figures else None for rung in rungs]
-        for role in _FIGURES
-        if any(role in rung.figures for rung in rungs)
-    } | {"contribution": [float(rung.contribution) for rung in rungs]}
-    return Table(
-        Column("order", "order", [rung.order for rung in rungs]),
-        Column("n-gram", "n-gram", ngrams),
-        *(Column(role, role, values, decimal, absent="") for role, values in figures.items()),
-    )
+    roles = [role for role in _FIGURES if any(role in rung.figures for rung in token.rungs)]
+    rows = [
+        [
+            str(rung.order),
+            " ".join([*rung.history, token.context.word]) if rung.order else "1/V",
+            *(decimal(rung.figures[role]) if role in rung.figures else "" for role in roles),
+            decimal(rung.contribution),
+        ]
+        for rung in token.rungs
+    ]
+    return ["order", "n-gram", *roles, "contribution"], rows
+
+
+def ladder_table(token: TokenExplanation) -> Table:
+    names, rows = ladder(token)
+    columns = enumerate(zip(names, *rows, strict=True))
+    return Table(*(Column(n, n, cells, str if at > 1 else None) for at, (n, *cells) in columns))
 
 
 def legend(tokens: Iterable[TokenExplanation]) -> list[Name]:

@@ -118,7 +118,7 @@ def _csv(blocks: Iterable[Table]) -> Iterator[str]:
     def fields(column: Column) -> Cells:
         if isinstance(values := column.values, np.ndarray):
             return Cells.of_figures(values, IN_FULL)
-        return (values if isinstance(values, Cells) else Cells.of(values)).each(_csv_field)
+        return (values if isinstance(values, Cells) else Cells.of(column.listed())).each(_csv_field)
 
     for number, block in enumerate(blocks):
         columns = block.for_programs

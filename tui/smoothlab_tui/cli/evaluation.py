@@ -1,24 +1,21 @@
 """Perplexity on a test text: of one model, of every method, or of several models."""
 
-import math
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
 from cyclopts import Parameter
 
-from smoothlab import Model, Perplexity, SettingError, comparison
-from smoothlab.comparison import Compared
-from smoothlab.files.sources import Source
+from smoothlab import Files, Model, SettingError, Source, comparison, share_of
 from smoothlab_tui.cli import console, opening
 from smoothlab_tui.cli.arguments import EACH_AS_TYPED, Location, ModelSource
 from smoothlab_tui.cli.opening import NotedFiles
 from smoothlab_tui.cli.options import DEFAULTS, Options
-from smoothlab_tui.cli.output import READABLE, Output
-from smoothlab_tui.reports import figures, tables
+from smoothlab_tui.cli.output import READABLE, Output, write_table
+from smoothlab_tui.reports import evaluation, figures
+from smoothlab_tui.reports.report import Report
 
-TestText = Annotated[Location, Parameter(help="Files or folders of test text, or - for a pipe.")]
-
-_BAR_CELLS = 16
+_TEST_HELP = "Files or folders of test text, - for a pipe, or a share of the source such as 10%."
+TestText = Annotated[Location, Parameter(help=_TEST_HELP)]
 
 
 @console.progress()
@@ -30,72 +27,55 @@ def perplexity(
     For example:
       smoothlab perplexity book.txt other-book.txt
       smoothlab perplexity book.txt other-book.txt -n 4 --heldout 10% --json
+      smoothlab perplexity town 10%
     """
-    files = _test_files([source], test, options)
-    model = opening.open_model([source], options)
-    result = model.perplexity(files)
-    if result.zeros:
-        console.note(_about_zeros(model, files, result.zeros))
-    data = _as_data(result)
-    if output.style == "text":
-        console.write(_report(result, model.scores_end))
+    text = _test_text([source], test, options)
+    if isinstance(text, float):  # It is left out before any tuning, which so never sees it.
+        model, sentences = evaluation.leaving_out(opening.open_untuned([source], options), text)
+        model = opening._settled(model, options)
     else:
-        output.show(tables.Table(list(data), [list(data.values())]), data)
+        model = opening.open_model([source], options)
+    tested = sentences if isinstance(text, float) else text
+    result = model.perplexity(tested)
+    if result.zeros:
+        console.note(_about_zeros(model, tested, result.zeros))
+    if output.style == "text":
+        write_table(evaluation.perplexity_in_words(result, model.scores_end))
+    else:
+        output.show(evaluation.perplexity(result))
 
 
-def _test_files(sources: Sequence[Source], test: Sequence[Source], options: Options) -> NotedFiles:
+def _test_text(
+    sources: Sequence[Source], test: Sequence[Source], options: Options
+) -> NotedFiles | float:
     if not test:
-        raise SettingError("No test text was given. Name a file after the SOURCE, or - for a pipe.")
+        raise SettingError(
+            "No test text was given. Name a file after the SOURCE, - for a pipe, or a share of the "
+            "source such as 10%."
+        )
+    if share := next(filter(None, map(share_of, test)), None):
+        if len(test) > 1 or len(sources) > 1:
+            raise SettingError(
+                "A share is left out of one source, and is its whole test text. "
+                "Give it alone, or give test files."
+            )
+        opening.check_inputs(sources, options)
+        console.note(f"Testing on {test[0]} of {sources[0]}, which is left out of the counts.")
+        return share
     opening.check_inputs(sources, options, test)
     if shared := opening.shared_document(test, sources):
         console.note(f"{shared} is training text too, so its perplexity flatters the model.")
     return opening.text_files(test, options)
 
 
-def _as_data(result: Perplexity) -> dict[str, Any]:
-    names = "perplexity perplexity_known tokens unknown unknown_rate sentences log10_probability"
-    return {name: getattr(result, name) for name in (*names.split(), "zeros")}
-
-
-def _report(result: Perplexity, scores_end: bool) -> str:
-    known, ends = result.tokens - result.unknown, result.sentences * scores_end
-    made_of = (
-        f"{figures.counted(result.tokens - ends, 'word')} + {figures.counted(ends, 'end marker')}"
-    )
-    lines = [
-        (
-            "perplexity",
-            figures.perplexity(result.perplexity),
-            f"{result.tokens:,} tokens: {made_of}",
-        ),
-        (
-            "without unknown words",
-            figures.perplexity(result.perplexity_known),
-            figures.counted(known, "token"),
-        ),
-        (
-            "unknown rate",
-            figures.percent(result.unknown_rate),
-            figures.counted(result.unknown, "token"),
-        ),
-        (
-            "log10 P",
-            f"{result.log10_probability:.3f}",
-            figures.counted(result.sentences, "sentence"),
-        ),
-    ]
-    width = max(len(figure) for _, figure, _ in lines)
-    return "".join(f"{name:<23}{figure:>{width}}  ({of})\n" for name, figure, of in lines)
-
-
-def _about_zeros(model: Model, files: NotedFiles, zeros: int) -> str:
+def _about_zeros(model: Model, text: Files | list[str], zeros: int) -> str:
     from smoothlab_tui.cli.scored import ScoredLines
 
     cause = f"The perplexity is infinite: {figures.counted(zeros, 'token')} had a probability of 0."
-    if not any(document.is_pipe for document in files.documents):
-        for scores in model.score_stream(files):
-            for text, ngram in zip(scores.texts, ScoredLines(model, scores).to_blame, strict=True):
-                if ngram and text.strip():
+    if isinstance(text, list) or not any(document.is_pipe for document in text.documents):
+        for scores in model.score_stream(text):
+            for line, ngram in zip(scores.texts, ScoredLines(model, scores).to_blame, strict=True):
+                if ngram and line.strip():
                     return f"{cause} The first to blame is: {ngram}"
     return f"{cause} `smoothlab score` names the n-grams to blame."
 
@@ -112,82 +92,43 @@ def compare(
     """Every method's perplexity on a test text, best first on known words.
 
     For example:
-      smoothlab compare book.txt other-book.txt
+      smoothlab compare town 10%
       smoothlab compare book.txt other-book.txt --heldout 10% --format markdown
       smoothlab compare book.txt other-book.txt --against town
 
     Parameters
     ----------
     against
-        Rank the source and this other model, instead of the methods. Repeatable.
+        Instead of the methods, rank the source and this model, over all their words. Repeatable.
     """
-    files = _test_files([source, *(against or ())], test, options)
-    untuned: dict[str, float] = {}
-    if against:
-        results = _of_models([source, *against], files, options)
+    sources = [source, *(against or ())]
+    text = _test_text(sources, test, options)
+    if against and not isinstance(text, float):
+        models = [opening.open_model([each], options) for each in sources]
+        report = evaluation.of_models(list(map(str, sources)), models, text)
     else:
-        results, untuned = _of_methods(opening.open_untuned([source], options), files, options)
-    results = comparison.ranked(results)
-    for name, _, notes in results:
+        report = _of_methods(opening.open_untuned(sources, options), text, options)
+    for name, notes in report.row_notes:
         for note in opening.condensed(notes):
             console.note(note if note.startswith(name) else f"{name}: {note}")
-    key = "model" if against else "method"
-    data = [
-        {key: name}
-        | (_as_data(result) if result else {"perplexity": None, "perplexity_known": None})
-        | ({"perplexity_known_untuned": untuned.get(name)} if untuned else {})
-        | {"notes": notes}
-        for name, result, notes in results
-    ]
-    output.show(_ranking(results, key, untuned, charted=output.style == "text"), data)
+    output.show(report)
 
 
-def _of_methods(
-    model: Model, files: NotedFiles, options: Options
-) -> tuple[list[Compared], dict[str, float]]:
-    """The results and, if they are tuned, each method's perplexity on known words before that."""
+def _of_methods(model: Model, text: NotedFiles | float, options: Options) -> Report:
     if not model.has_counts:
         raise SettingError(
             f"{model.corpus.name} has no counts to smooth in other ways. "
             "Give its training text, or rank it beside other models with --against."
         )
+    if isinstance(text, float):
+        model, test = evaluation.leaving_out(model, text)
     if (heldout := opening.heldout_text(options)) is None:
-        return list(comparison.compare(model, files)), {}
-    test = files.in_memory(model.tokeniser)
-    held = heldout if isinstance(heldout, str) else heldout.in_memory(model.tokeniser)
-    tuned = list(comparison.compare(model, test, held))
-    untuned = comparison.compare(model, test)
-    return tuned, {name: result.perplexity_known for name, result, _ in untuned if result}
-
-
-def _of_models(sources: Sequence[Source], files: NotedFiles, options: Options) -> list[Compared]:
-    results, vocabularies, test = [], set(), None
-    for source in sources:
-        model = opening.open_model([source], options)
-        test = test or files.in_memory(model.tokeniser)
-        results.append(Compared(str(source), model.perplexity(test), []))
-        vocabularies.add((model.tokeniser, model.scores_end, hash(tuple(model.vocabulary.words))))
-    if len(vocabularies) > 1:
-        console.note(
-            "These models have different vocabularies, so the ranking is not fair: "
-            "one that knows fewer words seems better. Mind the unknown rates.",
-            style=console.BOLD,
+        return evaluation.ranking(
+            comparison.compare(model, test if isinstance(text, float) else text)
         )
-    return results
-
-
-def _ranking(
-    results: list[Compared], key: str, untuned: dict[str, float], charted: bool
-) -> tables.Table:
-    table = tables.comparison_table(results)
-    columns, rows = [key, *table.columns[1:]], [list(row) for row in table.rows]
-    if untuned:
-        columns.append("untuned (known words)")
-        rows = [[*row, untuned.get(each.method)] for row, each in zip(rows, results, strict=True)]
-    elif charted:
-        known = [each.result.perplexity_known if each.result else math.inf for each in results]
-        most = max(filter(math.isfinite, known), default=1)
-        bars = [figures.bar(k / most, _BAR_CELLS) if math.isfinite(k) else "" for k in known]
-        columns.append("")
-        rows = [[*row, bar] for row, bar in zip(rows, bars, strict=True)]
-    return tables.Table(columns, rows)
+    test = test if isinstance(text, float) else text.in_memory(model.tokeniser)
+    held = heldout if isinstance(heldout, str) else heldout.in_memory(model.tokeniser)
+    untuned = {
+        n: result.perplexity_known for n, result, _ in comparison.compare(model, test) if result
+    }
+    return evaluation.ranking(comparison.compare(model, test, held), untuned=untuned)

@@ -1,16 +1,13 @@
 """The registry of methods, as a list."""
 
-import sys
 from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from smoothlab.methods.method import Method
-from smoothlab.methods.parameters import written
-from smoothlab.methods.registry import DEFAULT_METHOD, all_methods, method_named
+from smoothlab import DEFAULT_METHOD, all_methods, method_named
 from smoothlab_tui.cli import console
-from smoothlab_tui.cli.output import READABLE, Output
-from smoothlab_tui.reports.tables import Table
+from smoothlab_tui.cli.output import READABLE, Output, bold
+from smoothlab_tui.reports import methods as reports
 
 
 def methods(
@@ -32,42 +29,11 @@ def methods(
     method
         Show only this one.
     """
-    chosen = [method_named(method)] if method else all_methods().values()
-    described = list(map(_described, chosen))
+    chosen = [method_named(method)] if method else list(all_methods().values())
     if output.style == "text":
-        console.write("\n".join(map(_paragraph, described)))
-        return
-    rows = [
-        (
-            each["name"],
-            ", ".join(parameter["name"] for parameter in each["parameters"]),
-            "yes" if each["arpa"] else "no",
-            each["summary"],
-        )
-        for each in described
-    ]
-    output.show(Table(("method", "parameters", "ARPA form", "summary"), rows), described)
-
-
-def _described(method: type[Method]) -> dict[str, Any]:
-    parameters = [
-        {
-            "name": parameter.name,
-            "help": parameter.help,
-            "allowed": parameter.allowed,
-            "default": None if parameter.default is None else written(parameter.default),
-        }
-        for parameter in method.parameters
-    ]
-    return {
-        "name": method.name,
-        "title": method.title,
-        "summary": method.summary,
-        "normalised": method.normalised,
-        "arpa": method.has_table,
-        "prune": method.can_prune,
-        "parameters": parameters,
-    }
+        console.write("\n".join(_paragraph(reports.described(each)) for each in chosen))
+    else:
+        output.show(reports.methods(chosen))
 
 
 def _paragraph(method: dict[str, Any]) -> str:
@@ -77,7 +43,7 @@ def _paragraph(method: dict[str, Any]) -> str:
         "takes --prune": method["prune"],
     }
     held = ", ".join(trait for trait, holds in traits.items() if holds)
-    name = console.styled(method["name"], console.BOLD, sys.stdout)
+    name = bold(method["name"])
     lines = [f"{name}  ({held})" if held else name, f"  {method['summary']}"]
     for parameter in method["parameters"]:
         setting = f"  -p {parameter['name']}={parameter['default'] or '…'}"

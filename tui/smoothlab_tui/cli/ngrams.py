@@ -1,22 +1,17 @@
 """Views of the counts: the commonest n-grams, an overview, and a sentence's grid."""
 
-from collections.abc import Callable
-from operator import attrgetter
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from cyclopts import Parameter
 from cyclopts.types import NonNegativeInt, PositiveInt
 
-from smoothlab import Model, SettingError, exploration
+from smoothlab import SettingError
 from smoothlab_tui.cli import console
 from smoothlab_tui.cli.arguments import AS_TYPED, ModelSource, Text
 from smoothlab_tui.cli.opening import open_model
 from smoothlab_tui.cli.options import DEFAULTS, Options
 from smoothlab_tui.cli.output import READABLE, Output
-from smoothlab_tui.reports import figures, tables
-
-_GRID_TOKENS = 30
-_HIDDEN_SHOWN = 20
+from smoothlab_tui.reports import counts
 
 
 @console.progress()
@@ -30,7 +25,7 @@ def ngrams(
     reverse: bool = False,
     overview: bool = False,
     grid: Annotated[str | None, AS_TYPED, Parameter(metavar="SENTENCE")] = None,
-    cells: Annotated[str | None, Parameter(choices=tables.GRIDS, metavar="KIND")] = None,
+    cells: Annotated[str | None, Parameter(choices=counts.GRIDS, metavar="KIND")] = None,
     output: Output = READABLE,
     options: Options = DEFAULTS,
 ) -> None:
@@ -70,47 +65,12 @@ def ngrams(
         )
     model = open_model(sources, options)
     if overview:
-        return _show_overview(model, output)
-    model.require_counts()
-    if grid is not None:
-        return _show_grid(model, grid, cells or "counts", output)
-    found = exploration.commonest(model, length or model.order, None if every else top, containing)
-    if containing and not found:
-        console.note(f"No {length or model.order}-gram contains {containing!r}.")
-    key: Callable[[exploration.Ngram], Any] = attrgetter(sort)
-    found.sort(key=key, reverse=(sort != "words") != reverse)
-    table = tables.ngram_table(found)
-    if not model.method.normalised:
-        table = table._replace(columns=(*table.columns[:-1], "score"))
-    return output.show(table, list(map(vars, found)))
-
-
-def _show_overview(model: Model, output: Output) -> None:
-    overview, contents = exploration.overview(model), exploration.vocabulary_contents(model)
-    if output.style == "text":
-        sizes = {"sentence": overview.sentences, "word": overview.words, "type": overview.types}
-        lines = [", ".join(figures.counted(n, noun) for noun, n in sizes.items() if n), contents]
-        if hidden := overview.hidden:
-            some = " ".join(hidden[:_HIDDEN_SHOWN]) + " …" * (len(hidden) > _HIDDEN_SHOWN)
-            lines.append(
-                f"{figures.counted(len(hidden), 'type')} became <unk>: {tables.shown(some)}"
-            )
-        console.write("\n".join(lines) + "\n\n")
-    data = overview._asdict() | {
-        "vocabulary_size": model.vocabulary_size,
-        "orders": [order._asdict() for order in overview.orders],
-    }
-    output.show(tables.overview_table(overview), data)
-
-
-def _show_grid(model: Model, sentence: str, kind: str, output: Output) -> None:
-    if not model.tokeniser.split(sentence):
+        report = counts.overview(model)
+    elif grid is None:
+        most = None if every else top
+        report = counts.ngrams(model, length or model.order, most, containing, sort, reverse)
+    elif model.tokeniser.split(grid):
+        report = counts.grid(model, grid, cells or "counts")
+    else:
         raise SettingError("The sentence for --grid has no words. Give some, in quotes.")
-    grid = exploration.grid(model, sentence, _GRID_TOKENS)
-    if model.explain(sentence).score.length > _GRID_TOKENS:
-        console.note(f"The grid takes the first {_GRID_TOKENS} tokens.")
-    table = tables.grid_table(grid, kind)
-    if kind == "probabilities" and not model.method.normalised:
-        table = table._replace(columns=("scores", *grid.words))
-    data = grid._asdict() | {name: getattr(grid, name).tolist() for name in tables.GRIDS}
-    output.show(table, data)
+    output.show(report)

@@ -1,19 +1,16 @@
 """The choice of output format, and writing tables and JSON in it."""
 
-import json
-import math
+import sys
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from cyclopts import Group, Parameter
 
-from smoothlab import SettingError
+from smoothlab import SettingError, output
 from smoothlab_tui.cli import console
-from smoothlab_tui.cli.cells import Cells, Layout
-from smoothlab_tui.reports import figures, tables
+from smoothlab_tui.reports.report import Report
 
 OUTPUT = Group("Output", sort_key=0)
-_READABLE_JSON = json.JSONEncoder(ensure_ascii=False)
 
 Json = Annotated[bool, Parameter(group=OUTPUT, help="Results for programs.")]
 
@@ -42,40 +39,21 @@ class Output:
     def style(self) -> str:
         return chosen_format(self.format, json=self.json, csv=self.csv)
 
-    def show(self, table: tables.Table, data: Any) -> None:
-        """`data` is the same result for JSON."""
-        if self.style == "json":
-            write_json(data)
-        elif self.style == "text":
-            write_table(table)
-        else:
-            console.write(tables.export(table, self.style))
+    def show(self, report: Report) -> None:
+        console.note(*report.notes)
+        console.write(report.written(self.style, bold))
 
 
 READABLE = Output()
 
 
-def as_json(value: Any) -> str:
-    """Any script stays readable, unless the text holds something that could steer a terminal."""
-    text = _READABLE_JSON.encode(value)
-    return text if text.isprintable() else json.dumps(value)
+def bold(text: str) -> str:
+    return console.styled(text, console.BOLD, sys.stdout)
 
 
 def write_json(data: Any) -> None:
-    console.write(as_json(finite(data)) + "\n")
+    console.write(output.json_line(data))
 
 
-def finite(data: Any) -> Any:
-    """With floats cut to the digits that mean something, and null for what JSON has no word for."""
-    if isinstance(data, float):
-        return float(figures.in_full(data)) if math.isfinite(data) else None
-    if isinstance(data, dict):
-        return {name: finite(value) for name, value in data.items()}
-    return [finite(value) for value in data] if isinstance(data, list | tuple) else data
-
-
-def write_table(table: tables.Table) -> None:
-    rows = list(table.rows)
-    layout = Layout(table.columns, tables.numeric_columns(len(table.columns), rows))
-    cells = [Cells.of([tables.shown(row[at]) for row in rows]) for at in range(len(table.columns))]
-    console.write("".join(f"{line.rstrip()}\n" for line in layout.lines(cells).split("\n")[:-1]))
+def write_table(table: output.Table) -> None:
+    console.write(output.write_table(table, "text", bold))

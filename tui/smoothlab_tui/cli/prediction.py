@@ -7,15 +7,13 @@ from cyclopts import Parameter
 from cyclopts.types import NonNegativeInt, PositiveInt
 
 from smoothlab import Model
-from smoothlab.output.escaping import inert
+from smoothlab.output import inert
 from smoothlab_tui.cli import console
 from smoothlab_tui.cli.arguments import ModelSource, Text
 from smoothlab_tui.cli.opening import open_model
 from smoothlab_tui.cli.options import DEFAULTS, Options
 from smoothlab_tui.cli.output import READABLE, Json, Output, write_json
-from smoothlab_tui.reports import figures, tables
-
-_BAR_CELLS = 30
+from smoothlab_tui.reports import sentence
 
 
 @console.progress()
@@ -45,19 +43,7 @@ def next_words(
     """
     model, start = open_model([source], options), " ".join(words)
     _note_unknown(model, start)
-    candidates = model.next_words(start, None if every else top)
-    most = max((candidate.probability for candidate in candidates), default=1)
-    if not most:
-        console.note("That history was never seen, so every word has a probability of 0.")
-    table = tables.next_table(candidates)
-    if not model.method.normalised:
-        table = table._replace(columns=("token", "score"))
-    if output.style == "text":
-        rows = [
-            (*row, figures.bar(row.probability / (most or 1), _BAR_CELLS)) for row in candidates
-        ]
-        table = tables.Table((*table.columns, ""), rows)
-    output.show(table, [candidate._asdict() for candidate in candidates])
+    output.show(sentence.next_words(model, start, None if every else top))
 
 
 @console.progress()
@@ -103,10 +89,10 @@ def generate(
         for _ in range(count)
     )
     if json:
-        write_json([{"text": sentence} for sentence in sentences])
+        write_json([{"text": text} for text in sentences])
         return
-    for sentence in sentences:
-        console.write(inert(sentence) + "\n")
+    for text in sentences:
+        console.write(inert(text) + "\n")
 
 
 def _note_unknown(model: Model, text: str) -> None:

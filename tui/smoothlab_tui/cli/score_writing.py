@@ -1,35 +1,22 @@
 """Scored lines in each output format. Text is made a column at a time, which is the fast way."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import chain, pairwise
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
-from smoothlab.output.escaping import inert
-from smoothlab.support.arrays import Array, offsets
-from smoothlab_tui.cli.cells import Cells, Layout, interleaved, joined
-from smoothlab_tui.cli.output import as_json
+from smoothlab import Array
+from smoothlab.output import IN_FULL, Cells, Column, Table, as_json, streamed
+from smoothlab_tui.cli.output import bold
 from smoothlab_tui.cli.scored import Fractions, ScoredLines, bits
-from smoothlab_tui.reports import figures, tables
+from smoothlab_tui.reports import figures
 
-_IN_FULL = f"%.{figures.DATA_DIGITS}g"
 _OWN_FIELDS = {
     *("line", "text", "log10_probability", "log10_score", "fraction", "bits", "perplexity"),
     *("tokens", "unknown", "blame", "normalised", "position", "token", "order"),
 }
-
-
-class Column(NamedTuple):
-    name: str  # For programs. Empty if the column is only for people.
-    title: str  # For people. Empty if it is only for programs.
-    values: Array | Cells  # An array holds figures or flags.
-    pattern: str = "%d"  # Of a figure, for people. Empty for figures that are text already.
-
-    @property
-    def is_numeric(self) -> bool:
-        return not (isinstance(self.values, Cells) and self.pattern)
 
 
 def written(blocks: Iterable[ScoredLines], style: str, per_word: bool) -> Iterator[str]:
@@ -37,50 +24,42 @@ def written(blocks: Iterable[ScoredLines], style: str, per_word: bool) -> Iterat
     fractions = Fractions()
     if style == "json":
         return (_json_lines(block, fractions, per_word) for block in blocks)
-    for_people = style != "csv"
-
-    def columns(block: ScoredLines) -> list[Column]:
-        found = _word_columns(block) if per_word else _line_columns(block, fractions, for_people)
-        return [column for column in found if (column.title if for_people else column.name)]
-
-    if style in ("text", "csv"):
-        return (_aligned if for_people else _csv)(map(columns, blocks))
-    return _typeset(map(columns, blocks), style)
+    columns = (
+        _word_columns(block) if per_word else _line_columns(block, fractions, style != "csv")
+        for block in blocks
+    )
+    return streamed((Table(*each) for each in columns), style, bold)
 
 
 def _line_columns(block: ScoredLines, fractions: Fractions, for_people: bool) -> Iterator[Column]:
-    method, totals = block.model.method, block.totals
-    yield Column("line", "", block.numbers)
+    method, totals, texts = block.model.method, block.totals, block.scores.texts
+    yield Column("line", None, block.numbers)
     yield from _kept_columns(block, np.ones(len(totals), int))
     yield _logarithm(block, totals)
-    if for_people:
-        shown = Cells.of(list(map(figures.probability, totals.tolist())))
-        yield Column("", "P" if method.normalised else "score", shown, "")
+    yield Column(None, "P" if method.normalised else "score", totals, figures.probability)
     if for_people and method.exact:
-        yield Column("", "fraction", Cells.of([f or "-" for f in fractions.of(block)]), "")
+        yield Column(None, "fraction", fractions.of(block), str)
     if method.normalised:
         yield Column("bits", "bits", bits(totals), "%.2f")
         yield Column("perplexity", "perplexity", block.perplexities, "%.5g")
-    yield Column("tokens", "tokens", block.lengths)
-    yield Column("unknown", "unknown", block.unknown_counts)
-    if not for_people:
-        yield Column("text", "", Cells.of(block.scores.texts))
-        yield Column("blame", "", Cells.of([ngram or "" for ngram in block.to_blame]))
-        return
-    pairs = zip(block.scores.texts, block.to_blame, strict=True)
-    texts = [f"{text}  [0 because of: {ngram}]" if ngram else text for text, ngram in pairs]
-    yield Column("", "text", Cells.of(texts))
+    yield Column("tokens", "tokens", block.lengths, "%d")
+    yield Column("unknown", "unknown", block.unknown_counts, "%d")
+    if for_people:
+        pairs = zip(texts, block.to_blame, strict=True)
+        texts = [f"{text}  [0 because of: {ngram}]" if ngram else text for text, ngram in pairs]
+    yield Column("text", "text", Cells.of(texts))
+    yield Column("blame", None, block.to_blame)
 
 
 def _word_columns(block: ScoredLines) -> Iterator[Column]:
-    yield Column("line", "line", np.repeat(block.numbers, block.lengths))
+    yield Column("line", "line", np.repeat(block.numbers, block.lengths), "%d")
     yield from _kept_columns(block, block.lengths)
-    yield Column("position", "", block.places)
+    yield Column("position", None, block.places)
     yield Column("token", "token", block.tokens)
     yield _logarithm(block, block.log10)
     yield Column("bits", "bits", bits(block.log10), "%.2f")
-    yield Column("order", "order", block.orders)
-    yield Column("unknown", "unknown", block.unknown)
+    yield Column("order", "order", block.orders, "%d")
+    yield Column("unknown", "unknown", block.unknown, lambda unknown: "yes" if unknown else "-")
 
 
 def _logarithm(block: ScoredLines, log10: Array) -> Column:
@@ -107,44 +86,8 @@ def _as_cell(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _cells(column: Column, escape: Callable[[str], str], pattern: str) -> Cells:
-    if isinstance(column.values, Cells):
-        return column.values if column.is_numeric else column.values.each(escape)
-    return Cells.of_figures(column.values, pattern)
-
-
-def _flags_as_words(column: Column) -> Column:
-    if isinstance(column.values, Cells) or column.values.dtype != bool:
-        return column
-    return column._replace(values=Cells(("-", "yes"), column.values.astype(int)), pattern="")
-
-
-def _aligned(blocks: Iterable[list[Column]]) -> Iterator[str]:
-    layout = None
-    for columns in blocks:
-        layout = layout or Layout([c.title for c in columns], [c.is_numeric for c in columns])
-        yield layout.lines([_cells(_flags_as_words(c), inert, c.pattern) for c in columns])
-
-
-def _csv(blocks: Iterable[list[Column]]) -> Iterator[str]:
-    for number, columns in enumerate(blocks):
-        header = "" if number else ",".join(tables.csv_field(c.name) for c in columns) + "\n"
-        yield header + joined([_cells(c, tables.csv_field, _IN_FULL) for c in columns], ",")
-
-
-def _typeset(blocks: Iterator[list[Column]], style: str) -> Iterator[str]:
-    def cells(column: Column) -> list[Any]:
-        values = _flags_as_words(column).values
-        return values.rows() if isinstance(values, Cells) else list(values.tolist())
-
-    if first := next(blocks, None):
-        rows = (zip(*map(cells, columns), strict=True) for columns in chain([first], blocks))
-        table = tables.Table([column.title for column in first], chain.from_iterable(rows))
-        yield from tables.exported_lines(table, style)
-
-
 def _json_numbers(values: Array) -> Cells:
-    cells = Cells.of_figures(values, _IN_FULL)
+    cells = Cells.of_figures(values, IN_FULL)
     if np.isfinite(values).all():
         return cells
     return cells.each(lambda text: text if text[-1].isdigit() else "null")
@@ -162,7 +105,7 @@ def _json_tokens(block: ScoredLines, per_word: bool) -> list[str]:
             Cells.of_figures(block.orders, ', "order": %d'),
         ]
     parts.append(Cells((', "unknown": false}, ', ', "unknown": true}, '), block.unknown))
-    pieces, bounds = interleaved(parts), offsets(block.lengths * len(parts)).tolist()
+    pieces, bounds = Cells.interleaved(parts), [0, *np.cumsum(block.lengths * len(parts)).tolist()]
     return ["".join(pieces[start:stop]).removesuffix(", ") for start, stop in pairwise(bounds)]
 
 

@@ -2,14 +2,10 @@
 
 from prompt_toolkit.completion import Completion
 
-from smoothlab import SettingError, all_methods
-from smoothlab.errors import one_of
+from smoothlab import MAX_ORDER, SettingError, all_methods, method_named, one_of, written
 from smoothlab.exploration import vocabulary_contents
-from smoothlab.methods.parameters import written
-from smoothlab.methods.registry import method_named
-from smoothlab.support.limits import MAX_ORDER
 from smoothlab_tui.commands.command import Action, Command, Key, among, stepped
-from smoothlab_tui.panes.wording import amount
+from smoothlab_tui.reports.figures import amount
 from smoothlab_tui.session import opening
 from smoothlab_tui.session.completion import choices, paths
 from smoothlab_tui.session.model_set import prepare

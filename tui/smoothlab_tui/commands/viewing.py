@@ -1,17 +1,15 @@
 """Commands that open a view, or change what it lists."""
 
 from collections.abc import Callable
+from weakref import ref
 
-from smoothlab import SettingError
-from smoothlab.errors import one_of
-from smoothlab.files.sources import input_files
-from smoothlab.training import share_of
+from smoothlab import SettingError, input_files, one_of, share_of
 from smoothlab_tui.commands.command import Action, Command, Key, among, stepped, whole
 from smoothlab_tui.commands.modelling import shares_and_files
 from smoothlab_tui.panes import VIEWS
 from smoothlab_tui.panes.charts import PLOTS
-from smoothlab_tui.panes.counts import SORTS
-from smoothlab_tui.reports.tables import GRIDS
+from smoothlab_tui.reports.counts import GRIDS, SORTS
+from smoothlab_tui.session.state import Matched
 from smoothlab_tui.session.workbench import Workbench
 
 
@@ -91,8 +89,8 @@ def _match(bench: Workbench, number: str) -> None:
     bench.jobs.start(
         "match",
         f"Looking for {number[:30]}",
-        lambda: match(model, sentence, number).text(),
-        lambda text: bench.update(view="match", match=text),
+        lambda: Matched(ref(model), sentence, match(model, sentence, number)),
+        lambda found: bench.update(view="match", match=found),
     )
 
 
@@ -113,7 +111,7 @@ COMMANDS = (
     Command("next", "", "the likeliest next words", _opens("next")),
     Command("grid", "[FIGURES]", "the word-by-word grid, as a heat map", _grid, (), among(GRIDS)),
     Command("ngrams", "[ORDER]", "the commonest n-grams", _ngrams),
-    Command("sort", "[COLUMN]", "sort the n-grams", _sort, (), among(list(SORTS))),
+    Command("sort", "[COLUMN]", "sort the n-grams", _sort, (), among(SORTS)),
     Command(
         "filter",
         "[WORDS]",

@@ -4,26 +4,16 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from smoothlab_tui.panes.lines import Line, wrap
-from smoothlab_tui.reports.tables import Table
+from smoothlab.output import Lazy
+from smoothlab_tui.panes.lines import Line, paragraphs
+from smoothlab_tui.reports.report import Report
+
+LazyLines = Lazy[Line]
 
 
 class Room(NamedTuple):
     width: int
     height: int
-
-
-class LazyLines:
-    """Lines that are made only when they are looked at."""
-
-    def __init__(self, count: int, make: Callable[[int], Line]) -> None:
-        self._count, self._make = count, make
-
-    def __len__(self) -> int:
-        return self._count
-
-    def __getitem__(self, number: int) -> Line:
-        return self._make(range(self._count)[number])
 
 
 class Series(NamedTuple):
@@ -44,15 +34,15 @@ class Chart(NamedTuple):
 @dataclass(frozen=True)
 class Content:
     title: str
-    rows: Sequence[Line] | LazyLines = ()
+    rows: Sequence[Line] = ()
     head: Sequence[Line] = ()  # Stays put while the rows scroll.
     note: Line = field(default_factory=list)  # On the bottom border.
     current: int | None = None  # The row that is marked, and kept in sight.
     command: Callable[[int], str] | None = None  # What Enter or a click on a row runs.
-    table: Callable[[], Table] | None = None  # What /export writes.
+    report: Callable[[], Report] | None = None  # What /export writes.
     chart: Chart | None = None  # Where it can be drawn, it takes the place of the rows.
     subject: Hashable = None  # When this changes, scrolling starts again from the top.
 
 
-def saying(title: str, room: Room, *paragraphs: str, role: str = "dim") -> Content:
-    return Content(title, [line for text in paragraphs for line in wrap(text, room.width, role)])
+def saying(title: str, room: Room, *texts: str, role: str = "dim") -> Content:
+    return Content(title, paragraphs(texts, room.width, role))

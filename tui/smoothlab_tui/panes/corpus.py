@@ -3,18 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from smoothlab import ABSENT, Occurrences, Text
 from smoothlab.exploration import phrase_ids
-from smoothlab.exploration.concordance import Occurrences
-from smoothlab.text.stream import Text
-from smoothlab.text.vocabulary import ABSENT
+from smoothlab.output import Lazy
 from smoothlab_tui.panes import wording
-from smoothlab_tui.panes.content import Content, LazyLines, Room, saying
+from smoothlab_tui.panes.content import Content, Room, saying
 from smoothlab_tui.panes.lines import Line, Span, fit, width_of
-from smoothlab_tui.reports.tables import Row, Table
+from smoothlab_tui.reports.counts import concordance
 from smoothlab_tui.session.view import View
 
 _MOST_WORDS = 1000  # Of a sentence that is listed or loaded into the input.
-_EXPORTED_LINES = 10_000
 
 
 def corpus(view: View, room: Room) -> Content:
@@ -28,7 +26,7 @@ def corpus(view: View, room: Room) -> Content:
         _ = text.positions, text.boundaries
         return text
 
-    text = view.later("index", counts, index, "Indexing the text")
+    text = view.memo.get("index", counts, index, view.stage("Indexing the text"))
     if search := view.state.search:
         found = _occurrences(view, text, phrase_ids(view.model, search))
         return _in_context(view, room, found, f"Search: “{search}” {_times(len(found))}")
@@ -82,7 +80,7 @@ def _sentences(view: View, text: Text, title: str) -> Content:
 
     return Content(
         title,
-        LazyLines(text.sentences, row),
+        Lazy(text.sentences, row),
         note=[Span("^f searches", "dim", "/find")],
         command=lambda at: f"/type {_sentence(view, text, at)}",
         subject=text,
@@ -91,7 +89,7 @@ def _sentences(view: View, text: Text, title: str) -> Content:
 
 def _in_context(view: View, room: Room, found: Occurrences, title: str) -> Content:
     text, tokeniser = found.text, view.model.tokeniser
-    digits, gap = len(str(text.sentences)), " " * (not tokeniser.spaced)
+    digits, gap = len(str(text.sentences)), "" if tokeniser.spaced else " "
 
     def row(at: int) -> Line:
         number, *parts = found.line(at, room.width // (2 if tokeniser.spaced else 4))
@@ -105,16 +103,11 @@ def _in_context(view: View, room: Room, found: Occurrences, title: str) -> Conte
             Span(gap + after),
         ]
 
-    def table() -> Table:
-        lines = map(found.line, range(min(len(found), _EXPORTED_LINES)))
-        rows: list[Row] = [(number + 1, *map(tokeniser.join, parts)) for number, *parts in lines]
-        return Table(("sentence", "before", "phrase", "after"), rows)
-
     return Content(
         title,
-        LazyLines(len(found), row),
-        note=[Span("esc follows the cursor again", "dim", "/cancel")] * bool(view.state.search),
+        Lazy(len(found), row),
+        note=[Span("esc follows the cursor again", "dim", "/cancel")] if view.state.search else [],
         command=lambda at: f"/type {_sentence(view, text, found.line(at).sentence)}",
-        table=table,
+        report=lambda: concordance(view.model, found),
         subject=found,
     )

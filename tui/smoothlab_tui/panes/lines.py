@@ -1,17 +1,13 @@
 """Styled lines that are exactly as wide as they say, whatever text is in them."""
 
 import re
-import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from rich.cells import get_character_cell_size
-
-from smoothlab.output.escaping import inert
-from smoothlab_tui.reports.figures import bar
+from smoothlab.output import display_width, inert
 
 # Terminals disagree on the width of joined, toned and restyled emoji, so they are shown plain.
 _UNSURE_WIDTH = re.compile("[\u200d\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]")
@@ -31,16 +27,9 @@ def shown(text: str) -> str:
     return _UNSURE_WIDTH.sub("", inert(text))
 
 
-@cache
-def _cells(character: str) -> int:
-    """Most terminals give a cell to a vowel sign that stands beside its letter, as in Hindi."""
-    return 1 if unicodedata.category(character) == "Mc" else get_character_cell_size(character)
-
-
 @lru_cache(maxsize=4096)
 def width_of(text: str) -> int:
-    text = shown(text)
-    return len(text) if text.isascii() else sum(map(_cells, text))
+    return display_width(shown(text))
 
 
 def fitting(text: str, width: int) -> int:
@@ -99,11 +88,15 @@ def wrap(text: str, width: int, role: str = "", indent: int = 0) -> list[Line]:
     return [[Span(each.replace("\xa0", " "), role)] for each in (*lines, line)]
 
 
+def paragraphs(texts: Iterable[str], width: int, role: str = "", indent: int = 0) -> list[Line]:
+    return [line for text in texts for line in wrap(text, width, role, indent)]
+
+
 def spaced(parts: Iterable[Line], width: int, gap: str = "   ") -> Line:
     """Those of the parts that fit on one line, first come first served."""
     line: Line = []
     for part in parts:
-        needed = length(part) + len(gap) * bool(line)
+        needed = length(part) + (len(gap) if line else 0)
         if part and (needed <= width or not line):
             line += [Span(gap, "dim"), *part] if line else part
             width -= needed
@@ -118,49 +111,21 @@ def switch(options: Iterable[str], chosen: str, command: str) -> Line:
     ]
 
 
-class Bar(NamedTuple):
-    share: float
-    role: str = "bar"
-
-
 class Column(NamedTuple):
     title: str
-    width: int  # The least, if it stretches.
-    right: bool = False
+    width: int
     stretch: bool = False
-    spare: int = 0  # Where there is no room, the highest goes first. 0 always stays.
-    keep_end: bool = False
-    command: str = ""
+    spare: int = 0
 
 
 class Columns:
-    def __init__(self, width: int, *columns: Column, gap: int = 1) -> None:
-        kept = {at: column for at, column in enumerate(columns) if column.width}
+    """The menu's two: a name, and what is said of it."""
 
-        def left_over() -> int:
-            return width + gap - sum(column.width + gap for column in kept.values())
+    def __init__(self, width: int, first: Column, second: Column) -> None:
+        self._first = first.width
 
-        while left_over() < 0 and any(column.spare for column in kept.values()):
-            del kept[max(kept, key=lambda at: kept[at].spare)]
-        stretching = [at for at, column in kept.items() if column.stretch]
-        extra = left_over() // max(1, len(stretching))
-        for at in stretching:
-            kept[at] = kept[at]._replace(width=max(1, kept[at].width + extra))
-        self._kept, self._gap = kept, " " * gap
-        self.head = self.row(*(Span(column.title, "head", column.command) for column in columns))
-
-    def row(self, *cells: str | Span | Bar) -> Line:
-        line: Line = []
-        for at, column in self._kept.items():
-            cell = cells[at] if at < len(cells) else ""
-            gap = self._gap * bool(line)
-            if isinstance(cell, Bar):
-                line.append(Span(gap + bar(cell.share, column.width), cell.role))
-                continue
-            text, role, command = (cell, "", "") if isinstance(cell, str) else cell
-            text = fit(text, column.width, column.right, column.keep_end)
-            line.append(Span(gap + text, role, command))
-        return line
+    def row(self, name: str, about: Span) -> Line:
+        return [Span(fit(name, self._first) + " "), about]
 
 
 def widest(texts: Iterable[str], least: int, most: int) -> int:

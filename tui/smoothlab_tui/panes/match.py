@@ -1,50 +1,54 @@
-"""The report of /match, set again for the width of a pane."""
+"""The report of /match, for as long as it is about what is on the screen."""
 
 import re
 
+from smoothlab.output import Column, Table, aligned
 from smoothlab_tui.panes.content import Content, Room, saying
-from smoothlab_tui.panes.lines import Line, Span, fit, widest, wrap
+from smoothlab_tui.panes.lines import Line, Span, paragraphs, width_of, wrap
+from smoothlab_tui.reports.report import Report
 from smoothlab_tui.session.view import View
 
-_GAP = re.compile(r" {2,}")
-_DIFFERS = "← differs"
+_TITLE = "Why is my answer different?"
+_SPACED_OPERATOR = re.compile(r" ([-+×/]) ")
 
 
 def match(view: View, room: Room) -> Content:
-    if not (report := view.state.match):
+    if (matched := view.state.match) is None:
         return saying("Match", room, "Got another answer? Type the sentence, then /match 1/1800.")
+    if matched.model() is not view.model or matched.sentence != view.state.text.strip():
+        again = f"/match {matched.matches.target.text} looks again."
+        return saying("Match", room, f"The sentence or the model has changed. {again}")
+    sections = view.memo.get(match, matched, lambda: list(matched.matches.sections()))
     rows: list[Line] = []
-    for number, block in enumerate(report.strip().split("\n\n")):
-        cells = [_GAP.split(line.strip()) for line in block.split("\n")]
-        rows += [[]] * (number > 0 and room.height > 14)
-        if any(len(row) > 1 for row in cells):
-            rows += _table(cells, room.width)
-        else:
-            for text in re.sub(r"\n {4,}", " ", block).split("\n"):
-                rows += wrap(text.strip(), room.width, "" if number else "strong", 2)
-    return Content("Why is my answer different?", rows, subject=report)
+    gap: list[Line] = [[]] if room.height > 14 else []
+    for opening, changes, remark, table in sections:
+        lines = [*opening, *(f"- {change}" for change in changes), *filter(None, [remark])]
+        rows += (gap if rows else []) + paragraphs(lines, room.width, "" if rows else "strong", 2)
+        if table is not None:
+            rows += gap + _arithmetic(table, room.width)
+    first = next(section.table for section in sections if section.table is not None)
+    return Content(_TITLE, rows, report=lambda: Report(_TITLE, first), subject=matched)
 
 
-def _table(cells: list[list[str]], width: int) -> list[Line]:
+def _arithmetic(table: Table, width: int) -> list[Line]:
     """Side by side; else with tighter arithmetic; else one under another."""
-    cells = [["", *row] if row == ["ours", "yours"] else row for row in cells]
-    tight = [[name, *(re.sub(r" ([-+×/]) ", r"\1", c) for c in rest)] for name, *rest in cells]
-    for table in (cells, tight):
-        columns = range(max(map(len, table)))
-        sizes = [widest((row[at] for row in table if row[at:]), 0, width) + 2 for at in columns]
-        if sum(sizes) - 2 <= width:
-            return [[Span("".join(map(fit, row, sizes)).rstrip(), _role(row))] for row in table]
-    lines: list[Line] = []
-    for name, ours, yours, *_ in (row + row[-1:] * 2 for row in tight if row[0]):
-        if ours == yours:
-            lines += wrap(f"{name} = {ours}", width, "dim", 2)
+    factors, *others = table.columns
+    tight = Table(factors, *map(_tightened, others))
+    for lines in map(aligned, (table, tight)):
+        if max(map(width_of, lines)) <= width:
+            roles = ["warn" if row.get("differs") else "" for row in table.records()]
+            roles = ["head", *roles][-len(lines) :]
+            return [[Span(line, role)] for line, role in zip(lines, roles, strict=True)]
+    rows: list[Line] = []
+    for row in tight.records():
+        if row.get("yours", row["ours"]) == row["ours"]:
+            rows += wrap(f"{row['factor']} = {row['ours']}", width, "dim", 2)
         else:
-            lines += wrap(name, width, "strong")
-            lines += wrap(f"ours:  {ours}", width, "", 7) + wrap(
-                f"yours: {yours}", width, "warn", 7
-            )
-    return lines
+            rows += wrap(row["factor"], width, "strong")
+            rows += wrap(f"ours:  {row['ours']}", width, "", 7)
+            rows += wrap(f"yours: {row['yours']}", width, "warn", 7)
+    return rows
 
 
-def _role(row: list[str]) -> str:
-    return "warn" if _DIFFERS in row else "" if row[0] else "head"
+def _tightened(column: Column) -> Column:
+    return column._replace(values=[_SPACED_OPERATOR.sub(r"\1", cell) for cell in column.listed()])

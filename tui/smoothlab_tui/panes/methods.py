@@ -2,17 +2,19 @@
 
 import math
 from collections.abc import Mapping
+from functools import partial
+from typing import Any
 
-from smoothlab import Model, all_methods
+from smoothlab import Model, Value, share_of
 from smoothlab.comparison import Compared, compare, ranked
-from smoothlab.methods.parameters import Value
-from smoothlab.methods.table import Tabled
-from smoothlab.training import share_of
+from smoothlab.output import Column, Lazy, Table
 from smoothlab_tui.panes import wording
-from smoothlab_tui.panes.content import Content, LazyLines, Room, saying
-from smoothlab_tui.panes.lines import Bar, Column, Columns, Line, Span, around, widest, wrap
-from smoothlab_tui.reports import figures
-from smoothlab_tui.reports.tables import Row, Table, comparison_table
+from smoothlab_tui.panes.content import Content, Room, saying
+from smoothlab_tui.panes.layout import Look, laid_out
+from smoothlab_tui.panes.lines import Span, around, widest, wrap
+from smoothlab_tui.reports import evaluation, figures, sentence
+from smoothlab_tui.reports.methods import method_title
+from smoothlab_tui.reports.report import Report
 from smoothlab_tui.session.opening import other_text, overlap
 from smoothlab_tui.session.state import State
 from smoothlab_tui.session.view import Rival, View
@@ -20,115 +22,86 @@ from smoothlab_tui.session.view import Rival, View
 _NAME_WIDTH = 20
 
 
-def _title(name: str) -> str:
-    return all_methods().get(name, Tabled).title
+def _choosing(view: View, names: list[str]) -> dict[str, Any]:
+    """The chosen method's row is marked, and any row chooses its own."""
+    return {
+        "current": names.index(view.wanted.method),
+        "command": lambda at: f"/method {names[at]}",
+    }
 
 
-def _chosen(view: View) -> int:
-    return [rival.name for rival in view.rivals].index(view.wanted.method)
-
-
-def _best(rivals: list[Rival], token: int | None = None) -> float:
-    """The highest log10 probability of the sentence, or of one token. Mere scores don't count."""
-    scores = [r.score for r in rivals if r.score and r.model and r.model.method.normalised]
-    found = scores if token is None else [score.tokens[token] for score in scores]
-    return max((each.log10_probability for each in found), default=math.nan)
+def _roles(rivals: list[Rival], token: int | None = None) -> list[str]:
+    """For the sentence, or one token: a zero is bad, and the best good. Mere scores don't count."""
+    found = [r.score and (r.score if token is None else r.score.tokens[token]) for r in rivals]
+    logs = [each.log10_probability if each else math.nan for each in found]
+    pairs = zip(logs, rivals, strict=True)
+    best = max((log for log, rival in pairs if rival.score and rival.normalised), default=math.nan)
+    return ["bad" if log == -math.inf else "good" if log == best else "" for log in logs]
 
 
 def selector(view: View, room: Room) -> Content:
-    rivals, best = view.rivals, _best(view.rivals)
-    columns = Columns(
-        room.width,
-        Column("method", min(_NAME_WIDTH, room.width - 9), stretch=True),
-        Column("P", 8, right=True),
-        Column("ppl", 7, right=True, spare=1),
+    rivals, model = view.rivals, view.model
+
+    def name(at: int) -> str:
+        rival, title = rivals[at], method_title(rivals[at].name)
+        if rival.excuse or not rival.model:
+            return title
+        dial = wording.dial(rival.model, always=rival.name == "add-k")
+        return f"{title} {dial}" if len(title + dial) < _NAME_WIDTH else title
+
+    logs = [rival.score and rival.score.log10_probability for rival in rivals]
+    table = Table(
+        Column(None, "method", Lazy(len(rivals), name)),
+        Column(None, "P", logs, figures.chance, absent=""),
+        sentence.perplexities(
+            [rival.score if rival.normalised else None for rival in rivals],
+            absent="" if view.blank else "score",
+        ),
     )
-    waiting = Columns(room.width, Column("", 1, stretch=True), Column("", 15, right=True))
-
-    def row(at: int) -> Line:
-        name, model, score, excuse = rivals[at]
-        if excuse:
-            layout = waiting if len(_title(name)) + 16 <= room.width else columns
-            return layout.row(
-                _title(name), Span(excuse if layout is waiting else "…" if model else "n/a", "dim")
-            )
-        dial = wording.dial(model, always=name == "add-k") if model else ""
-        title = f"{_title(name)} {dial}" if len(_title(name) + dial) < _NAME_WIDTH else _title(name)
-        if not (model and score):
-            return columns.row(title)
-        value = wording.chance(score)
-        if score.log10_probability == best > -math.inf:
-            value = Span(value.text, "good")
-        return columns.row(title, value, Span(wording.perplexity(model, score), "dim"))
-
-    parameter = view.model.method.dial()
-    return Content(
-        "Methods",
-        LazyLines(len(rivals), row),
-        [columns.head] * (room.height > len(rivals)),
-        [Span("⇧↑↓ ", "key"), Span(wording.dial(view.model))] if parameter else [],
-        current=_chosen(view),
-        command=lambda at: f"/method {rivals[at].name}",
+    return laid_out(
+        Report("Methods", table),
+        room,
+        Look(max(1, min(_NAME_WIDTH, room.width - 9)), stretch=True),
+        Look(8, _roles(rivals).__getitem__),
+        Look(7, "dim", spare=1),
+        headed=room.height > len(rivals),
+        excuses=[rival.excuse for rival in rivals],
+        note=[Span("⇧↑↓ ", "key"), Span(wording.dial(model))] if model.method.dial() else [],
+        **_choosing(view, [rival.name for rival in rivals]),
     )
 
 
 def by_word(view: View, room: Room) -> Content:
-    title = "Each word under each method"
     if view.blank:
+        title = "Each word under each method"
         return saying(title, room, "Type a sentence to see its words under every method.")
     rivals, tokens = view.rivals, view.score.tokens
     sizes = [1 + widest([token.token], 8, 12) for token in tokens]
     places = around(sizes, view.focus, room.width - _NAME_WIDTH)
-    columns = Columns(
-        room.width,
-        Column("method", _NAME_WIDTH),
-        *(
-            Column(tokens[at].token, sizes[at] - 1, True, command=f"/word {at + 1}")
-            for at in places
-        ),
-    )
-    best = {at: _best(rivals, at) for at in places}
-
-    def row(number: int) -> Line:
-        name, _, score, excuse = rivals[number]
-        if score is None:
-            return [*columns.row(_title(name))[:1], Span(f" {excuse}", "dim")]
-        cells = (
-            Span(cell.text, "good") if score.tokens[at].log10_probability == best[at] else cell
-            for at in places
-            for cell in [wording.chance(score.tokens[at])]
-        )
-        return columns.row(_title(name), *cells)
-
-    def table() -> Table:
-        rows: list[Row] = [
-            (r.name, *(t.probability for t in r.score.tokens)) for r in rivals if r.score
-        ]
-        return Table(("method", *(token.token for token in tokens)), rows)
-
-    return Content(
-        title,
-        LazyLines(len(rivals), row),
-        [columns.head],
-        [Span(f"words {places.start + 1}-{places.stop} of {len(tokens)}: ← → for more", "dim")]
-        * (len(places) < len(tokens)),
-        current=_chosen(view),
-        command=lambda at: f"/method {rivals[at].name}",
-        table=table,
+    looks = [Look(hidden=True)] * len(tokens)
+    for at in places:
+        looks[at] = Look(sizes[at] - 1, _roles(rivals, at).__getitem__, command=f"/word {at + 1}")
+    more = Span(f"words {places.start + 1}-{places.stop} of {len(tokens)}: ← → for more", "dim")
+    return laid_out(
+        sentence.by_method(view.score, {rival.name: rival.score for rival in rivals}),
+        room,
+        Look(_NAME_WIDTH),
+        *looks,
+        excuses=[rival.excuse for rival in rivals],
+        note=[more] if len(places) < len(tokens) else [],
+        **_choosing(view, [rival.name for rival in rivals]),
     )
 
 
 def _compared(state: State, given: Mapping[str, Mapping[str, Value]]) -> list[Compared]:
     model = state.model.vary(parameters=given.get(state.model.settings.method, {}))
-    if (share := share_of(state.test)) is None:
-        return ranked(compare(model, other_text(state.test, state.origin), parameters=given))
-    rest, part = model.corpus.split(share)
-    sentences = (model.tokeniser.join(part.sentence(n)) for n in range(part.sentences))
-    return ranked(compare(Model(rest, model.settings), sentences, parameters=given))
+    if share := share_of(state.test):
+        return ranked(compare(*evaluation.leaving_out(model, share), parameters=given))
+    return ranked(compare(model, other_text(state.test, state.origin), parameters=given))
 
 
 def perplexities(view: View, room: Room) -> Content:
-    model, test = view.model, view.state.test
+    model, state, test = view.model, view.state, view.state.test
     model.require_counts()
     if not test:
         return saying(
@@ -139,51 +112,34 @@ def perplexities(view: View, room: Room) -> Content:
             "/test FILE measures every method on a file.",
             "/test 10% sets that share of the corpus aside, and measures on it.",
         )
-    state = view.state
     models = [other for other in state.model_set.models.values() if isinstance(other, Model)]
     given = {other.settings.method: other.settings.parameters for other in models}
-    note: Line = []
+    note = []
     if any(given.values()) and any(overlap(text, test) for text in state.fitted_on):
         given, note = {}, [Span("at the defaults, as tuning saw this text", "warn")]
     # Moving through the methods changes nothing here.
     key = model.corpus, test, repr((model.settings.changed(method="mle"), given))
-    results = view.memo.get(
-        "test", key, lambda: _compared(state, given), "Testing every method", quiet=False
-    )
-    columns = Columns(
-        room.width,
-        Column("method", _NAME_WIDTH),
-        Column("known", 7, right=True),
-        Column("lower is better" * (room.width > 60), 6, stretch=True),
-        Column("all", 7, right=True, spare=1),
-        Column("unknown", 7, right=True),
-    )
-    measured = [row.result for row in results if row.result]
-    worst = max((p for each in measured if (p := each.perplexity_known) < math.inf), default=1)
-
-    def row(at: int) -> Line:
-        name, result, notes = results[at]
-        if result is None:
-            return [*columns.row(_title(name))[:1], Span(f" {notes[0]}", "dim")]
-        known = result.perplexity_known
-        return columns.row(
-            _title(name),
-            Span(wording.amount(known), "good" if at == 0 else "strong"),
-            Bar(known / worst, "bad" if known == math.inf else "good" if at == 0 else "bar"),
-            Span(wording.amount(result.perplexity), "dim"),
-            Span(figures.percent(result.unknown_rate), "dim"),
-        )
-
-    size = figures.counted(measured[0].tokens, "token") if measured else ""
+    work = partial(_compared, state, given)
+    results = view.memo.get("test", key, work, "Testing every method", quiet=False)
+    report = evaluation.ranking(results)
+    known = report.table["perplexity (known words)"]
+    size = figures.counted(best.tokens, "token") if (best := results[0].result) else "No tokens"
     legend = f"{size}. Ranked on known words, as methods differ widely on <unk>."
-    return Content(
-        f"Perplexity on {test} of the corpus, left out"
-        if share_of(test)
-        else f"Perplexity on {test}",
-        LazyLines(len(results), row),
-        [*wrap(legend, room.width, "dim") * (room.height > 15), columns.head],
-        note,
-        current=[row.method for row in results].index(view.wanted.method),
-        command=lambda at: f"/method {results[at].method}",
-        table=lambda: comparison_table(results),
+    return laid_out(
+        report,
+        room,
+        Look(_NAME_WIDTH),
+        Look(7, lambda at: "strong" if at else "good", title="known"),
+        Look(
+            6,
+            lambda at: "bad" if known[at] == math.inf else "bar" if at else "good",
+            title="lower is better" if room.width > 60 else "",
+        ),
+        Look(7, "dim", spare=1, title="all"),
+        Look(7, "dim"),
+        title=f"Perplexity on {test}" + (" of the corpus, left out" if share_of(test) else ""),
+        above=wrap(legend, room.width, "dim") if room.height > 15 else [],
+        excuses=["" if result else notes[0] for _, result, notes in results],
+        note=note,
+        **_choosing(view, [row.method for row in results]),
     )

@@ -3,11 +3,13 @@
 import math
 
 from smoothlab.exploration import vocabulary_contents
+from smoothlab.output import Column, Table
 from smoothlab_tui.panes import wording
-from smoothlab_tui.panes.content import Content, LazyLines, Room, saying
-from smoothlab_tui.panes.lines import Bar, Column, Columns, Line, Span, spaced, widest, wrap
-from smoothlab_tui.reports import figures
-from smoothlab_tui.reports.tables import Table, next_table
+from smoothlab_tui.panes.content import Content, Room, saying
+from smoothlab_tui.panes.layout import Look, laid_out
+from smoothlab_tui.panes.lines import Line, Span, spaced
+from smoothlab_tui.reports import figures, sentence
+from smoothlab_tui.reports.report import Report, bars, letter
 from smoothlab_tui.session.view import View
 
 _WELCOME = (
@@ -17,11 +19,12 @@ _WELCOME = (
     ("/open", "use your own text or model"),
     ("/lesson", "take a guided tour"),
 )
+_REMARK_ROLES = {"": "", "unseen": "warn", "unknown": "bad", "typing…": "provisional"}
 
 
 def header(view: View, width: int) -> Line:
     model, text = view.model, view.model.corpus.text
-    added = f" +{view.state.origin.added}" * bool(view.state.origin.added)
+    added = f" +{view.state.origin.added}" if view.state.origin.added else ""
     name = model.corpus.name if len(model.corpus.name) < 25 else "…" + model.corpus.name[-23:]
     settings = model.settings
     size = f"{figures.counted(text.sentences, 'sentence')} " if text else ""
@@ -56,20 +59,20 @@ def totals(view: View, width: int) -> Line:
         return [Span("The probability of the sentence appears here.", "dim")]
     model, score = view.model, view.score
     exact = f"{score.fraction} = " if score.fraction and score.fraction.denominator > 1 else ""
-    value = wording.chance(score)
-    role = (value.role or "result") if view.half_typed is None else "provisional"
-    parts = [[Span(f"{wording.letter(model)} = {exact}{value.text}", role)]]
+    role = "bad" if score.log10_probability == -math.inf else "result"
+    value = f"{letter(model)} = {exact}{figures.chance(score.log10_probability)}"
+    parts = [[Span(value, role if view.half_typed is None else "provisional")]]
     if model.method.normalised:
-        parts.append([Span(wording.amount(score.bits), "strong"), Span(" bits", "dim")])
-        parts.append([Span("perplexity ", "dim"), Span(wording.amount(score.perplexity), "strong")])
+        parts.append([Span(figures.amount(score.bits), "strong"), Span(" bits", "dim")])
+        parts.append([Span("perplexity ", "dim"), Span(figures.amount(score.perplexity), "strong")])
     else:
         parts.append([Span("a score, not a probability", "warn")])
     if model.scores_end:
-        so_far = wording.chance(score.tokens[0]._replace(log10_probability=score.log10_prefix))
-        parts.append([Span("words so far ", "dim"), Span(so_far.text, "strong")])
+        so_far = figures.chance(score.log10_prefix)
+        parts.append([Span("words so far ", "dim"), Span(so_far, "strong")])
     if model.has_counts:
         unseen = sum(context.count == 0 for context in view.explanation.contexts)
-        noun = f"unseen {wording.ngram_name(model.order)}"
+        noun = f"unseen {figures.ngram_name(model.order)}"
         parts.append([Span(figures.counted(unseen, noun), "warn" if unseen else "dim")])
     unknown = figures.counted(len(view.unknown), "unknown word")
     return spaced([*parts, [Span(unknown, "bad" if view.unknown else "dim")]], width)
@@ -89,7 +92,7 @@ def remarks(view: View, width: int) -> Line:
         word = view.why.token if view.why.token in view.unknown else view.unknown[-1]
         parts.append([Span(f"“{word}” is unknown", "bad"), _near(view, word)])
     if blamed := list(dict.fromkeys(map(wording.ngram_text, view.explanation.to_blame[:20]))):
-        more = f" and {len(blamed) - 3} more" * (len(blamed) > 3)
+        more = f" and {len(blamed) - 3} more" if len(blamed) > 3 else ""
         named = ", ".join(f"“{ngram}”" for ngram in blamed[:3])
         zero = [Span(f"0 because of {named}{more}", "bad")]
         # Where every zero is an unknown word's, its spelling is the more useful of the two.
@@ -100,84 +103,46 @@ def remarks(view: View, width: int) -> Line:
 
 def _near(view: View, word: str) -> Span:
     near = ", ".join(view.near(word))
-    return Span(f"; near: {near}" * bool(near))
+    return Span(f"; near: {near}" if near else "")
 
 
 def words(view: View, room: Room) -> Content:
     if view.blank:
         rows = [[Span(f"{key:>8}  ", "key"), Span(text, "dim")] for key, text in _WELCOME]
-        return Content("Words", [[]] * (room.height > 6) + rows)
-    tokens, contexts = view.score.tokens, view.explanation.contexts
-    nearby = contexts[max(0, view.focus - 40) : view.focus + 40]
-    seen = [f"{c.count:,}/{c.total:,}" for c in nearby] if view.model.has_counts else []
-    columns = Columns(
-        room.width,
-        Column("word", widest((c.word for c in nearby), 9, 16)),
-        Column(
-            "after", widest((" ".join(c.history) for c in nearby), 12, 20), spare=2, keep_end=True
-        ),
-        Column("seen" if seen else "order", widest(seen, 6, 20), right=True, spare=1),
-        Column(wording.letter(view.model), 9, right=True),
-        Column("bits", 6, right=True),
-        Column("surprise", 8, stretch=True),
-        Column("", 7),
-    )
-    most_bits = max(8, math.log2(view.model.vocabulary_size) * 1.6)
+        return Content("Words", [[], *rows] if room.height > 6 else rows)
+    report = sentence.words(view.model, view.explanation, view.half_typed)
+    remarks, bits = report.table.columns[-1].listed(), report.table["bits"]
 
-    def row(at: int) -> Line:
-        token, context = tokens[at], contexts[at]
-        flag, role = ("unseen", "warn") if context.count == 0 else ("", "")
-        flag, role = ("unknown", "bad") if token.unknown else (flag, role)
-        flag, role = ("typing…", "provisional") if at == view.half_typed else (flag, role)
-        return columns.row(
-            Span(token.token, role if role != "warn" else ""),
-            Span(" ".join(context.history), "dim"),
-            f"{context.count:,}/{context.total:,}" if seen else str(token.order),
-            wording.chance(token),
-            wording.amount(token.bits),
-            Bar(token.bits / most_bits, "bad" if token.bits == math.inf else role or "bar"),
-            Span(flag, role),
-        )
+    def role(at: int) -> str:
+        return _REMARK_ROLES[remarks[at]]
 
-    def table() -> Table:
-        names = "word", "history", "count", "history count", "probability", "bits", "unknown"
-        return Table(
-            names,
-            [
-                (t.token, " ".join(c.history), c.count, c.total, t.probability, t.bits, +t.unknown)
-                for t, c in zip(tokens, contexts, strict=True)
-            ],
-        )
-
-    return Content(
-        "Words",
-        LazyLines(len(tokens), row),
-        [columns.head],
+    return laid_out(
+        report,
+        room,
+        Look(9, lambda at: "" if role(at) == "warn" else role(at), most=16),
+        Look(12, "dim", most=20, spare=2, keep_end=True),
+        Look(6, most=20, spare=1),
+        Look(9, lambda at: "bad" if bits[at] == math.inf else ""),
+        Look(6),
+        Look(8, lambda at: "bad" if bits[at] == math.inf else role(at)),
+        Look(7, role),
         current=view.focus,
         command=lambda at: f"/word {at + 1}",
-        table=table,
     )
 
 
 def offers(view: View, room: Room) -> Content:
-    found = view.offers
-    if not found:
+    if not (found := view.offers):
         return saying("Next word", room, "Nothing follows this: every word gets 0.")
-    columns = Columns(
-        room.width,
-        Column("", widest((offer.token for offer in found), 12, 18)),
-        Column("", 8, right=True),
-        Column("", 4, stretch=True),
-    )
-    best = found[0].probability or 1
-
-    def row(at: int) -> Line:
-        token, probability = found[at].token, found[at].probability
-        return columns.row(token, wording.small(probability), Bar(probability / best))
-
-    return Content(
-        f"Finish “{found[0].typed}”" if found[0].typed else "Next word",
-        LazyLines(len(found), row),
+    chances = [offer.probability for offer in found]
+    tokens = Column(None, "", [offer.token for offer in found])
+    table = Table(tokens, Column(None, "", chances, figures.small), bars(chances, 4))
+    return laid_out(
+        Report(f"Finish “{found[0].typed}”" if found[0].typed else "Next word", table),
+        room,
+        Look(12, most=18),
+        Look(8),
+        headed=False,
         current=view.state.offer % len(found),
         command=lambda at: f"/accept {at + 1}",
     )
@@ -186,77 +151,38 @@ def offers(view: View, room: Room) -> Content:
 def offers_line(view: View, width: int) -> Line:
     """The same on one line, from the one that Tab accepts."""
     first = view.state.offer % max(1, len(view.offers))
-    parts = (
-        [
-            Span("▸" * (at == first) + offer.token, "accent" * (at == first), f"/accept {at + 1}"),
-            Span(f" {wording.small(offer.probability)}", "dim"),
-        ]
-        for at, offer in list(enumerate(view.offers))[first : first + 7]
-    )
-    return spaced([[Span("tab", "key")], *parts], width, "  ")
+    parts = [[Span("tab", "key")]]
+    for at, offer in enumerate(view.offers[first : first + 7], first):
+        text, role = (f"▸{offer.token}", "accent") if at == first else (offer.token, "")
+        chance = Span(f" {figures.small(offer.probability)}", "dim")
+        parts.append([Span(text, role, f"/accept {at + 1}"), chance])
+    return spaced(parts, width, "  ")
 
 
 def next_words(view: View, room: Room) -> Content:
     """The distribution after the text, <unk> and all."""
-    found = view.model.next_words(view.sentence, 100)
-    columns = Columns(
-        room.width,
-        Column("word", widest((token for token, _ in found), 12, 24)),
-        Column(wording.letter(view.model), 8, right=True),
-        Column("", 4, stretch=True),
-    )
-    best = found[0].probability or 1
-    join = view.model.tokeniser.join
-
-    def row(at: int) -> Line:
-        token, probability = found[at]
-        return columns.row(token, wording.small(probability), Bar(probability / best))
+    model = view.model
+    report = sentence.next_words(model, view.sentence, 100)
 
     def command(at: int) -> str:
-        before = view.model.reader.sentence(view.sentence)[0][:-1]
-        return "" if found[at].token == "</s>" else f"/type {join([*before, found[at].token])}"
+        before, token = model.reader.sentence(view.sentence)[0][:-1], report.table["token"][at]
+        return "" if token == "</s>" else f"/type {model.tokeniser.join([*before, token])}"
 
-    return Content(
-        "The first word" if view.blank else f"After “{view.sentence.strip()[-40:]}”",
-        LazyLines(len(found), row),
-        [columns.head],
-        [Span(f"^g draws one, at temperature {view.state.temperature:g}", "dim", "/draw")],
-        command=command,
-        table=lambda: next_table(found),
-        subject=view.sentence,
-    )
+    note = [Span(f"^g draws one, at temperature {view.state.temperature:g}", "dim", "/draw")]
+    looks = Look(12, most=24), Look(11)
+    return laid_out(report, room, *looks, note=note, command=command, subject=view.sentence)
 
 
 def pins(view: View, room: Room) -> Content:
-    ranked, model = view.pinned, view.model
-    if not ranked:
-        return Content("Pinned", wrap("Enter pins a sentence, to rank it.", room.width, "dim"))
+    if not (ranked := view.pinned):
+        return saying("Pinned", room, "Enter pins a sentence, to rank it.")
     start_alike = len({score.text[:16] for score in ranked}) < len(ranked)
-    columns = Columns(
-        room.width,
-        Column("sentence", 17, stretch=True, keep_end=start_alike),
-        Column(wording.letter(model), 8, right=True),
-        Column("ppl", 6, right=True, spare=1),
-    )
-
-    def row(at: int) -> Line:
-        score = ranked[at]
-        value = wording.chance(score)
-        if score.fraction and len(str(score.fraction)) <= 8:
-            value = Span(str(score.fraction))
-        return columns.row(score.text, value, Span(wording.perplexity(model, score), "dim"))
-
-    def table() -> Table:
-        rows = [
-            (s.text, s.log10_probability, s.perplexity if model.method.normalised else None)
-            for s in ranked
-        ]
-        return Table(("sentence", "log10 probability", "perplexity"), rows)
-
-    return Content(
-        "Pinned, likeliest first",
-        LazyLines(len(ranked), row),
-        [columns.head] * (room.height > 6),
+    return laid_out(
+        sentence.pins(view.model, ranked),
+        room,
+        Look(17, stretch=True, keep_end=start_alike),
+        Look(8, lambda at: "bad" if ranked[at].log10_probability == -math.inf else ""),
+        Look(6, "dim", spare=1),
+        headed=room.height > 6,
         command=lambda at: f"/type {ranked[at].text}",
-        table=table,
     )

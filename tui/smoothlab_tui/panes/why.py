@@ -2,15 +2,12 @@
 
 import re
 
-from smoothlab.explanation import export
-from smoothlab.explanation.notation import TEXT
-from smoothlab.explanation.records import Rung
-from smoothlab.explanation.sentence import Mass, TokenExplanation
-from smoothlab_tui.panes import wording
+from smoothlab.explanation import TEXT, Mass, Rung, TokenExplanation, export
 from smoothlab_tui.panes.content import Content, Room
-from smoothlab_tui.panes.lines import Column, Columns, Line, Span, length, widest, wrap
+from smoothlab_tui.panes.layout import Layout, Look
+from smoothlab_tui.panes.lines import Line, Span, length, paragraphs, wrap
 from smoothlab_tui.reports import figures
-from smoothlab_tui.reports.tables import Table
+from smoothlab_tui.reports.report import Report, letter
 from smoothlab_tui.session.view import View
 
 _SPARE = {"order": 3, "total": 2, "discount": 1}
@@ -20,17 +17,15 @@ _SHORT = {"order": "n", "continuation": "contexts", "contribution": "adds"}
 
 def _title(view: View) -> str:
     context = view.why.context
-    given = f" | {' '.join(context.history)}" * bool(context.history)
-    return f"Why: {wording.letter(view.model)}({context.word}{given})"
+    given = f" | {' '.join(context.history)}" if context.history else ""
+    return f"Why: {letter(view.model)}({context.word}{given})"
 
 
 def _about_the_method(view: View, room: Room) -> Content:
     method = view.model.method
     rows = wrap(method.summary, room.width)
-    for parameter in method.parameters:
-        rows += wrap(f"{parameter.name}: {parameter.help}", room.width, "dim", 2)
-    for note in view.model.notes:
-        rows += wrap(note, room.width, "warn")
+    rows += paragraphs((f"{p.name}: {p.help}" for p in method.parameters), room.width, "dim", 2)
+    rows += paragraphs(view.model.notes, room.width, "warn")
     return Content(method.title, rows)
 
 
@@ -44,12 +39,13 @@ def _equation(steps: list[str], width: int, role: str = "") -> list[Line]:
     lines: list[Line] = []
     for at, step in enumerate(steps):
         style = role or ("" if at < len(steps) - 1 else "bad" if step == "0" else "result")
-        part = [Span(" = " * bool(at), "dim"), Span(step, style)]
+        equals = " = " if at else ""
+        part = [Span(equals, "dim"), Span(step, style)]
         if lines and length(lines[-1] + part) <= width:
             lines[-1] += part
         else:
-            first, *more = wrap(_names_whole(step), width - 3 * bool(at), style, 2)
-            lines += [[part[0], *first], *([Span("   " * bool(at)), *line] for line in more)]
+            first, *more = wrap(_names_whole(step), width - len(equals), style, 2)
+            lines += [[part[0], *first], *([Span(" " * len(equals)), *line] for line in more)]
     return lines
 
 
@@ -70,36 +66,23 @@ def _headline(rungs: list[Rung], width: int) -> tuple[list[Line], list[Line]]:
 def _ladder(token: TokenExplanation, width: int) -> list[Line]:
     if len(token.rungs) < 2:
         return []
-    names, rows = export.ladder(token)
-    layout = [
-        Column(title, widest(cells, len(title), 24), right=True, spare=_SPARE.get(name, 0))
-        for name, title, *cells in zip(names, (_SHORT.get(n, n) for n in names), *rows, strict=True)
-    ]
-    layout[1] = Column(names[1], 12, stretch=True, keep_end=True)
-    columns = Columns(width, *layout, gap=2 if width > _NARROW else 1)
-    return [columns.head, *(columns.row(*row[:-1], Span(row[-1], "strong")) for row in rows)]
+    table = export.ladder_table(token)
+    names = [column.name or "" for column in table.columns]
+    looks = [Look(spare=_SPARE.get(name, 0), title=_SHORT.get(name)) for name in names]
+    looks[1], looks[-1] = Look(12, stretch=True, keep_end=True), looks[-1]._replace(role="strong")
+    layout = Layout(table, width, looks, gap=2 if width > _NARROW else 1)
+    return [layout.head, *map(layout.row, range(len(table)))]
 
 
 def _mass_bar(mass: Mass | None, width: int) -> list[Line]:
     if mass is None:
         return []
     seen = ">99.9%" if 0 < mass.moved < 0.001 else figures.percent(1 - mass.moved)
-    left, right = (
-        f"seen {seen} ",
-        f" {figures.percent(mass.moved)} unseen",
-    )
+    left, right = f"seen {seen} ", f" {figures.percent(mass.moved)} unseen"
     cells = max(4, width - 26)
     kept = round(cells * (1 - mass.moved))
     bar = [Span("█" * kept, "bar"), Span("░" * (cells - kept), "warn")]
     return [[Span(left, "dim"), *bar, Span(right, "dim")]]
-
-
-def _paragraphs(notes: list[str], width: int, role: str) -> list[Line]:
-    return [line for note in notes for line in wrap(note, width, role)]
-
-
-def _table(token: TokenExplanation) -> Table:
-    return Table(*export.ladder(token))
 
 
 def brief(view: View, room: Room) -> Content:
@@ -113,17 +96,17 @@ def brief(view: View, room: Room) -> Content:
         if len(needed) <= room.height < min(6, len(formula + needed)):
             formula = []
     rows = formula + numbers
-    notes = token.notes * (view.focus != view.half_typed or not token.rungs)
+    notes = [] if view.focus == view.half_typed and token.rungs else [*token.notes]
     notes += [note for rung in token.rungs for note in rung.notes]
-    rest = _paragraphs(list(dict.fromkeys(notes)), width, "warn")
-    rest += _paragraphs([str(token.mass)] if token.mass else [], width, "")
+    rest = paragraphs(list(dict.fromkeys(notes)), width, "warn")
+    rest += paragraphs([str(token.mass)] if token.mass else [], width, "")
     for rung in token.rungs[:1]:
-        for equation in rung.equations[1:] * (len(token.rungs) < 2) + rung.asides:
+        for equation in rung.asides if token.rungs[1:] else rung.equations[1:] + rung.asides:
             rest += _equation(TEXT.steps(equation), width, "dim")
-        rest += _paragraphs(rung.remarks, width, "dim")
+        rest += paragraphs(rung.remarks, width, "dim")
     # The ladder's heading alone would say nothing.
     rows += rest + ladder if len(rows) + 1 == room.height and rest else ladder + rest
-    bar = _mass_bar(token.mass, width) * (len(rows) < room.height)
+    bar = _mass_bar(token.mass, width) if len(rows) < room.height else []
     more = [Span("/why shows every step", "dim", "/why")]
     return Content(_title(view), rows + bar, note=more, subject=token.context)
 
@@ -132,23 +115,22 @@ def full(view: View, room: Room) -> Content:
     if view.blank:
         return _about_the_method(view, room)
     token, width = view.why, room.width
-    rows = _paragraphs(token.notes, width, "warn")
+    rows = paragraphs(token.notes, width, "warn")
     for rung in token.rungs:
         if len(token.rungs) > 1:
-            rows.append(
-                [Span(f"Order {rung.order}" if rung.order else "Below the unigrams", "head")]
-            )
+            rows.append([Span(export.rung_name(rung), "head")])
         for equation in rung.equations:
             rows += _equation(TEXT.steps(equation), width)
         for equation in rung.asides:
             rows += _equation(TEXT.steps(equation), width, "dim")
-        rows += _paragraphs(rung.remarks, width, "dim") + _paragraphs(rung.notes, width, "warn")
+        rows += paragraphs(rung.remarks, width, "dim") + paragraphs(rung.notes, width, "warn")
     legend = [f"{name}: {name.symbol.meaning}" for name in export.legend([token])]
-    mass = _paragraphs([str(token.mass)] if token.mass else [], width, "")
+    mass = paragraphs([str(token.mass)] if token.mass else [], width, "")
     for block in (
         _ladder(token, width),
         mass + _mass_bar(token.mass, width),
-        [line for entry in legend for line in wrap(entry, width, "dim", 2)],
+        paragraphs(legend, width, "dim", 2),
     ):
         rows += [[], *block] if block else []
-    return Content(_title(view), rows, table=lambda: _table(token), subject=token.context)
+    report = Report(_title(view), export.ladder_table(token))
+    return Content(report.title, rows, report=lambda: report, subject=token.context)

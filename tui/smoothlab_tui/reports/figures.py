@@ -2,10 +2,10 @@
 
 import math
 
-from smoothlab.explanation.notation import decimal, from_log10
+from smoothlab.explanation import counted as counted
+from smoothlab.explanation import decimal, from_log10
 
-DATA_DIGITS = 12  # Significant digits for programs: all that sums of logarithms leave exact.
-
+_NGRAMS = {1: "unigram", 2: "bigram", 3: "trigram"}
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
@@ -23,11 +23,6 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else decimal(value)
 
 
-def in_full(value: float) -> str:
-    """For a program to read."""
-    return str(value) if isinstance(value, int) else f"{value:.{DATA_DIGITS}g}"
-
-
 def probability(log10: float, digits: int = 3) -> str:
     """From its logarithm, so that a tiny probability is not shown as 0."""
     return from_log10(log10, digits)
@@ -41,6 +36,24 @@ def percent(share: float) -> str:
     return f"{100 * share:.3g}%"
 
 
-def counted(count: int, noun: str) -> str:
-    """As in `1 sentence` and `1,200 sentences`."""
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+def small(value: float) -> str:
+    """A probability in at most eight cells, nearly always."""
+    if value == 0:
+        return "0"
+    return f"{value:.3f}" if value >= 0.01 else f"{value:.5f}" if value >= 1e-3 else f"{value:.2e}"
+
+
+def chance(log10: float) -> str:
+    """The same from its logarithm, however small."""
+    return small(10**log10) if log10 > -99 else probability(log10, 2 if log10 > -999 else 1)
+
+
+def amount(value: float) -> str:
+    """Bits or a perplexity, in at most seven cells."""
+    if value == math.inf:
+        return "∞"
+    return f"{value:.2f}" if value < 1000 else f"{value:,.0f}" if value < 1e6 else f"{value:.1e}"
+
+
+def ngram_name(order: int) -> str:
+    return _NGRAMS.get(order, f"{order}-gram")

@@ -2,10 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+from weakref import ref
 
 from smoothlab import Model
 from smoothlab_tui.session.model_set import ModelSet
+
+if TYPE_CHECKING:
+    from smoothlab.matching import Matches
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,15 @@ class Tuned(NamedTuple):
     curve: list[tuple[float, float]]
 
 
+@dataclass(frozen=True, eq=False)
+class Matched:
+    """What /match found, and for what. It doesn't keep a replaced model in memory."""
+
+    model: ref[Model]
+    sentence: str
+    matches: "Matches"
+
+
 @dataclass(frozen=True)
 class State:
     model_set: ModelSet
@@ -57,7 +70,7 @@ class State:
     test: str = ""  # A path, or a share of the corpus.
     fitted_on: tuple[str, ...] = ()  # Each file or share that tuning has seen, the last one last.
     tuned: Tuned | None = None
-    match: str = ""
+    match: Matched | None = None
     temperature: float = 1.0
 
     @property

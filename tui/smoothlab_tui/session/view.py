@@ -6,10 +6,8 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar, cast
 
-from smoothlab import Explanation, Model, Score, Settings
-from smoothlab.explanation.sentence import TokenExplanation
-from smoothlab.support.caching import cached_property
-from smoothlab.support.progress import report
+from smoothlab import Explanation, Model, Score, Settings, cached_property, report
+from smoothlab.explanation import TokenExplanation
 from smoothlab_tui.session.completion import Offer, WordCompleter, completions_of
 from smoothlab_tui.session.jobs import Memo, Pending
 from smoothlab_tui.session.model_set import ON_REQUEST, is_ready, is_small
@@ -28,6 +26,10 @@ class Rival(NamedTuple):
     model: Model | None
     score: Score | None
     excuse: str = ""
+
+    @property
+    def normalised(self) -> bool:
+        return self.model is not None and self.model.method.normalised
 
 
 @dataclass(frozen=True)
@@ -153,7 +155,7 @@ class View:
         recased = dict.fromkeys((word.lower(), word.title(), word.upper()))
         if (known := [form for form in recased if form in vocabulary.ids]) or len(word) < 3:
             return known
-        stage = "Looking for spellings" * (len(vocabulary) > _QUICK_SPELLINGS)
+        stage = "Looking for spellings" if len(vocabulary) > _QUICK_SPELLINGS else ""
 
         def search() -> list[int]:
             if stage and self.state.typing and self.memo.in_background:
@@ -167,6 +169,11 @@ class View:
             return []
         return [vocabulary.words[each] for each in ids]
 
-    def later(self, slot: str, key: Hashable, work: Callable[[], Result], stage: str) -> Result:
-        """A pass over the corpus: made once, and in the background unless the corpus is small."""
-        return self.memo.get(slot, key, work, "" if is_small(self.model) else stage)
+    def stage(self, name: str) -> str:
+        """A pass over the corpus has a stage, and so goes to the background, unless it is small."""
+        return "" if is_small(self.model) else name
+
+    def later(self, make: Callable[..., Result], stage: str, *arguments: Hashable) -> Result:
+        """`make(model, *arguments)`, which takes a pass over the corpus, made once."""
+        key = self.model, *arguments
+        return self.memo.get(make, key, lambda: make(*key), self.stage(stage))
