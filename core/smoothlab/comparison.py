@@ -36,7 +36,7 @@ def compare(
 
     Each is tuned first if there is held-out text.
     """
-    model.counts.require_counts()
+    model.require_counts()
     ids = model.reader.stream(test)
     Perplexity.require_words(len(ids))
     for number, (name, method) in enumerate(all_methods().items()):

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 from smoothlab.corpus import Corpus
 from smoothlab.counts.backoff_table import BackoffTable
-from smoothlab.counts.counts import Counts
+from smoothlab.counts.trie import Trie
 from smoothlab.errors import InputError, SettingError
 from smoothlab.files.kinds import MODEL_KINDS
 from smoothlab.files.sources import Source
@@ -59,7 +59,7 @@ def read_corpus(files: Files, tokens: str | None, keep_case: bool | None) -> Cor
         return Corpus(files, tokens=tokens or "words", keep_case=bool(keep_case))
     if kind == "counts":
         return _counts_table(files, tokens, keep_case)
-    if kind == "saved" and (model := _saved(files, tokens, keep_case)).counts.has_counts:
+    if kind == "saved" and (model := _saved(files, tokens, keep_case)).has_counts:
         return model.corpus
     raise InputError(
         f"{files.name} is an ARPA model, which has no text or counts to train on. "
@@ -96,7 +96,7 @@ def _counts_table(files: Files, tokens: str | None, keep_case: bool | None) -> "
 
 
 def _saved(files: Files, tokens: str | None, keep_case: bool | None) -> Model:
-    from smoothlab.formats.saved.contents import read_saved
+    from smoothlab.model.saved_file import read_saved
 
     corpus, settings, table = read_saved(files.documents[0])
     corpus.sources, corpus.name, own = files.paths, files.name, corpus.tokeniser
@@ -127,9 +127,10 @@ def model_of_table(
     unk = "open" if table.log_probability[UNKNOWN] > -math.inf else "none"
     corpus = Corpus.of(name, tokeniser, None)
     corpus.sources = sources
-    corpus.keep(cast(Counts, table.trie), unk)
-    settings = Settings(IMPORTED, table.order, markers=table.trie.markers, unk=unk)
-    return Model(corpus, settings, table)
+    shape = {name: table.trie.arrays[name] for name in ("first_child", "suffix")}
+    trie = Trie(table.trie.vocabulary, table.trie.markers, table.trie.starts, shape)
+    settings = Settings(IMPORTED, table.order, markers=trie.markers, unk=unk)
+    return Model(corpus, settings, BackoffTable(trie, table.order, table.arrays))
 
 
 def _varied(model: Model, changes: Mapping[str, Any]) -> Model:
@@ -143,12 +144,12 @@ def _varied(model: Model, changes: Mapping[str, Any]) -> Model:
         _refuse_imported_method(name, changes)
     asked = own.changed(**changes)
     if model.corpus.text is None:
-        if asked.order > model.counts.order:
+        if asked.order > model.trie.order:
             raise SettingError(
-                f"{name} has n-grams only up to order {model.counts.order}, and no text to count "
-                f"longer ones in. Give --order {model.counts.order} or lower, or open the text."
+                f"{name} has n-grams only up to order {model.trie.order}, and no text to count "
+                f"longer ones in. Give --order {model.trie.order} or lower, or open the text."
             )
-        if model.corpus.counted(asked.order, asked.markers, asked.unk) is None:
+        if model.has_counts and not model.corpus.counted(asked.order, asked.markers, asked.unk):
             raise SettingError(
                 f"{name} was saved with --markers {own.markers} and --unk {own.unk}, and has no "
                 "text to count again. Leave out the option, or open the table that it came from."

@@ -10,7 +10,8 @@ from smoothlab.methods.parameters import Parameter
 from smoothlab.methods.registry import DEFAULT_METHOD
 from smoothlab.model.model import Model
 from smoothlab.model.settings import Settings
-from smoothlab.text.inputs import Sentences
+from smoothlab.model.tuned_on import TunedOn, fingerprint
+from smoothlab.text.inputs import Files, Sentences
 from smoothlab.tuning import HeldOut, fit, repeated_share
 
 HeldOutText = Sentences | float | str  # Sentences, or a share of the corpus: 0.1 or "10%".
@@ -45,7 +46,7 @@ class Tuning:
     def curve(self, parameter: Parameter | None = None) -> list[tuple[float, float]]:
         """Perplexity against one parameter, by default the method's dial, the others as tuned."""
         parameter = parameter or self._trial.method.dial()
-        return self._held_out.curve(self._trial.method, parameter) if parameter else []
+        return self._held_out.curve(self._trial.require_method(), parameter) if parameter else []
 
 
 def tune(model: Model, heldout: HeldOutText) -> Tuning:
@@ -54,13 +55,15 @@ def tune(model: Model, heldout: HeldOutText) -> Tuning:
     A share is held out only while fitting: the tuned model counts the whole corpus.
     """
     trial, notes = model, []
+    model.require_counts()
     if share := share_of(heldout):
         rest, part = model.corpus.split(share)
         trial = Model(rest, model.settings)
         stream = part.within(trial.vocabulary).tokens[1:]
     else:
         stream = model.reader.stream(cast(Sentences, heldout))
-    held_out = HeldOut(trial.method, stream)
+    method = trial.require_method()
+    held_out = HeldOut(method, stream)
     if trial.corpus.text and (repeated := repeated_share(trial.counts.text, stream)) > 0.5:
         if trial is model and repeated > 0.99:
             raise InputError(
@@ -70,10 +73,13 @@ def tune(model: Model, heldout: HeldOutText) -> Tuning:
         notes.append(
             f"{repeated:.0%} of the held-out text is also training text, so the fit is too bold."
         )
-    before = held_out.perplexity(trial.method)
-    fitted = trial.vary(parameters=fit(trial.method, held_out))
+    before, parameters = held_out.perplexity(method), fit(method, held_out)
+    name = str(heldout) if share else heldout.name if isinstance(heldout, Files) else "sentences"
+    sample = () if share else fingerprint(stream, model.vocabulary)
+    tuned_on = TunedOn(name, tuple(parameters or (p.name for p in method.parameters)), sample)
+    fitted = trial.vary(parameters=parameters, tuned_on=tuned_on)
     tuned = fitted if trial is model else Model(model.corpus, fitted.settings)
-    after = held_out.perplexity(fitted.method)
+    after = held_out.perplexity(fitted.require_method())
     return Tuning(tuned, before, after, held_out.tokens, notes, fitted, held_out)
 
 

@@ -11,10 +11,12 @@ from itertools import islice
 import numpy as np
 
 from smoothlab.errors import InputError, SettingError
-from smoothlab.methods.method import MOST_TRACED, Method, Source
+from smoothlab.methods.marks import MOST_TRACED
+from smoothlab.methods.method import Method, Source
 from smoothlab.methods.parameters import Parameter, Table, Value
 from smoothlab.methods.query import Query
 from smoothlab.methods.terms import Term, gradients
+from smoothlab.model.tuned_on import sentence_prints
 from smoothlab.support.arrays import Array, Floats, Ints, offsets
 from smoothlab.support.memory import require_addresses
 from smoothlab.support.progress import report
@@ -31,13 +33,13 @@ _PRIOR = 0.5  # How firmly, in tokens, each value's logarithm is held where it s
 class HeldOut:
     """The held-out tokens that have a training count. Methods differ too much over the others."""
 
-    def __init__(self, method: Method, stream: Ints) -> None:
+    def __init__(self, method: Method, stream: Ints, documents: Ints | None = None) -> None:
         chosen = np.flatnonzero(method.counts.count.take(stream) > 0)
         if not np.any(stream.take(chosen) != END):
             raise InputError(
                 "The held-out text has no word of the training text. Give similar text."
             )
-        self.query = Query(method.counts, method.order, stream, chosen)
+        self.query = Query(method.counts, method.order, stream, chosen, documents=documents)
         self.tokens = len(chosen)
 
     def perplexity(self, method: Method) -> float:
@@ -49,7 +51,8 @@ class HeldOut:
         points: list[tuple[float, float]] = []
         for step in parameter.steps:
             report(f"Trying {parameter.name}", len(points) / len(parameter.steps))
-            points.append((step, self.perplexity(method.dialled(parameter, step))))
+            values = dict.fromkeys(parameter.displaces) | {parameter.name: parameter.parse(step)}
+            points.append((step, self.perplexity(method.with_values(values))))
         return points
 
 
@@ -158,17 +161,7 @@ def _slopes(result: Term) -> Iterator[tuple[Source, Array]]:
 
 def repeated_share(training: Text, stream: Ints) -> float:
     """The share of the held-out tokens that lie in sentences of the training text."""
-    prints, lengths = _sentence_prints(stream)
-    repeated = np.isin(prints, _sentence_prints(training.tokens[1:])[0])
+    prints, lengths = sentence_prints(stream, stream)
+    trained = training.tokens[1:]
+    repeated = np.isin(prints, sentence_prints(trained, trained)[0])
     return float(lengths[repeated].sum() / lengths.sum())
-
-
-def _sentence_prints(stream: Ints) -> tuple[Array, Ints]:
-    """For each sentence, a fingerprint of up to sixteen of its words; and its length."""
-    ends = np.flatnonzero(stream == END)
-    lengths = np.diff(ends, prepend=-1)
-    prints = lengths.astype(np.uint64)
-    for sixteenth in range(16):
-        words = stream.take(ends - lengths + 1 + lengths * sixteenth // 16)
-        prints = (prints + words.astype(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
-    return prints, lengths

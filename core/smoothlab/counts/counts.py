@@ -1,18 +1,19 @@
 """The counts that every method shares."""
 
-from collections import ChainMap
-from collections.abc import Hashable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 
+from smoothlab.counts.soundness import trie_lengths
 from smoothlab.counts.trie import Trie
 from smoothlab.errors import SettingError
-from smoothlab.support.arrays import Array, Arrays, Flags, Ints
-from smoothlab.support.caching import Remembering, cached_property
+from smoothlab.support.arrays import Array, Arrays, Ints
+from smoothlab.support.caching import cached_property
+from smoothlab.support.remembering import remembered
 from smoothlab.support.threads import in_threads
 from smoothlab.text.stream import Text
-from smoothlab.text.vocabulary import END, ROOT, UNKNOWN, Vocabulary
+from smoothlab.text.vocabulary import ROOT, Vocabulary
 
 _DENSE_COUNTS = 4096
 
@@ -60,8 +61,8 @@ class Frequencies(NamedTuple):
         return int(self.r @ self.n)
 
 
-class Counts(Trie, Remembering):
-    """A trie with numbers on its nodes. An imported ARPA model has the trie alone.
+class Counts(Trie):
+    """A trie with numbers on its nodes.
 
     - `count[n]`: how often n occurs;
     - `continuation[n]`, below the top order: how many different words occur just before n, or its
@@ -79,37 +80,41 @@ class Counts(Trie, Remembering):
         partial: bool = False,
     ) -> None:
         """In a `partial` table, c(h) may be more than the counts of h's listed successors."""
-        Trie.__init__(self, vocabulary, markers, starts, arrays)
-        Remembering.__init__(self)  # Passes over the corpus, which every model shares.
+        super().__init__(vocabulary, markers, starts, arrays)
         self.source = source
         self.partial = partial
-        self.has_counts = "count" in arrays
-        # Further counts that a method has built, by name. They are saved with the model.
-        self.extras: ChainMap[str, Array] = ChainMap({}, arrays)  # type: ignore[arg-type]
-        self.row_memo: dict[Hashable, dict[int, Any]] = {}
+        self.extras: dict[str, Array] = {}  # Methods' own arrays, once built or checked.
+        self.known_frequencies: dict[tuple[int, bool], Frequencies] = {}
 
-    def require_counts(self) -> None:
-        if not self.has_counts:
-            raise SettingError(
-                "This needs counts, and an ARPA model has only probabilities. "
-                "Open the text, a counts file or a .smoothlab model made from one."
-            )
+    @staticmethod
+    def packed_names(prefix: str) -> list[str]:
+        parts = ("starts", "first_child", "suffix", "count", "continuation", "total")
+        return [f"{prefix}.{part}" for part in parts]
 
-    def _numbers(self, name: str) -> Array:
-        self.require_counts()
-        return self.arrays[name]
+    def packed(self, prefix: str) -> dict[str, Array]:
+        """These counts as a method's own arrays."""
+        held = {"total": self.total, **self.arrays}
+        arrays = {
+            f"{prefix}.{name}": held[name][:n] for name, n in trie_lengths(self.starts).items()
+        }
+        return arrays | {f"{prefix}.starts": np.array(self.starts, np.int64)}
+
+    @classmethod
+    def unpacked(cls, prefix: str, arrays: Arrays, vocabulary: Vocabulary, markers: str) -> Self:
+        own = {name.rpartition(".")[2]: arrays[name] for name in cls.packed_names(prefix)}
+        return cls(vocabulary, markers, own.pop("starts").tolist(), own)
 
     @cached_property
     def count(self) -> Ints:
-        return self._numbers("count")
+        return self.arrays["count"]
 
     @cached_property
     def continuation(self) -> Ints:
-        return self._numbers("continuation")
+        return self.arrays["continuation"]
 
     @cached_property
     def total(self) -> Ints:
-        return self._numbers("total" if "total" in self.arrays else "count")
+        return self.arrays["total" if "total" in self.arrays else "count"]
 
     @property
     def tokens(self) -> int:
@@ -124,40 +129,21 @@ class Counts(Trie, Remembering):
         return self.source.within(self.vocabulary)
 
     def frequencies(self, order: int, continuation: bool = False) -> Frequencies:
-        return self.remember(
-            ("frequencies", order, continuation),
-            lambda: Frequencies.of(
-                (self.continuation if continuation else self.count)[self.span(order)]
-            ),
-        )
+        if (key := (order, continuation)) not in self.known_frequencies:
+            counts = self.continuation if continuation else self.count
+            self.known_frequencies[key] = Frequencies.of(counts[self.span(order)])
+        return self.known_frequencies[key]
 
+    @remembered
     def history_totals(self, order: int) -> Frequencies:
         """How many of the histories that have a successor at this order have each c(h)."""
+        span = self.history_span(order)
+        widths = np.diff(self.first_child[span.start : span.stop + 1])
+        return Frequencies.of(self.total[span] * (widths > 0))
 
-        def compute() -> Frequencies:
-            span = self.history_span(order)
-            widths = np.diff(self.first_child[span.start : span.stop + 1])
-            return Frequencies.of(self.total[span] * (widths > 0))
-
-        return self.remember(("history totals", order), compute)
-
-    def outcomes(self, closed: bool) -> Flags:
-        """Which ids can be predicted."""
-
-        def compute() -> Flags:
-            possible = np.arange(len(self.vocabulary)) >= END
-            possible[END] = self.has_end
-            possible[UNKNOWN] = not closed or (self.has_counts and self.count[UNKNOWN] > 0)
-            return possible
-
-        return self.remember(("outcomes", closed), compute)
-
-    def word_classes(self, continuation: bool = False) -> tuple[Ints, Ints]:
-        """Words grouped by their count: one word of each class, and each id's class."""
-
-        def compute() -> tuple[Ints, Ints]:
-            counts = (self.continuation if continuation else self.count)[: len(self.vocabulary)]
-            _, examples, classes = np.unique(counts, return_index=True, return_inverse=True)
-            return examples, classes
-
-        return self.remember(("word classes", continuation), compute)
+    @remembered
+    def words_by_count(self, continuation: bool) -> tuple[Ints, Ints]:
+        """One word with each count, and the place among those of each id's count."""
+        counts = (self.continuation if continuation else self.count)[: len(self.vocabulary)]
+        _, examples, places = np.unique(counts, return_index=True, return_inverse=True)
+        return examples, places

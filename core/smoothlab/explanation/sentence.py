@@ -2,16 +2,19 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from fractions import Fraction
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from smoothlab.counts.counts import Counts
 from smoothlab.explanation.notation import decimal
 from smoothlab.explanation.records import Ladder, Number, Rung
-from smoothlab.methods.grams import Rows, Tallies
-from smoothlab.methods.method import Basis, Method
+from smoothlab.methods.basis import Basis
+from smoothlab.methods.formula import Formula
+from smoothlab.methods.grams import Successors, Tallies
+from smoothlab.methods.method import Method
 from smoothlab.methods.query import Query
-from smoothlab.model.scores import Score
 from smoothlab.support.arrays import Floats
 from smoothlab.support.caching import cached_property
 from smoothlab.text.vocabulary import END, START, UNKNOWN
@@ -56,7 +59,7 @@ class TokenExplanation:
 
 def vocabulary_contents(basis: Basis) -> str:
     """What V counts, as in `V = 9: 7 word types + </s> + <unk>`."""
-    vocabulary = basis.counts.vocabulary
+    vocabulary = basis.trie.vocabulary
     parts = [f"{vocabulary.types:,} word type{'s' * (vocabulary.types != 1)}"]
     parts += [vocabulary.words[marker] for marker in (END, UNKNOWN) if basis.outcomes[marker]]
     if basis.size == basis.outcome_count:
@@ -64,19 +67,43 @@ def vocabulary_contents(basis: Basis) -> str:
     return f"V = {basis.size:,}, as given; {' + '.join(parts)} make {basis.outcome_count:,}"
 
 
+class ScoredToken(Protocol):
+    @property
+    def token(self) -> str: ...
+    @property
+    def log10_probability(self) -> float: ...
+    @property
+    def unknown(self) -> bool: ...
+
+
+class Scored(Protocol):
+    """What is read here of a model's `Score`."""
+
+    text: str
+    log10_probability: float
+
+    @property
+    def tokens(self) -> Sequence[ScoredToken]: ...
+    @property
+    def probability(self) -> float: ...
+    @property
+    def fraction(self) -> Fraction | None: ...
+    @property
+    def bits(self) -> float: ...
+    @property
+    def perplexity(self) -> float: ...
+    @property
+    def length(self) -> int: ...
+
+
 class Explanation(Sequence[TokenExplanation]):
     """A `TokenExplanation` for each of `score.tokens`, worked out when it is asked for."""
 
     def __init__(
-        self, method: Method, query: Query, score: Score, row: Callable[[Query], Floats]
+        self, method: Formula, query: Query, score: Scored, row: Callable[[Query], Floats]
     ) -> None:
         self.method, self.score = method, score
         self._query, self._row = query, row
-
-    def __str__(self) -> str:
-        from smoothlab.explanation.export import write
-
-        return write(self)
 
     def __repr__(self) -> str:
         return f"<Explanation of {self.score.text!r}: print it, or index it by token>"
@@ -100,13 +127,13 @@ class Explanation(Sequence[TokenExplanation]):
 
     @cached_property
     def contexts(self) -> list[Context]:
-        query, counts = self._query, self.method.counts
+        query, counts = self._query, self.method.basis.trie
         ids = query.words.tolist()
         known = counts.vocabulary.words
         words = [known[id] or token.token for id, token in zip(ids, self.score.tokens, strict=True)]
         rows, tokens = query.reached.sum(axis=0) - 1, np.arange(len(ids))
         numbers: list[list[int]] | list[list[None]] = [[None] * len(ids)] * 2
-        if counts.has_counts:
+        if isinstance(counts, Counts):
             numbers = [
                 counts.count.take(query.nodes[rows, tokens]).tolist(),
                 counts.total.take(query.histories[rows, tokens]).tolist(),
@@ -127,16 +154,19 @@ class Explanation(Sequence[TokenExplanation]):
 
     def _mass(self, one: Query, context: Context) -> Mass | None:
         """For the longest part of the history that was seen. A partial table can't tell."""
-        counts = self.method.counts
-        if counts.partial or not (self.method.normalised and counts.has_counts):
+        method = self.method
+        if not isinstance(method, Method) or method.counts.partial or not method.normalised:
             return None
+        counts = method.counts
         histories = one.histories[:, 0].tolist()
         length = max(
             (n for n, history in enumerate(histories) if counts.total[history]), default=-1
         )
-        if length < 0 or (length < len(context.history) and not self.method.shortens_history):
+        if length < 0 or (length < len(context.history) and not method.shortens_history):
             return None
-        rows = Rows(Tallies(counts, length + 1), slice(histories[length], histories[length] + 1))
+        rows = Successors(
+            Tallies(counts, length + 1), slice(histories[length], histories[length] + 1)
+        )
         seen = rows.words[rows.kept]
         moved = round(max(0.0, 1 - float(self._row(one).take(seen).sum())), 12)
         return Mass(context.history[len(context.history) - length :], len(seen), moved)

@@ -47,13 +47,7 @@ class Grid(NamedTuple):
 
 
 def overview(model: Model) -> Overview:
-    counts, text = model.counts, model.corpus.text
-    orders = [
-        OrderSummary(order, counts.frequencies(order).types, counts.frequencies(order).at(1))
-        if counts.has_counts
-        else OrderSummary(order, int(model.table.listed(counts.span(order)).sum()), None)
-        for order in range(1, model.order + 1)
-    ]
+    text, orders = model.corpus.text, [_summary(model, n) for n in range(1, model.order + 1)]
     if text is None:
         return Overview(None, None, model.vocabulary.types, orders, [])
     hidden: list[str] = []
@@ -64,6 +58,13 @@ def overview(model: Model) -> Overview:
     return Overview(text.sentences, text.words, text.vocabulary.types, orders, hidden)
 
 
+def _summary(model: Model, order: int) -> OrderSummary:
+    if not model.has_counts:
+        return OrderSummary(order, int(model.table.listed(model.trie.span(order)).sum()), None)
+    found = model.counts.frequencies(order)
+    return OrderSummary(order, found.types, found.at(1))
+
+
 def vocabulary_contents(model: Model) -> str:
     """What V counts, as in `V = 9: 7 word types + </s> + <unk>`."""
     return sentence.vocabulary_contents(model.method.basis)
@@ -71,7 +72,7 @@ def vocabulary_contents(model: Model) -> str:
 
 def commonest(model: Model, order: int, top: int | None = 20, containing: str = "") -> list[Ngram]:
     """The commonest n-grams of one order, or those of them in which a phrase occurs."""
-    counts = model.counts
+    counts = model.require_counts()
     if not 1 <= order <= model.order:
         raise SettingError(
             f"The model has orders 1 to {model.order}, not {order}. Raise its order."
@@ -110,7 +111,7 @@ def _containing(model: Model, order: int, phrase: list[int]) -> Ints:
 
 def grid(model: Model, text: str, most: int = 30) -> Grid:
     """At order 2 it is the word-by-word table of the textbooks. Takes the first `most` tokens."""
-    counts, contexts = model.counts, model.explain(text).contexts[:most]
+    counts, contexts = model.require_counts(), model.explain(text).contexts[:most]
     rows = {context.ids[:-1]: context for context in contexts}
     columns = {context.ids[-1]: context.word for context in contexts}
     ngrams = [(*history, word) for history in rows for word in columns]
@@ -124,6 +125,6 @@ def grid(model: Model, text: str, most: int = 30) -> Grid:
 
 def rank_frequencies(model: Model) -> tuple[Ints, Ints]:
     """Zipf's plot: the last rank at which each word count occurs, and that count."""
-    counts = model.counts.count[FIRST_WORD : len(model.vocabulary)]
+    counts = model.require_counts().count[FIRST_WORD : len(model.vocabulary)]
     frequencies, how_many = np.unique(counts[counts > 0], return_counts=True)
     return np.cumsum(how_many[::-1]), frequencies[::-1]

@@ -60,7 +60,7 @@ class Calculation:
         name = model.settings.method
         self._k = model.method.values["k"] if name == "add-k" else _ADDED.get(name)
         self._logs: dict[Changes, list[float] | None] = {}
-        self.changes = self._of_size() if model.counts.has_counts and name != "mle" else []
+        self.changes = self._of_size() if model.has_counts and name != "mle" else []
         if self._k is not None:
             self.changes += self._of_denominators() + self._of_smoothing()
 

@@ -63,14 +63,14 @@ class Setups:
         self.changes = self._without_counting() + self._with_counting()
 
     def _without_counting(self) -> list[Change]:
-        model, counts = self._model, self._model.counts
-        highest = 3 if self._why_fixed() == "" else min(3, counts.order)
+        model = self._model
+        highest = 3 if self._why_fixed() == "" else min(3, model.trie.order)
         changes = [
             Change("order", order, f"The order is {order}, not {model.order} (--order {order}).", 0)
             for order in range(1, highest + 1)
             if order != model.order
         ]
-        if counts.has_counts:
+        if model.has_counts:
             changes += [
                 Change("method", name, f"{text} (--method {name}).", 0)
                 for name, text in _METHODS.items()
@@ -79,17 +79,17 @@ class Setups:
         return changes
 
     def _why_fixed(self) -> str:
-        counts = self._model.counts
-        if not counts.has_counts:
+        if not self._model.has_counts:
             return "an ARPA model has neither counts nor text"
         if self._model.corpus.text is None:
             return "a counts table has no text to count again"
-        return "the corpus is too large to count again" * (counts.tokens > MOST_RECOUNTED)
+        too_large = self._model.counts.tokens > MOST_RECOUNTED
+        return "the corpus is too large to count again" if too_large else ""
 
     def _with_counting(self) -> list[Change]:
         settings = self._model.settings
         if why := self._why_fixed():
-            also = "" if self._model.counts.has_counts else "methods, V, slips in counts, "
+            also = "" if self._model.has_counts else "methods, V, slips in counts, "
             self.left_out.append(f"other {also}markers, letter case and punctuation: {why}")
             return []
         changes = [

@@ -1,1 +1,1 @@
-"""The smoothing methods: a file per family, found by the registry."""
+"""What a method is written with. The methods themselves are in `catalogue`."""

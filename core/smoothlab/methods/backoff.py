@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from smoothlab.methods.grams import Grams, Rows, Unseen
-from smoothlab.methods.method import UNSEEN_HISTORY, Method, level
+from smoothlab.methods.grams import Grams, Successors, Unseen
+from smoothlab.methods.marks import UNSEEN_HISTORY, level
+from smoothlab.methods.method import Method
 from smoothlab.methods.query import Query
 from smoothlab.methods.terms import Symbol, Term, choose
 from smoothlab.support.arrays import Floats, Ints
@@ -14,7 +15,7 @@ WEIGHT = Symbol("λ({h})", "the history's weight on the order below", "weight", 
 
 
 class Backoff(Method):
-    """A subclass gives two things: an n-gram's `own` mass, and its history's `weight`."""
+    """A subclass gives an n-gram's `own` mass (0 if it is unseen) and its history's `weight`."""
 
     can_prune = True
     has_table = True
@@ -38,7 +39,7 @@ class Backoff(Method):
         return choose(g.seen, self.combine(g, own, weight, lower), lower, UNSEEN_HISTORY)
 
     def uniform(self, exact: bool) -> Term:
-        return level(None, (1 / self.size(exact)).playing("own"))
+        return level(0, (1 / self.size(exact)).playing("own"))
 
     def formula(self, query: Query) -> Term:
         probability = self.uniform(query.exact)
@@ -49,7 +50,7 @@ class Backoff(Method):
             )
         return probability
 
-    def whole_rows(self, rows: Rows, lower: Floats) -> tuple[Floats, Floats]:
+    def whole_rows(self, rows: Successors, lower: Floats) -> tuple[Floats, Floats]:
         """The probability of each of the rows' n-grams, and each history's weight."""
         rows.lower = lower
         heads = Unseen(rows)
@@ -59,11 +60,13 @@ class Backoff(Method):
 
     @cached_property
     def unigrams(self) -> Floats:
-        """Words with one count have one probability, so each count is worked out once."""
         tallies = self.tallies(1)
-        examples, classes = self.counts.word_classes(tallies.continuation)
+        if self.by_counts_alone:
+            examples, places = self.counts.words_by_count(tallies.continuation)
+        else:
+            examples = places = np.arange(len(self.counts.vocabulary))
         g = Grams(tallies, examples, np.full(len(examples), ROOT), words=examples)
-        row: Floats = self.step(g, self.uniform(exact=False)).value.take(classes)
+        row: Floats = self.step(g, self.uniform(exact=False)).value.take(places)
         row[:FIRST_WORD] *= self.basis.outcomes[:FIRST_WORD]
         return row
 
@@ -79,7 +82,7 @@ class Backoff(Method):
         for order, history in enumerate(query.histories[1:, 0].tolist(), start=2):
             if not history:
                 break
-            rows = Rows(self.tallies(order), slice(history, history + 1))
+            rows = Successors(self.tallies(order), slice(history, history + 1))
             below = np.subtract(self.counts.suffix[rows.nodes], first, dtype=np.intp)
             seen, weights = self.whole_rows(rows, seen.take(below))
             levels.append((levels[-1][0].take(below) if levels else below, seen))

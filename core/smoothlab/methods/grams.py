@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from types import MethodType
+from typing import Any, ClassVar, cast
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from smoothlab.counts.counts import Counts, Frequencies
 from smoothlab.methods.terms import NOTHING, Symbol, Term, quantity
 from smoothlab.support.arrays import Array, Flags, Floats, Ints, ranges
 from smoothlab.support.caching import cached_property
+from smoothlab.support.remembering import remembered
 from smoothlab.text.vocabulary import ABSENT
 
 COUNT = Symbol("c({hw})", "how often the n-gram occurs", "count")
@@ -85,8 +87,7 @@ class Grams:
         self.histories = histories
         self.exact = exact
         self.lower: Floats | None = None  # P(w | h'), where the caller already has it.
-        self._rows: dict[tuple[int, ...], Rows] = {}
-        self._terms: dict[Hashable, Any] = {}
+        self._rows: dict[tuple[int, ...], Successors] = {}
         if words is not None:
             self.words = words
 
@@ -114,7 +115,7 @@ class Grams:
     @cached_property
     def totals(self) -> Array:
         stored = self.tallies.total
-        return self.row_sum("total", _r) if stored is None else stored.take(self.histories)
+        return self.row_sum(_r) if stored is None else stored.take(self.histories)
 
     @cached_property
     def seen(self) -> Flags:
@@ -131,7 +132,7 @@ class Grams:
 
     @cached_property
     def types(self) -> Term:
-        return self.quantity(TYPES, self.row_sum("types", lambda row: row.r > 0))
+        return self.quantity(TYPES, self.row_sum(_occurs))
 
     @cached_property
     def kept_types(self) -> Term:
@@ -142,43 +143,39 @@ class Grams:
         """The part of the total that no kept n-gram accounts for."""
         if not (self.tallies.threshold or self.tallies.counts.partial):
             return NOTHING
-        kept = self.row_sum("kept", lambda row: row.r * row.kept)
+        kept = self.row_sum(_kept_r)
         return self.quantity(DROPPED, self.totals - kept)
 
+    @remembered
     def count_class(self, classes: int) -> Ints | int:
         """0 for a count of 1 or less, 1 for 2, and so on; the last class takes the rest."""
         if classes == 1:
             return 0
-        if classes not in self._terms:
-            self._terms[classes] = np.maximum(np.minimum(self.r, classes), 1).astype(np.intp) - 1
-        found: Ints = self._terms[classes]
+        found: Ints = np.maximum(np.minimum(self.r, classes), 1).astype(np.intp) - 1
         return found
 
     def successors(self, r: int, or_more: bool = False) -> Term:
         """How many kept successors of each history have a count of r."""
-        key = ("successors", r, or_more)
-        if key not in self._terms:
-            name = f"N{r}{'+' * or_more}"
-            meaning = f"how many words follow the history with a count of {r}{' or more' * or_more}"
-            symbol = Symbol(f"{name}({{h}})", meaning, bare=name)
-            found = self.row_sum(
-                key, lambda row: row.kept & (row.r >= r if or_more else row.r == r)
-            )
-            self._terms[key] = self.quantity(TYPES if (r, or_more) == (1, True) else symbol, found)
-        term: Term = self._terms[key]
-        return term
+        return self._successors(r, or_more)
 
-    def row_sum(self, key: Hashable, each: Callable[["Grams"], Array]) -> Array:
-        """For each n-gram, `each` summed over all the listed successors of its history.
+    @remembered
+    def _successors(self, r: int, or_more: bool) -> Term:
+        name, count = (f"N{r}+", f"{r} or more") if or_more else (f"N{r}", r)
+        meaning = f"how many words follow the history with a count of {count}"
+        symbol = TYPES if name == "N1+" else Symbol(f"{name}({{h}})", meaning, bare=name)
+        return self.quantity(symbol, self.row_sum(_kept_with_count, r, or_more))
 
-        `key` names the sum, with every parameter that it depends on. A row can be as long as the
-        vocabulary, so the sums of a few histories are remembered from one keystroke to the next.
+    def row_sum(self, each: Callable[..., Array], *arguments: Hashable) -> Array:
+        """For each n-gram, `each(row, *arguments)` summed over the successors of its history.
+
+        A row can be as long as the vocabulary, so the sums of a few histories are remembered from
+        one keystroke to the next. `each` is a plain function, or one of a method's own.
         """
         histories, spread = self._distinct
         if spread is not None and len(histories) > _FEW:
-            return self._all_rows.sum(key, each).take(spread)
-        memos = self.tallies.counts.row_memo
-        memo = memos.get(name := (self.tallies, key, self.exact))
+            return self._all_rows.sum(each, *arguments).take(spread)
+        memos = _known_sums(self.tallies.counts)
+        memo = memos.get(name := (self.tallies, _key(each, arguments), self.exact))
         if memo is None or len(memo) > _MEMO_ROWS:
             if len(memos) > _MEMO_KEYS:
                 memos.clear()
@@ -186,8 +183,10 @@ class Grams:
         listed = histories.tolist()
         if missing := tuple({history for history in listed if history not in memo}):
             if missing not in self._rows:
-                self._rows[missing] = Rows(self.tallies, np.array(missing), self.exact)
-            memo.update(zip(missing, self._rows[missing].sum(key, each).tolist(), strict=True))
+                self._rows[missing] = Successors(self.tallies, np.array(missing), self.exact)
+            memo.update(
+                zip(missing, self._rows[missing].sum(each, *arguments).tolist(), strict=True)
+            )
         sums = np.array([memo[history] for history in listed])
         return sums if spread is None else sums.take(spread)
 
@@ -202,15 +201,39 @@ class Grams:
         return np.unique(self.histories, return_inverse=True)
 
     @cached_property
-    def _all_rows(self) -> "Rows":
-        return Rows(self.tallies, self._distinct[0], self.exact)
+    def _all_rows(self) -> "Successors":
+        return Successors(self.tallies, self._distinct[0], self.exact)
 
 
 def _r(row: Grams) -> Ints:
     return row.r
 
 
-class Rows(Grams):
+def _occurs(row: Grams) -> Flags:
+    return row.r > 0
+
+
+def _kept_r(row: Grams) -> Ints:
+    return row.r * row.kept
+
+
+def _kept_with_count(row: Grams, r: int, or_more: bool) -> Array:
+    return row.kept & (row.r >= r if or_more else row.r == r)
+
+
+def _key(each: Callable[..., Array], arguments: tuple[Hashable, ...]) -> Hashable:
+    """A method stands for its settings, so that it isn't kept alive and an equal one gains."""
+    if isinstance(each, MethodType):
+        return each.__func__, cast(Any, each.__self__).identity, arguments
+    return each, arguments
+
+
+@remembered
+def _known_sums(counts: Counts) -> dict[Hashable, dict[int, Any]]:
+    return {}
+
+
+class Successors(Grams):
     """All of the listed successors of some histories."""
 
     def __init__(self, tallies: Tallies, heads: Ints | slice, exact: bool = False) -> None:
@@ -230,10 +253,10 @@ class Rows(Grams):
         self._sums: dict[Hashable, Array] = {}
         super().__init__(tallies, nodes, heads.take(self.row_of), exact)
 
-    def sum(self, key: Hashable, each: Callable[[Grams], Array]) -> Array:
+    def sum(self, each: Callable[..., Array], *arguments: Hashable) -> Array:
         """One sum for each history."""
-        if key not in self._sums:
-            values = each(self)
+        if (key := _key(each, arguments)) not in self._sums:
+            values = each(self, *arguments)
             sums: Array
             if values.dtype == object:
                 sums = np.zeros(len(self.heads), object)
@@ -243,16 +266,16 @@ class Rows(Grams):
             self._sums[key] = sums
         return self._sums[key]
 
-    def row_sum(self, key: Hashable, each: Callable[[Grams], Array]) -> Array:
-        return self.sum(key, each).take(self.row_of)
+    def row_sum(self, each: Callable[..., Array], *arguments: Hashable) -> Array:
+        return self.sum(each, *arguments).take(self.row_of)
 
 
 class Unseen(Grams):
     """For each history of some rows, a word that was never seen after it."""
 
-    def __init__(self, rows: Rows) -> None:
+    def __init__(self, rows: Successors) -> None:
         super().__init__(rows.tallies, np.zeros_like(rows.heads), rows.heads, rows.exact)
         self._of = rows
 
-    def row_sum(self, key: Hashable, each: Callable[[Grams], Array]) -> Array:
-        return self._of.sum(key, each)
+    def row_sum(self, each: Callable[..., Array], *arguments: Hashable) -> Array:
+        return self._of.sum(each, *arguments)

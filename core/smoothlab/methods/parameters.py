@@ -1,10 +1,10 @@
 """A method's parameters, as data: for parsing, help, the screen's dial and the tuner."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, ClassVar
 
 from smoothlab.errors import SettingError, one_of
 
@@ -26,6 +26,7 @@ class Parameter:
     table: bool = False
     alias: str = ""
     displaces: tuple[str, ...] = ()  # Parameters that the dial resets when it turns this one.
+    bulky: bool = False  # A table that only tuning sets, too large to show or to save as text.
 
     @property
     def bounds(self) -> tuple[float, float]:
@@ -74,6 +75,52 @@ class Parameter:
         """The next stop of the dial, up (1) or down (-1)."""
         beyond = [step for step in self.steps if (step - current) * direction > 1e-12]
         return beyond[0 if direction > 0 else -1] if beyond else current
+
+
+class Parameterised:
+    """What has parameters: the class says which, and an instance has their values."""
+
+    name: str = ""
+    parameters: ClassVar[tuple[Parameter, ...]] = ()
+
+    def __init__(self, order: int, given: Mapping[str, Value]) -> None:
+        """`given` has been through `parse`."""
+        self.order, self.given = order, dict(given)
+        self.values: dict[str, Any] = {p.name: p.default for p in self.parameters} | self.given
+
+    @classmethod
+    def parameter(cls, name: str) -> Parameter:
+        if not cls.parameters:
+            raise SettingError(f"{cls.name} has no parameters. Leave out {name!r}.")
+        by_name = {p.name: p for p in cls.parameters}
+        aliases = {p.alias: p for p in cls.parameters if p.alias}
+        return aliases.get(name) or by_name[one_of(f"parameter of {cls.name}", name, by_name)]
+
+    @classmethod
+    def parse(cls, given: Mapping[str, Any]) -> dict[str, Value]:
+        named = ((cls.parameter(name), value) for name, value in given.items() if value is not None)
+        return {parameter.name: parameter.parse(value) for parameter, value in named}
+
+    @classmethod
+    def dial(cls) -> Parameter | None:
+        """The parameter that one key turns."""
+        return next((parameter for parameter in cls.parameters if parameter.steps), None)
+
+    def setting(self, name: str) -> float:
+        """One number for a parameter: a table's first at the top order."""
+        if self.parameter(name).table:
+            return self.row(name, self.levels)[0]
+        return float(self.values[name])
+
+    @property
+    def levels(self) -> int:
+        """How many rows a parameter's table can have."""
+        return self.order
+
+    def row(self, name: str, order: int) -> tuple[float, ...]:
+        """A table's row for this order."""
+        table: Table = self.values[name]
+        return table[min(order, len(table)) - 1]
 
 
 def _is_list(given: Any) -> bool:

@@ -1,40 +1,76 @@
 """Some tokens, looked up once for every method."""
 
+from typing import Self, cast
+
 import numpy as np
 
 from smoothlab.counts.counts import Counts
+from smoothlab.counts.trie import Trie
 from smoothlab.methods.grams import Grams, Tallies
 from smoothlab.support.arrays import Flags, Ints
-from smoothlab.support.caching import Remembering, cached_property
-from smoothlab.text.vocabulary import ABSENT, END, ROOT
+from smoothlab.support.caching import cached_property
+from smoothlab.support.remembering import remembered
+from smoothlab.text.vocabulary import END, ROOT
 
 
-class Query(Remembering):
-    """The chosen tokens of a stream of sentences, each with the history that it has there."""
+class Query:
+    """How likely is each of `words`, in its place `at` in a `stream` of sentences?
+
+    In a stream of fragments, which have no <s>, each opens with ROOT. `documents` has the places
+    where another document starts, in order.
+    """
 
     def __init__(
         self,
-        counts: Counts,
+        trie: Trie,
         order: int,
         stream: Ints,
         chosen: Ints | slice = slice(None),
         exact: bool = False,
+        documents: Ints | None = None,
     ) -> None:
-        self.counts, self.order, self.stream, self.exact = counts, order, stream, exact
+        self.trie, self.order, self.stream, self.exact = trie, order, stream, exact
         self.at = np.arange(len(stream))[chosen]
         self.words = stream[chosen]
+        self.documents = documents
         self._chosen = chosen
         self._whole: Query | None = None
-        super().__init__()  # Statistics that several methods, or each step of a tuning, ask for.
+
+    @property
+    def whole(self) -> "Query":
+        """The query that this is part of: the one to remember a pass over the stream with."""
+        return self._whole or self
 
     def part(self, chosen: Ints | slice, exact: bool = False) -> "Query":
-        part = Query(self.counts, self.order, self.stream, self.at[chosen], exact)
-        part._whole = self._whole or self
+        part = type(self)(
+            self.trie, self.order, self.stream, self.at[chosen], exact, self.documents
+        )
+        part.words, part._whole = self.words[chosen], self.whole
         return part
+
+    def every_word(self) -> "Query":
+        """Each id of the vocabulary in the place of this query's one token."""
+        words = np.arange(len(self.trie.vocabulary), dtype=np.int32)
+        at = self.at.repeat(len(words))
+        row = _Alternatives(self.trie, self.order, self.stream, at, documents=self.documents)
+        row.words, row._whole = words, self.whole
+        return row
+
+    def translated(self, trie: Trie, order: int, ids: Ints) -> Self:
+        """The same tokens in another trie, as `ids[word]`. Reserved ids must stay as they are."""
+        other = type(self)(trie, order, ids.take(self.stream), self.at, self.exact, self.documents)
+        other.words = ids.take(self.words)
+        return other
+
+    @cached_property
+    def document_start(self) -> Ints:
+        """The place in the stream where each token's document starts."""
+        starts = np.zeros(1, np.intp) if self.documents is None else np.append(0, self.documents)
+        return starts.take(starts.searchsorted(self.at, side="right") - 1)
 
     @cached_property
     def _found(self) -> Ints:
-        return self._whole._found if self._whole else self.counts.find(self.stream, self.order)
+        return self._whole._found if self._whole else self.trie.find(self.stream, self.order)
 
     @cached_property
     def nodes(self) -> Ints:
@@ -44,9 +80,17 @@ class Query(Remembering):
     @cached_property
     def place(self) -> Ints:
         """How many words of its sentence come before each token."""
-        starts = np.arange(len(self.stream))
-        starts[1:] *= self.stream[:-1] == END
+        starts, before = np.arange(len(self.stream)), self.stream[:-1]
+        starts[1:] *= (before == END) | (before == ROOT)
         return self.at - np.maximum.accumulate(starts).take(self.at)
+
+    @cached_property
+    def reached(self) -> Flags:
+        """Row k - 1 says whether each token has the k - 1 tokens before it that a k-gram needs."""
+        has_start: Flags | bool = self.trie.has_start
+        if has_start and self.stream[:1].tolist() == [ROOT]:
+            has_start = self.stream.take(self.at - self.place - 1, mode="clip") != ROOT
+        return np.arange(self.order)[:, np.newaxis] <= self.place + has_start
 
     @cached_property
     def histories(self) -> Ints:
@@ -54,19 +98,32 @@ class Query(Remembering):
         histories = np.empty((self.order, len(self.at)), np.int32)
         histories[0] = ROOT
         histories[1:] = self._found[:-1].take(self.at - 1, axis=1)
-        first = self.place == 0
-        histories[1:2, first] = self.counts.opening
-        histories[2:, first] = ABSENT
+        histories[1:2, self.place == 0] = self.trie.opening
+        histories *= self.reached
         return histories
 
-    @cached_property
-    def reached(self) -> Flags:
-        """Row k - 1 says whether each token has the k - 1 tokens before it that a k-gram needs."""
-        return np.arange(self.order)[:, np.newaxis] <= self.place + self.counts.has_start
-
+    @remembered
     def grams(self, tallies: Tallies) -> Grams:
         row = tallies.order - 1
-        return self.remember(
-            tallies,
-            lambda: Grams(tallies, self.nodes[row], self.histories[row], self.exact, self.words),
-        )
+        return Grams(tallies, self.nodes[row], self.histories[row], self.exact, self.words)
+
+    @remembered
+    def longest(self, *thresholds: int) -> Ints:
+        """The order of each token's longest n-gram with a count above its order's, from 2."""
+        counts = cast(Counts, self.trie).count.take(self.nodes[1:])
+        longest: Ints = 1 + (counts > np.array(thresholds).reshape(-1, 1)).sum(axis=0)
+        return longest
+
+
+class _Alternatives(Query):
+    """Many words in one place."""
+
+    @cached_property
+    def nodes(self) -> Ints:
+        trie = self.trie
+        nodes = np.zeros((self.order, len(trie.vocabulary)), np.int32)
+        nodes[0] = np.arange(len(trie.vocabulary))
+        for length, history in enumerate(self.histories[1:, 0].tolist(), start=1):
+            children = np.arange(*trie.first_child[history : history + 2])
+            nodes[length, trie.last_words(children, length + 1)] = children
+        return nodes.take(self.words, axis=1)

@@ -1,10 +1,10 @@
-"""Every method in this folder, by name. It drives the selector, commands, help and tests."""
+"""Every method in the catalogue or beside it, by name. Menus, help and tests follow it."""
 
 import importlib
 import pkgutil
 from functools import cache
 
-import smoothlab.methods
+import smoothlab.methods.catalogue
 from smoothlab.errors import one_of
 from smoothlab.methods.method import Method
 
@@ -15,7 +15,8 @@ DEFAULT_METHOD = "modified-kneser-ney"
 def all_methods() -> dict[str, type[Method]]:
     found = {
         value
-        for module in pkgutil.iter_modules(smoothlab.methods.__path__, "smoothlab.methods.")
+        for folder in (smoothlab.methods.catalogue, smoothlab.methods)
+        for module in pkgutil.iter_modules(folder.__path__, f"{folder.__name__}.")
         for value in vars(importlib.import_module(module.name)).values()
         if isinstance(value, type) and issubclass(value, Method) and hasattr(value, "rank")
     }

@@ -4,15 +4,16 @@ from typing import ClassVar
 
 import numpy as np
 
-from smoothlab.methods.grams import Grams, Rows
-from smoothlab.methods.method import UNSEEN_HISTORY, Method, level
+from smoothlab.methods.grams import Grams, Successors
+from smoothlab.methods.marks import UNSEEN_HISTORY, level
+from smoothlab.methods.method import Method
 from smoothlab.methods.query import Query
 from smoothlab.methods.terms import Term, choose
 from smoothlab.support.arrays import Flags, Floats
 
 
 class SingleOrder(Method):
-    """A subclass gives `conditional`. Unseen words may differ by their own counts, and no more."""
+    """A subclass gives `conditional`."""
 
     shortens_history: ClassVar[bool] = False
 
@@ -22,7 +23,7 @@ class SingleOrder(Method):
 
     def notes(self) -> list[str]:
         partial = "The table is partial: c(h) is as stated, so the listed words may not sum to 1."
-        return super().notes() + [partial] * self.counts.partial
+        return [*super().notes(), partial] if self.counts.partial else super().notes()
 
     def _usable(self, query: Query, g: Grams) -> Flags:
         return g.seen if self.shortens_history else query.reached[g.order - 1]
@@ -43,13 +44,15 @@ class SingleOrder(Method):
         return choose(query.reached[order - 1], level(g, passed_on), lower)
 
     def next_row(self, query: Query) -> Floats:
+        if not self.by_counts_alone:
+            return super().next_row(query)
         levels = (query.grams(self.tallies(order)) for order in range(query.order, 0, -1))
         g = next(g for g in levels if g.order == 1 or self._usable(query, g)[0])
-        examples, classes = self.counts.word_classes()
+        examples, places = self.counts.words_by_count(False)
         unseen = Grams(
             g.tallies, np.zeros_like(examples), g.histories.repeat(len(examples)), words=examples
         )
-        row: Floats = self.conditional(unseen).value.take(classes)
-        seen = Rows(g.tallies, g.histories)
+        row: Floats = self.conditional(unseen).value.take(places)
+        seen = Successors(g.tallies, g.histories)
         row[seen.words] = self.conditional(seen).value
         return row

@@ -6,23 +6,24 @@ numbered by its bits, and the order below it is a weighted mean of the subsets o
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, partial, reduce
+from functools import cache, reduce
 from operator import add
 
 import numpy as np
 
 from smoothlab.counts.counts import Frequencies
 from smoothlab.counts.skips import SkipCounts, count_levels, find_skips, fingerprints, positions_of
+from smoothlab.counts.soundness import SavedArrays
 from smoothlab.errors import SettingError
-from smoothlab.methods.discounts import Discounts
-from smoothlab.methods.grams import COUNT, TOTAL, Grams, Rows, Tallies, Unseen
-from smoothlab.methods.kneser_ney import ModifiedKneserNey
-from smoothlab.methods.method import level
+from smoothlab.methods.catalogue.modified_kneser_ney import ModifiedKneserNey
+from smoothlab.methods.grams import COUNT, TOTAL, Grams, Successors, Tallies, Unseen
+from smoothlab.methods.marks import level
 from smoothlab.methods.parameters import Parameter, Table
 from smoothlab.methods.query import Query
 from smoothlab.methods.terms import Symbol, Term, choose
-from smoothlab.support.arrays import Floats, Ints
+from smoothlab.support.arrays import Array, Floats, Ints
 from smoothlab.support.caching import cached_property
+from smoothlab.support.remembering import remembered
 from smoothlab.text.vocabulary import END
 
 MAX_ORDER = 6
@@ -35,6 +36,7 @@ _ATTESTED = np.array([1, 3, 10, 100])  # The totals at which a context enters th
 _TRUST = (2.0, 5.0, 10.0, 20.0, 50.0)
 
 
+@remembered
 def _mixing_column(left: Grams, dropped: int) -> Ints:
     return dropped * len(_TRUST) + _ATTESTED.searchsorted(left.totals, side="right")
 
@@ -46,19 +48,21 @@ def _default_mixing(subset: int) -> tuple[float, ...]:
     return tuple(weights) or (1.0,)
 
 
+def _names(order: int, subset: int) -> list[str]:
+    return [f"skip{order}.{subset}.{array}" for array in SkipCounts._fields]
+
+
 @dataclass(frozen=True)
 class SkipTallies(Tallies):
     in_trie = False
     subset: int = 0
     model_order: int = 1
 
-    def name(self, array: str) -> str:
-        return f"skip{self.model_order}.{self.subset}.{array}"
-
-    @property
+    @cached_property
     def table(self) -> SkipCounts:
-        arrays = self.counts.extras
-        return SkipCounts(*(arrays[self.name(array)] for array in SkipCounts._fields))
+        return SkipCounts(
+            *map(self.counts.extras.__getitem__, _names(self.model_order, self.subset))
+        )
 
     @property
     def positions(self) -> tuple[int, ...]:
@@ -70,11 +74,11 @@ class SkipTallies(Tallies):
 
     @property
     def first_child(self) -> Ints:
-        return self.counts.extras[self.name("first_child")]
+        return self.table.first_child
 
     @property
     def count(self) -> Ints:
-        return self.counts.extras[self.name("tally")]
+        return self.table.tally
 
     @property
     def total(self) -> None:
@@ -88,11 +92,21 @@ class SkipTallies(Tallies):
         return Frequencies.of(self.count)
 
 
+@remembered
+def _look_up(query: Query, tallies: SkipTallies) -> Grams:
+    padding = tallies.model_order
+    stream = np.concatenate([[END] * padding, query.stream])
+    prints = fingerprints(stream, query.at + padding, tallies.positions)
+    contexts, nodes = find_skips(tallies.table, prints, query.words)
+    reached = query.reached[tallies.subset.bit_length()]
+    return Grams(tallies, nodes * reached, contexts * reached, query.exact, query.words)
+
+
 class SkipGram(ModifiedKneserNey):
     name, title, rank = "skip-gram", "Skip-gram", 130
     summary = "Modified Kneser-Ney over every subset of the history, not only its newest words."
+    on_request = True
     can_prune = False
-    has_table = False
     why_no_table = "ARPA can drop only the oldest word of a history"
     tuned_discounts = 4
     parameters = (
@@ -106,7 +120,6 @@ class SkipGram(ModifiedKneserNey):
     )
 
     def formula(self, query: Query) -> Term:
-        self._count()
         levels: list[Term] = []
         for subset in range(1 << (query.order - 1)):
             g = self._grams(query, subset)
@@ -130,7 +143,7 @@ class SkipGram(ModifiedKneserNey):
         g, weights = self._grams(query, subset), []
         for n, position in enumerate(positions_of(subset)):
             left = self._grams(query, subset ^ 1 << (position - 1))
-            column = query.remember((g.tallies, n), partial(_mixing_column, left, n))
+            column = _mixing_column(left, n)
             symbol = Symbol(f"m{position}", f"the weight of dropping the word {position} back")
             weights.append(self.cell(g, symbol, "mixing", column))
         return weights
@@ -142,7 +155,6 @@ class SkipGram(ModifiedKneserNey):
 
     def next_row(self, query: Query) -> Floats:
         """A level's own mass counts as much as all the paths down to it weigh."""
-        self._count()
         row = np.zeros(len(self.counts.vocabulary))
         top = (1 << (int(query.reached[:, 0].sum()) - 1)) - 1
         reach = np.zeros(top + 1)
@@ -150,7 +162,7 @@ class SkipGram(ModifiedKneserNey):
         for subset in range(top, 0, -1):
             g = self._grams(query, subset)
             if g.histories[0]:
-                rows = Rows(g.tallies, slice(g.histories[0], g.histories[0] + 1))
+                rows = Successors(g.tallies, slice(g.histories[0], g.histories[0] + 1))
                 row[self._levels[subset].table.word[rows.nodes]] += (
                     reach[subset] * self.own(rows).value
                 )
@@ -163,7 +175,7 @@ class SkipGram(ModifiedKneserNey):
 
     @cached_property
     def unigrams(self) -> Floats:
-        rows = Rows(self.tallies(1), slice(1, 2))
+        rows = Successors(self.tallies(1), slice(1, 2))
         row = np.full(
             len(self.counts.vocabulary), self.weight(Unseen(rows)).value[0] / self.basis.size
         )
@@ -180,6 +192,7 @@ class SkipGram(ModifiedKneserNey):
 
     @cached_property
     def _levels(self) -> list[SkipTallies]:
+        self.arrays  # noqa: B018 (the levels read them)
         whole = self.levels - 1
         return [
             SkipTallies(self.counts, subset.bit_count() + 1, subset != whole, 0, subset, self.order)
@@ -187,24 +200,11 @@ class SkipGram(ModifiedKneserNey):
         ]
 
     def _grams(self, query: Query, subset: int) -> Grams:
-        tallies = self._levels[subset]
-
-        def look_up() -> Grams:
-            stream = np.concatenate([[END] * self.order, query.stream])
-            prints = fingerprints(stream, query.at + self.order, tallies.positions)
-            contexts, nodes = find_skips(tallies.table, prints, query.words)
-            reached = query.reached[subset.bit_length()]
-            return Grams(tallies, nodes * reached, contexts * reached, query.exact, query.words)
-
-        return query.remember(tallies, look_up)
+        return _look_up(query, self._levels[subset])
 
     def matched(self, query: Query) -> Ints:
         unbroken = (self._grams(query, (1 << length) - 1) for length in range(1, query.order))
         return sum((g.kept for g in unbroken), np.ones(len(query.at), np.int8))
-
-    def estimate(self, row: int) -> Discounts:
-        self._count()
-        return super().estimate(row)
 
     def fallbacks(self) -> Iterator[tuple[int, str]]:
         if "discounts" not in self.given:
@@ -227,9 +227,9 @@ class SkipGram(ModifiedKneserNey):
                 f"skip-gram goes up to order {MAX_ORDER}: its levels double with each order. "
                 "Choose a lower order."
             )
-        if self.counts.source is None:
+        if self.counts.source is None and not self.has_arrays:
             raise SettingError(
-                "skip-gram needs the training text, and a table has none. Open the text."
+                "skip-gram needs the training text, which this model doesn't hold. Open the text."
             )
         widths = [len(_default_mixing(subset)) for subset in range(self.levels)]
         if "mixing" in self.given and list(map(len, self.values["mixing"])) != widths:
@@ -240,20 +240,22 @@ class SkipGram(ModifiedKneserNey):
 
     @property
     def ready(self) -> bool:
-        return self._counted or self.counts.tokens * self.levels < _QUICK_PATTERNS
+        return self.has_arrays or self.counts.tokens * self.levels < _QUICK_PATTERNS
 
-    @property
-    def _counted(self) -> bool:
-        return self._levels[0].name("tally") in self.counts.extras
+    def array_names(self) -> list[str]:
+        return [name for subset in range(self.levels) for name in _names(self.order, subset)]
 
-    def prepare(self) -> None:
-        self._count()
-        super().prepare()
+    def build_arrays(self) -> dict[str, Array]:
+        return {
+            name: array
+            for subset, table in count_levels(self.counts, self.order)
+            for name, array in zip(_names(self.order, subset), table, strict=True)
+        }
 
-    def _count(self) -> None:
-        if not self._counted:
-            self.counts.extras.update(
-                (self._levels[subset].name(name), array)
-                for subset, table in count_levels(self.counts, self.order)
-                for name, array in table._asdict().items()
-            )
+    def check_arrays(self, saved: SavedArrays) -> None:
+        for subset in range(self.levels):
+            contexts, first_child, word, tally = _names(self.order, subset)
+            rows = len(saved.require(contexts, "uint64")) + 2
+            size = len(saved.require(word, "int32", low=0, high=len(self.counts.vocabulary)))
+            saved.require(first_child, "int32", length=rows, low=0, high=size + 1, rising=True)
+            saved.require(tally, "int32", length=size, low=0)

@@ -6,11 +6,13 @@ import numpy as np
 
 from smoothlab.counts.backoff_table import BackoffTable
 from smoothlab.methods.backoff import Backoff
-from smoothlab.methods.grams import Grams, Rows
-from smoothlab.methods.method import Basis, level
+from smoothlab.methods.basis import Basis
+from smoothlab.methods.formula import Formula
+from smoothlab.methods.grams import Successors
+from smoothlab.methods.marks import level
 from smoothlab.methods.parameters import Value
 from smoothlab.methods.query import Query
-from smoothlab.methods.terms import Symbol, Term, choose
+from smoothlab.methods.terms import Symbol, Term, choose, quantity
 from smoothlab.support.arrays import Floats, Ints, blocks
 from smoothlab.support.caching import cached_property
 from smoothlab.support.memory import require_memory
@@ -31,7 +33,7 @@ def fill_table(method: Backoff) -> BackoffTable:
     backoff[: counts.starts[1]] = 0
 
     def fill(job: tuple[int, slice]) -> None:
-        rows = Rows(method.tallies(job[0]), job[1])
+        rows = Successors(method.tallies(job[0]), job[1])
         found, weights = method.whole_rows(rows, probability.take(counts.suffix[rows.nodes]))
         probability[rows.nodes] = found if rows.kept.all() else np.where(rows.kept, found, np.nan)
         _log10(weights, backoff[job[1]])
@@ -51,33 +53,29 @@ def _log10(values: Floats, out: Floats) -> None:
         np.log10(values, out=out)
 
 
-class Tabled(Backoff):
-    """A table read as a method: an imported ARPA model, or a quick stand-in for the table's own."""
+class Tabled(Formula):
+    """A table's own arithmetic: the listed probability, or else a weight times the order below."""
 
     name, title = "arpa", "ARPA model"
     summary = "The probabilities and backoff weights that the file lists."
+    has_table = True
 
     def __init__(self, basis: Basis, given: Mapping[str, Value], table: BackoffTable) -> None:
         super().__init__(basis, given)
         self.table = table
 
-    @property
-    def exact(self) -> bool:
-        return False
-
     def formula(self, query: Query) -> Term:
-        g = query.grams(self.tallies(1))
-        probability = level(g, self._listed(g))
-        for order in range(2, query.order + 1):
-            g = query.grams(self.tallies(order))
-            weight = g.quantity(BACKOFF, 10 ** self.table.log_backoff.take(g.histories))
+        logs = np.fmax(self.table.log_probability.take(query.nodes), -np.inf)
+        listed, weights = _power(logs), _power(self.table.log_backoff.take(query.histories))
+        probability = level(1, quantity(LISTED, listed[0], False))
+        for row in range(1, query.order):
             here = choose(
-                self.table.listed(g.nodes),
-                self._listed(g),
-                weight * probability,
+                logs[row] > -np.inf,
+                quantity(LISTED, listed[row], False),
+                quantity(BACKOFF, weights[row], False) * probability,
                 "{hw} is not listed, so back off.",
             )
-            probability = choose(query.reached[order - 1], level(g, here), probability)
+            probability = choose(query.reached[row], level(row + 1, here), probability)
         return probability
 
     def matched(self, query: Query) -> Ints:
@@ -85,17 +83,25 @@ class Tabled(Backoff):
         longest: Ints = (self.table.listed(query.nodes) * orders).max(axis=0, initial=1)
         return longest
 
-    def _listed(self, g: Grams) -> Term:
-        return g.quantity(LISTED, _power(np.fmax(self.table.log_probability[g.nodes], -np.inf)))
-
     @cached_property
-    def unigrams(self) -> Floats:
-        return _power(self.table.log_probability[: len(self.counts.vocabulary)])
+    def _unigrams(self) -> Floats:
+        return _power(self.table.log_probability[: len(self.table.trie.vocabulary)])
 
-    def whole_rows(self, rows: Rows, lower: Floats) -> tuple[Floats, Floats]:
-        weights = _power(self.table.log_backoff.take(rows.heads))
-        found = _power(self.table.log_probability[rows.nodes])
-        return np.where(np.isnan(found), weights.take(rows.row_of) * lower, found), weights
+    def next_row(self, query: Query) -> Floats:
+        """Lay each history's listed successors over the unigrams, scaled by the weights above."""
+        trie, histories = self.table.trie, query.histories[1:, 0]
+        above = np.append(np.cumsum(self.table.log_backoff.take(histories)[::-1])[::-1], 0)
+        row: Floats = self._unigrams * 10 ** above[0]
+        for length, history in enumerate(histories.tolist(), start=1):
+            nodes = slice(*trie.first_child[history : history + 2])
+            words, logs = (
+                trie.last_words(trie.suffix[nodes], length),
+                self.table.log_probability[nodes],
+            )
+            if not (listed := logs > -np.inf).all():
+                words, logs = words[listed], logs[listed]
+            row[words] = _power(logs + above[length])
+        return row
 
 
 def _power(logs: Floats) -> Floats:

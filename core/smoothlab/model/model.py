@@ -1,7 +1,6 @@
 """A corpus under a method: the one object that scores, predicts, explains and is saved."""
 
 import math
-import threading
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
@@ -13,27 +12,27 @@ import numpy as np
 
 from smoothlab.corpus import Corpus
 from smoothlab.counts.backoff_table import BackoffTable
-from smoothlab.errors import SettingError
-from smoothlab.explanation.sentence import Explanation
-from smoothlab.methods.backoff import Backoff
-from smoothlab.methods.method import Basis, Method
+from smoothlab.counts.counts import Counts
+from smoothlab.counts.trie import Trie
+from smoothlab.errors import InputError, SettingError
+from smoothlab.methods.basis import Basis
+from smoothlab.methods.method import Method
 from smoothlab.methods.query import Query
 from smoothlab.methods.registry import method_named
-from smoothlab.methods.table import Tabled, fill_table
+from smoothlab.model.explained import ExplainedScore
 from smoothlab.model.generation import Candidate, best, draw
 from smoothlab.model.perplexity import Perplexity
+from smoothlab.model.predictor import CountsPredictor, Predictor, State, TablePredictor
+from smoothlab.model.saving import save
 from smoothlab.model.scores import Batch, Score, Scores
 from smoothlab.model.settings import IMPORTED, Settings
 from smoothlab.support.arrays import Array, Flags, Floats, Ints
-from smoothlab.support.caching import cached_property
+from smoothlab.support.remembering import remembered
 from smoothlab.support.threads import in_threads
 from smoothlab.text.inputs import Files, Passage, Sentences, passages_of
 from smoothlab.text.reader import Reader
-from smoothlab.text.vocabulary import END, FIRST_WORD, START, UNKNOWN
-
-# Scoring starts by formula and uncompiled. Once that has cost as much as filling the table, or as
-# loading Numba, it does so. Work is counted in table entries, which are about a loop step each.
-_TOKEN_COST = 30
+from smoothlab.text.tokeniser import Tokeniser
+from smoothlab.text.vocabulary import END, FIRST_WORD, START
 
 
 class Model:
@@ -42,25 +41,14 @@ class Model:
     def __init__(
         self, corpus: Corpus, settings: Settings, table: BackoffTable | None = None
     ) -> None:
+        """A `table` over counts is their method's. Over a plain trie, it is the whole model."""
         self.corpus, self.settings, self.order = corpus, settings, settings.order
-        self.counts = corpus.counts(settings.order, settings.markers, settings.unk)
-        self.vocabulary, self.tokeniser = self.counts.vocabulary, corpus.tokeniser
-        self.scores_end = self.counts.has_end
-        closed = settings.unk == "none"
-        basis = Basis(self.counts, self.order, closed, settings.vocabulary_size, settings.prune)
-        self.method: Method
-        if settings.method == IMPORTED and table:
-            self.method = Tabled(basis, {}, table)
-        else:
-            self.counts.require_counts()
-            self.method = method_named(settings.method)(basis, settings.parameters)
-        self.reader = self.counts.remember(
-            ("reader", closed), lambda: Reader(self.tokeniser, self.vocabulary, closed)
-        )
-        self._table, self._table_lock = table, threading.Lock()
-        self._work = 0
-        self._call_cost = min(max(self.counts.starts[-1] // 20, 2_000), 100_000)
-        self._rows: dict[bytes, Floats] = {}
+        self.predictor = _predictor(corpus, settings, table)
+        self.method, self.trie = self.predictor.method, self.predictor.trie
+        self.counts = cast(Counts, self.trie)  # Only if it `has_counts`.
+        self.vocabulary, self.tokeniser = self.trie.vocabulary, corpus.tokeniser
+        self.scores_end = self.trie.has_end
+        self.reader = _reader(self.trie, self.tokeniser, settings.unk == "none")
 
     def __repr__(self) -> str:
         return f"<Model {self.method.name}, order {self.order}, of {self.corpus.name}>"
@@ -68,15 +56,15 @@ class Model:
     def vary(self, **changes: Any) -> "Model":
         """The same corpus under other settings or parameters, sharing counts where it can."""
         settings = self.settings.changed(**changes)
-        if settings == self.settings:
+        if settings == self.settings and settings.tuned_on == self.settings.tuned_on:
             return self
-        if settings.method == IMPORTED and self._table:
-            if settings != self.settings.changed(order=settings.order):
-                self.counts.require_counts()
-            return Model(
-                self.corpus, settings, BackoffTable(self.counts, settings.order, self._table.arrays)
-            )
-        return Model(self.corpus, settings)
+        if self.has_counts:
+            return Model(self.corpus, settings)
+        # An imported table can be read at a lower order, but no method would give those figures.
+        order = min(settings.order, self.trie.order) if settings.method == IMPORTED else self.order
+        if settings != self.settings.changed(order=order):
+            self.require_counts()
+        return Model(self.corpus, settings, BackoffTable(self.trie, order, self.table.arrays))
 
     @property
     def vocabulary_size(self) -> int:
@@ -90,10 +78,15 @@ class Model:
 
     @property
     def has_counts(self) -> bool:
-        return self.counts.has_counts
+        return isinstance(self.method, Method)
 
-    def require_counts(self) -> None:
-        self.counts.require_counts()
+    def require_counts(self) -> Counts:
+        return self.method.basis.counts
+
+    def require_method(self) -> Method:
+        """The method, which a table alone doesn't have."""
+        self.require_counts()
+        return cast(Method, self.method)
 
     @property
     def notes(self) -> list[str]:
@@ -102,10 +95,7 @@ class Model:
 
     def prepare(self) -> "Model":
         """Make every pass over the corpus now, so that `explain` and `next_words` are instant."""
-        self.method.prepare()
-        if self.counts.has_counts:  # The commonest words have the longest rows to sum.
-            common = FIRST_WORD + best(self.counts.count[FIRST_WORD : len(self.vocabulary)], 20)
-            self._by_formula(self.query(np.append(common, [UNKNOWN, END]).astype(np.int32)))
+        self.predictor.prepare()
         self.explain("")
         self.distribution()
         return self
@@ -113,11 +103,7 @@ class Model:
     @property
     def table(self) -> BackoffTable:
         """The model in ARPA form, worked out on first use."""
-        with self._table_lock:
-            if self._table is None:
-                self.method.require_table()
-                self._table = fill_table(cast(Backoff, self.method))
-        return self._table
+        return self.predictor.table
 
     def save(
         self,
@@ -127,16 +113,25 @@ class Model:
         target_size: int | None = None,
     ) -> None:
         """Write .smoothlab, .arpa[.gz] or .counts[.gz], by the name. ARPA can be entropy-pruned."""
-        from smoothlab.model.saving import save
-
-        save(self, path, entropy_threshold, target_size)
+        save(self.corpus, self.settings, self.predictor, path, entropy_threshold, target_size)
 
     def score(self, sentence: str) -> Score:
         words, ids = self.reader.sentence(sentence)
-        return Score(self, sentence, ids, *self.score_ids(ids), words)
+        return Score(self, sentence, ids, *self.predictor.score(ids), words)
+
+    def start(self, fragment: bool = False) -> State:
+        """The state at the start of a document, which is hashable. A fragment has no <s>."""
+        return self.predictor.start(fragment)
+
+    def advance(self, state: State, word: str) -> tuple[float, State]:
+        """One token's log10 probability, and the state after it. "</s>" ends the sentence."""
+        ids = list(self.reader.identify([word]))
+        if ids[0] < 0 or ids[0] == START:
+            raise InputError(f"{word!r} can't be predicted. Give a word, or begin with start().")
+        return self.predictor.score_from(state, ids)[0].item(), self.predictor.after(state, ids)
 
     def score_many(self, sentences: Sentences) -> Scores:
-        """A score for each sentence, blank ones too."""
+        """A score for each sentence, blank ones too. Each string is a document."""
         return Scores(self, list(self._batches(sentences)))
 
     def score_stream(self, sentences: Sentences) -> Iterator[Scores]:
@@ -155,9 +150,9 @@ class Model:
     def _passages(self, sentences: Sentences) -> Iterator[Passage]:
         if isinstance(sentences, Files):
             self.reader.expect(size := sentences.size)
-            self._work += size // 6 * _TOKEN_COST
+            self.predictor.foresee(size // 6)
         for passage in passages_of(sentences, self.tokeniser):
-            self._prepare_for(len(passage.text) // 6)  # In this thread, which has the progress bar.
+            self.predictor.expect(len(passage.text) // 6)  # This thread has the progress bar.
             yield passage
 
     def _batches(self, sentences: Sentences) -> Iterator[Batch]:
@@ -165,61 +160,31 @@ class Model:
 
     def _batch(self, passage: Passage) -> Batch:
         ids, line_ends = self.reader.encoder.encode(lines := passage.lines())
-        return Batch(lines, ids, line_ends, *self.score_ids(ids))
+        documents = line_ends if self.predictor.remembers else None
+        return Batch(lines, ids, line_ends, *self.predictor.score(ids, documents))
 
-    def _prepare_for(self, tokens: int) -> None:
-        """Fill the table once scoring by formula has cost as much as that would."""
-        due = self._work + tokens * _TOKEN_COST >= self.counts.starts[self.order + 1]
-        if self._table is None and due and self.method.has_table:
-            self._table = self.table
-        elif not self.method.ready:
-            self.method.prepare()
-
-    def score_ids(self, ids: Ints) -> tuple[Floats, Array]:
-        """Each token's log10 probability, and the order of its longest n-gram in the model."""
-        self._work += len(ids) * _TOKEN_COST + self._call_cost
-        if self._table is None:
-            self._prepare_for(0)
-        if self._table is None:
-            return self._by_formula(self.query(ids))
-        log10, matched = self._table.score(ids, self._work)
-        if not self.scores_end:
-            log10[ids == END] = 0
-        return log10, matched
-
-    def _by_formula(self, query: Query) -> tuple[Floats, Array]:
-        log10, matched = np.zeros(len(query.stream)), np.zeros(len(query.stream), np.int8)
-        with np.errstate(divide="ignore"):
-            log10[query.at] = np.log10(self.method.probability(query).value)
-        matched[query.at] = self.method.matched(query)
-        return log10, matched
-
-    def query(self, ids: Ints) -> Query:
-        """A short one is kept, for the next model of these counts that is asked the same."""
-        recent: dict[object, Query] = self.counts.remember("recent queries", dict)
-        key = (self.order, ids.tobytes()) if len(ids) < 20_000 else None
-        if (query := recent.get(key)) is None:
-            scored = slice(None) if self.scores_end else np.flatnonzero(ids != END)
-            query = Query(self.counts, self.order, ids, scored)
-            if len(recent) > 8:
-                recent.clear()
-            if key:
-                recent[key] = query
-        return query
+    def score_ids(self, ids: Ints, documents: Ints | None = None) -> tuple[Floats, Array]:
+        return self.predictor.score(ids, documents)
 
     def exact_product(self, ids: Ints) -> Fraction | None:
         if not self.method.exact:
             return None
-        factors = self.method.probability(self.query(ids).part(slice(None), exact=True)).value
-        product = math.prod(factors.tolist())
+        query = self.predictor.query(ids).part(slice(None), exact=True)
+        product = math.prod(self.method.probability(query).value.tolist())
         return Fraction(product) if isinstance(product, Fraction | int) else None
 
-    def explain(self, sentence: str) -> Explanation:
+    def explain(self, sentence: str) -> ExplainedScore:
         """The score by the method's formula, with its terms. It never fills a table or compiles."""
         words, ids = self.reader.sentence(sentence)
-        query = self.query(ids)
-        score = Score(self, sentence, ids, *self._by_formula(query), words)
-        return Explanation(self.method, query, score, self._row)
+        query = self.predictor.query(ids)
+        score = Score(self, sentence, ids, *self.predictor.by_formula(query), words)
+        return ExplainedScore(self.method, query, score, self._row_at)
+
+    def _row_at(self, one: Query) -> Floats:
+        return self.predictor.row(self._state(one.stream[: one.at[0]]), one)
+
+    def _state(self, ids: Ints) -> State:
+        return self.predictor.after(self.predictor.start(), ids.tolist())
 
     def conditional(self, ngrams: Sequence[Sequence[int]]) -> Floats:
         """P(last word | the others) for n-grams of word ids, each at its own order of the model."""
@@ -240,27 +205,12 @@ class Model:
             chosen = np.flatnonzero(lengths == length)
             stream = np.array([ngrams[at] for at in chosen.tolist()], np.int32).ravel()
             stream[stream == START] = END
-            yield chosen, Query(self.counts, length, stream, slice(length - 1, None, length))
+            last, apart = slice(length - 1, None, length), np.arange(0, len(stream), length)
+            yield chosen, Query(self.trie, length, stream, last, documents=apart)
 
     def distribution(self, words: str = "") -> Floats:
         """Every id's probability of coming next in a sentence that starts with these words."""
-        return self._after(self.reader.sentence(words)[1])
-
-    def _after(self, ids: Ints) -> Floats:
-        return self._row(Query(self.counts, self.order, ids[-self.order :], slice(-1, None)))
-
-    def _row(self, query: Query) -> Floats:
-        at = int(query.at[0])
-        key = query.stream[at - min(int(query.place[0]), self.order - 1) : at].tobytes()
-        if (row := self._rows.get(key)) is None:
-            row = (self._tabled if self._table else self.method).distribution(query)
-            row.flags.writeable = False
-            self._rows = {**dict(list(self._rows.items())[-1:]), key: row}
-        return row
-
-    @cached_property
-    def _tabled(self) -> Tabled:
-        return Tabled(self.method.basis, {}, self.table)
+        return self.predictor.row(self._state(self.reader.sentence(words)[1][:-1]))
 
     def next_words(self, words: str = "", top: int | None = 10) -> list[Candidate]:
         """The likeliest outcomes, </s> and <unk> among them. `top=None` gives them all."""
@@ -287,12 +237,12 @@ class Model:
     ) -> Iterator[str]:
         """Tokens drawn one by one after `prefix`, up to and including </s>, if that ever comes."""
         random = seed if isinstance(seed, Random) else Random(seed)
-        ids = self.reader.sentence(prefix)[1]
-        while (drawn := draw(self._after(ids), random, temperature)) is not None:
+        state = self._state(self.reader.sentence(prefix)[1][:-1])
+        while (drawn := draw(self.predictor.row(state), random, temperature)) is not None:
             yield self.vocabulary.words[drawn]
             if drawn == END:
                 return
-            ids = np.append(ids[-self.order : -1], np.array([drawn, END], np.int32))
+            state = self.predictor.after(state, [drawn])
 
     def generate(
         self,
@@ -306,3 +256,20 @@ class Model:
         drawn = islice(self.generate_tokens(prefix, seed=seed, temperature=temperature), most)
         tokens = [*self.reader.sentence(prefix)[0][:-1], *drawn]
         return self.tokeniser.join([token for token in tokens if token != "</s>"])
+
+
+def _predictor(corpus: Corpus, settings: Settings, table: BackoffTable | None) -> Predictor:
+    if table and settings.method == IMPORTED:
+        return TablePredictor(table)
+    method = method_named(settings.method)
+    if table and not isinstance(table.trie, Counts):
+        return TablePredictor(table, method, settings.parameters)
+    counts = corpus.counts(settings.order, settings.markers, settings.unk)
+    closed = settings.unk == "none"
+    basis = Basis(counts, settings.order, closed, settings.vocabulary_size, settings.prune)
+    return CountsPredictor(method(basis, settings.parameters), table)
+
+
+@remembered
+def _reader(trie: Trie, tokeniser: Tokeniser, closed: bool) -> Reader:
+    return Reader(tokeniser, trie.vocabulary, closed)

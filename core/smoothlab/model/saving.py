@@ -2,17 +2,15 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from smoothlab.corpus import Corpus
 from smoothlab.errors import OutputError, SettingError
 from smoothlab.files.atomic import check_output, writing
 from smoothlab.files.sources import COMPRESSED, Source, plain_suffix
 from smoothlab.methods.registry import method_named
-from smoothlab.model.settings import IMPORTED
+from smoothlab.model.predictor import Predictor
+from smoothlab.model.settings import IMPORTED, Settings
 from smoothlab.text.unknowns import parse_unk
-
-if TYPE_CHECKING:
-    from smoothlab.model.model import Model
 
 _FORMATS = {".smoothlab": "saved", ".arpa": "arpa", ".lm": "arpa", ".counts": "counts"}
 
@@ -43,30 +41,32 @@ def check_save(
 
 
 def save(
-    model: "Model",
+    corpus: Corpus,
+    settings: Settings,
+    predictor: Predictor,
     path: Source,
     entropy_threshold: float | None = None,
     target_size: int | None = None,
 ) -> None:
-    policy, word_list = parse_unk(model.settings.unk)
-    sources = [*model.corpus.sources, *([word_list] if policy == "list" else [])]
+    policy, word_list = parse_unk(settings.unk)
+    sources = [*corpus.sources, *([word_list] if policy == "list" else [])]
     pruning = entropy_threshold is not None or target_size is not None
-    kind = check_save(path, sources, model.settings.method, pruning)
+    kind = check_save(path, sources, settings.method, pruning)
     if pruning:
         from smoothlab.pruning import check_pruning, pruned
 
         check_pruning(entropy_threshold, target_size)
     with writing(path) as file:
         if kind == "saved":
-            from smoothlab.formats.saved.contents import write_saved
+            from smoothlab.model.saved_file import write_saved
 
-            write_saved(model, file)
+            write_saved(corpus, settings, predictor, file)
         elif kind == "counts":
             from smoothlab.formats.counts.table import write_counts
 
-            write_counts(model.counts, model.order, file)
+            write_counts(predictor.method.basis.counts, settings.order, file)
         else:
             from smoothlab.formats.arpa.writing import write_arpa
 
-            table = pruned(model.table, entropy_threshold, target_size) if pruning else model.table
-            write_arpa(table, file)
+            table = predictor.table
+            write_arpa(pruned(table, entropy_threshold, target_size) if pruning else table, file)

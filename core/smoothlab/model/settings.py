@@ -8,6 +8,7 @@ from smoothlab.counts.trie import MARKERS
 from smoothlab.errors import SettingError, one_of
 from smoothlab.methods.parameters import Value
 from smoothlab.methods.registry import DEFAULT_METHOD, method_named
+from smoothlab.model.tuned_on import TunedOn
 from smoothlab.support.limits import MAX_ORDER
 from smoothlab.text.unknowns import parse_unk
 
@@ -25,6 +26,7 @@ class Settings:
     unk: str = "open"
     vocabulary_size: int | None = None
     prune: tuple[int, ...] = ()
+    tuned_on: TunedOn | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         one_of("markers", self.markers, MARKERS)
@@ -62,7 +64,15 @@ class Settings:
             parameters[
                 name if method == IMPORTED else method_named(method).parameter(name).name
             ] = value
-        return replace(self, parameters=parameters, **settings)
+        new = replace(self, parameters=parameters, **settings)
+        if self.tuned_on is None or "tuned_on" in settings:
+            return new
+        same = tuple(
+            name
+            for name in self.tuned_on.parameters
+            if method == self.method and new.parameters.get(name) == self.parameters.get(name)
+        )
+        return replace(new, tuned_on=self.tuned_on._replace(parameters=same) if same else None)
 
 
 def _whole(name: str, given: Any, least: int, most: int) -> int:

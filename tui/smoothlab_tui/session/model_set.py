@@ -7,34 +7,31 @@ from weakref import WeakKeyDictionary
 
 from smoothlab import Model, Settings, SmoothlabError, all_methods
 from smoothlab.comparison import sibling
-from smoothlab.counts.counts import Counts
-from smoothlab.model.settings import IMPORTED
+from smoothlab.counts.trie import Trie
 
-ON_REQUEST = {"skip-gram"}  # Methods whose extra counts are built only when they are chosen.
+ON_REQUEST = {name for name, method in all_methods().items() if method.on_request}
 
 _SMALL_NGRAMS = 200_000
 _SMALL_TOKENS = 20_000
 
 # For each method, the highest order that is prepared. Lower ones and other values then are too.
-_prepared: WeakKeyDictionary[Counts, dict[str, int]] = WeakKeyDictionary()
+_prepared: WeakKeyDictionary[Trie, dict[str, int]] = WeakKeyDictionary()
 
 
 def is_small(model: Model) -> bool:
     """Whether a pass over its corpus takes no longer than a few frames."""
     text = model.corpus.text
-    return model.counts.starts[-1] < _SMALL_NGRAMS and not (
-        text and len(text.tokens) > _SMALL_TOKENS
-    )
+    return model.trie.starts[-1] < _SMALL_NGRAMS and not (text and len(text.tokens) > _SMALL_TOKENS)
 
 
 def prepare(model: Model) -> Model:
-    orders, name = _prepared.setdefault(model.prepare().counts, {}), model.settings.method
+    orders, name = _prepared.setdefault(model.prepare().trie, {}), model.settings.method
     orders[name] = max(model.order, orders.get(name, 0))
     return model
 
 
 def is_ready(model: Model) -> bool:
-    highest = _prepared.get(model.counts, {}).get(model.settings.method, 0)
+    highest = _prepared.get(model.trie, {}).get(model.settings.method, 0)
     return model.method.ready and (model.order <= highest or is_small(model))
 
 
@@ -43,7 +40,7 @@ class ModelSet:
 
     def __init__(self, model: Model, earlier: "ModelSet | None" = None) -> None:
         self.model = model
-        self.models: dict[str, Model | str] = {IMPORTED: model}
+        self.models: dict[str, Model | str] = {model.settings.method: model}
         if model.has_counts:
             before = earlier.models if earlier else {}
             self.models = {name: self._beside(name, before.get(name)) for name in all_methods()}
@@ -56,10 +53,10 @@ class ModelSet:
         except SmoothlabError as error:
             return str(error)
         if isinstance(earlier, Model):
-            kept = earlier.settings.changed(order=other.order).parameters
+            kept = earlier.settings.changed(order=other.order)
             with suppress(SmoothlabError):
-                other = other.vary(parameters=kept)
-            if earlier.counts is other.counts and earlier.settings == other.settings:
+                other = other.vary(parameters=kept.parameters, tuned_on=kept.tuned_on)
+            if earlier.trie is other.trie and earlier.settings == other.settings:
                 return earlier
         return other
 
@@ -70,7 +67,8 @@ class ModelSet:
             settings = replace(settings, prune=())
         if not isinstance(model, Model):
             return settings
-        return replace(settings, parameters=model.settings.changed(order=current.order).parameters)
+        kept = model.settings.changed(order=current.order)
+        return replace(settings, parameters=kept.parameters, tuned_on=kept.tuned_on)
 
     def having(self, settings: Settings) -> Model | None:
         model = self.models.get(settings.method)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from smoothlab.methods.backoff import Backoff
-from smoothlab.methods.grams import Grams, Rows
+from smoothlab.methods.grams import Grams, Successors
 from smoothlab.methods.parameters import Parameter
 from smoothlab.methods.query import Query
 from smoothlab.methods.terms import Symbol, Term, choose
@@ -15,6 +15,7 @@ ALPHA = Symbol("α", "the fixed penalty for backing off", "weight")
 class StupidBackoff(Backoff):
     name, title, rank = "stupid-backoff", "Stupid backoff", 40
     summary = "The longest n-gram seen, times alpha for each step down. A score, not a probability."
+    by_counts_alone = True
     normalised = False
     has_table = False
     why_no_table = "its scores are not probabilities, and it penalises unseen histories too"
@@ -38,7 +39,7 @@ class StupidBackoff(Backoff):
         own = (g.count / g.total).playing("own")
         return choose(trusted, own, backed_off, "{hw} was not seen often enough, so back off.")
 
-    def whole_rows(self, rows: Rows, lower: Floats) -> tuple[Floats, Floats]:
+    def whole_rows(self, rows: Successors, lower: Floats) -> tuple[Floats, Floats]:
         return self.step(rows, Term("number", lower)).value, np.array([self.values["alpha"]])
 
     def next_row(self, query: Query) -> Floats:

@@ -8,6 +8,7 @@ from smoothlab.methods.terms import Term
 class WittenBell(Backoff):
     name, title, rank = "witten-bell", "Witten-Bell", 60
     summary = "Trust the shorter history as much as this one has different successors."
+    by_counts_alone = True
 
     def own(self, g: Grams) -> Term:
         return g.count / (g.total + g.types)

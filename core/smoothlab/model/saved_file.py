@@ -3,27 +3,28 @@
 import mmap
 from collections.abc import Iterator
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
 from smoothlab.corpus import Corpus
 from smoothlab.counts.backoff_table import BackoffTable
 from smoothlab.counts.counts import Counts, Frequencies
+from smoothlab.counts.trie import Trie
 from smoothlab.errors import InputError, SettingError
 from smoothlab.files.kinds import SAVED_SIGNATURE
 from smoothlab.files.sources import InputFile
-from smoothlab.formats.saved.checks import guard, table_lengths, trie_lengths
+from smoothlab.formats.saved.checks import guard
 from smoothlab.formats.saved.container import Container, write_container
 from smoothlab.methods.parameters import written
+from smoothlab.methods.registry import method_named
+from smoothlab.model.predictor import Predictor
 from smoothlab.model.settings import IMPORTED, Settings
+from smoothlab.model.tuned_on import TunedOn
 from smoothlab.support.arrays import Array
 from smoothlab.text.stream import Text
 from smoothlab.text.tokeniser import Tokeniser
 from smoothlab.text.vocabulary import FIRST_WORD, Vocabulary
-
-if TYPE_CHECKING:
-    from smoothlab.model.model import Model
 
 
 class Saved(NamedTuple):
@@ -32,38 +33,36 @@ class Saved(NamedTuple):
     table: BackoffTable | None
 
 
-def write_saved(model: "Model", file: BinaryIO) -> None:
-    counts, text, settings = model.counts, model.corpus.text, model.settings
+def write_saved(corpus: Corpus, settings: Settings, predictor: Predictor, file: BinaryIO) -> None:
+    trie, text = predictor.trie, corpus.text
+    counts = trie if isinstance(trie, Counts) else None
     # Orders above the model's can be counted again from the text, but not from a table.
-    order = counts.order if counts.has_counts and text is None else model.order
-    starts = [int(start) for start in counts.starts[: order + 2]]
-    arrays = {"vocabulary": _packed(model.vocabulary)}
-    for name, length in trie_lengths(starts).items():
-        if name in counts.arrays:
-            arrays[name] = counts.arrays[name][:length]
-    if model.method.has_table:
-        for name, length in table_lengths(starts, model.order).items():
-            arrays[name] = model.table.arrays[name][:length]
+    order = trie.order if counts and text is None else settings.order
+    arrays = {"vocabulary": _packed(trie.vocabulary), **predictor.arrays(order)}
     if text is not None:
         arrays["tokens"] = text.tokens
-        if text.vocabulary is not model.vocabulary:
+        if text.vocabulary is not trie.vocabulary:
             arrays["text_vocabulary"] = _packed(text.vocabulary)
-    if settings.method == "skip-gram":
-        model.method.prepare()
-        own = [name for name in counts.extras if name.startswith(f"skip{model.order}.")]
-        arrays |= {name: counts.extras[name] for name in own}
     for name, key in _frequency_keys(order):
-        if counts.remembers(("frequencies", *key)):
+        if counts and key in counts.known_frequencies:
             arrays[name] = np.concatenate(counts.frequencies(*key), dtype=np.int64)
-    parameters = {name: written(value) for name, value in settings.parameters.items()}
+    parameters = {}
+    for name, value in settings.parameters.items():
+        if isinstance(value, tuple) and method_named(settings.method).parameter(name).bulky:
+            arrays[f"parameter.{name}"] = np.concatenate(value, dtype=np.float64)
+            arrays[f"widths.{name}"] = np.array(list(map(len, value)), np.int64)
+        else:
+            parameters[name] = written(value)
+    fields = asdict(settings) | {"parameters": parameters}
     description = {
-        "name": model.corpus.name,
-        "settings": asdict(settings) | {"parameters": parameters},
-        "tokens": model.tokeniser.kind,
-        "keep_case": model.tokeniser.keep_case,
-        "sentences": model.corpus.sentence_mode,
-        "starts": starts,
-        "partial": bool(counts.partial),
+        "name": corpus.name,
+        "tuned_on": fields.pop("tuned_on"),
+        "settings": fields,
+        "tokens": corpus.tokeniser.kind,
+        "keep_case": corpus.tokeniser.keep_case,
+        "sentences": corpus.sentence_mode,
+        "starts": [int(start) for start in trie.starts[: order + 2]],
+        "partial": bool(counts and counts.partial),
     }
     write_container(file, description, arrays)
 
@@ -72,22 +71,24 @@ def read_saved(document: InputFile) -> Saved:
     container = Container(str(document), _contents(document))
     with container.parsing():
         about = container.description
-        settings, tokeniser = _settings(about, document)
+        settings, tokeniser = _settings(container, document)
         vocabulary = text_words = _unpacked(container["vocabulary"])
         if "text_vocabulary" in container:
             text_words = _unpacked(container["text_vocabulary"])
         starts = list(about["starts"])
         guard(container, starts, settings.order, len(text_words))
-        if starts[2] != len(vocabulary) or (settings.method == IMPORTED) == ("count" in container):
+        if starts[2] != len(vocabulary) or (settings.method == IMPORTED and "count" in container):
             raise container.damage("its arrays are not those of its settings")
         text = Text(text_words, container) if "tokens" in container else None
         corpus = Corpus.of(str(about["name"]), tokeniser, text, str(about["sentences"]))
+        if "count" not in container:
+            trie = Trie(vocabulary, settings.markers, starts, container)
+            return Saved(corpus, settings, BackoffTable(trie, settings.order, container))
         counts = Counts(vocabulary, settings.markers, starts, container, text, about["partial"])
     corpus.keep(counts, settings.unk)
     for name, key in _frequency_keys(counts.order):
         if name in container:  # With these, a method has its discounts without a pass over counts.
-            known = Frequencies(*container[name].reshape(2, -1))
-            counts.remember(("frequencies", *key), lambda: known)  # noqa: B023
+            counts.known_frequencies[key] = Frequencies(*container[name].reshape(2, -1))
     has_table = "log_probability" in container
     table = BackoffTable(counts, settings.order, container) if has_table else None
     return Saved(corpus, settings, table)
@@ -105,9 +106,17 @@ def _contents(document: InputFile) -> mmap.mmap | bytes:
         return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
 
 
-def _settings(about: dict[str, Any], document: InputFile) -> tuple[Settings, Tokeniser]:
+def _settings(container: Container, document: InputFile) -> tuple[Settings, Tokeniser]:
+    about = container.description
+    fields = dict(about["settings"])
+    for name in (n.removeprefix("widths.") for n in container if n.startswith("widths.")):
+        rows = np.split(container[f"parameter.{name}"], np.cumsum(container[f"widths.{name}"])[:-1])
+        fields["parameters"] = {**fields["parameters"], name: [row.tolist() for row in rows]}
+    if about.get("tuned_on"):
+        name, fitted, sample = about["tuned_on"]
+        fields["tuned_on"] = TunedOn(str(name), tuple(map(str, fitted)), tuple(map(int, sample)))
     try:
-        return Settings(**about["settings"]), Tokeniser(about["tokens"], bool(about["keep_case"]))
+        return Settings(**fields), Tokeniser(about["tokens"], bool(about["keep_case"]))
     except SettingError as error:
         raise InputError(
             f"{document} has settings that this smoothlab lacks, and may need a later one. {error}"

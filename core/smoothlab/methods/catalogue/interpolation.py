@@ -22,6 +22,7 @@ _THIN_BUCKET = 100
 class Interpolation(Backoff):
     name, title, rank = "interpolation", "Interpolation", 50
     summary = "A weighted mean of the relative frequencies of every order (Jelinek-Mercer)."
+    by_counts_alone = True
     parameters = (
         Parameter(
             "weight",

@@ -1,39 +1,21 @@
-"""Kneser-Ney: absolute discounting, in which the lower orders count contexts, not occurrences.
-
-    P(w | h) = (a(hw) - D) / a(h •)  +  (the sum of what was taken) / a(h •)  ×  P(w | h')
-
-At the top order, a is the count. Below it, a(hw) is the number of different words seen just before
-hw: a lower order matters only when the context is new, and a word that has followed many words is
-the likelier to follow another.
-"""
+"""Modified Kneser-Ney (Chen and Goodman, 1998): the discount depends on the count."""
 
 from typing import ClassVar
 
 from smoothlab.errors import SettingError
-from smoothlab.methods.absolute_discounting import AbsoluteDiscounting, Discounting
-from smoothlab.methods.discounts import Discounts, three_discounts
-from smoothlab.methods.grams import Tallies
-from smoothlab.methods.method import Method
+from smoothlab.methods.catalogue.kneser_ney import Continuations
+from smoothlab.methods.discounting import Discounting
+from smoothlab.methods.discounts import three_discounts
 from smoothlab.methods.parameters import Parameter, Table
 
 _MOST_STRENGTH = 1e4
 
 
-class _Continuations(Method):
-    def tallies(self, order: int) -> Tallies:
-        threshold = self.basis.threshold(order)
-        return Tallies(self.counts, order, continuation=order < self.order, threshold=threshold)
-
-
-class KneserNey(_Continuations, AbsoluteDiscounting):
-    name, title, rank = "kneser-ney", "Kneser-Ney", 110
-    summary = "Absolute discounting, with lower orders that count contexts instead of occurrences."
-
-
-class ModifiedKneserNey(_Continuations, Discounting):
+class ModifiedKneserNey(Continuations, Discounting):
     name, title, rank = "modified-kneser-ney", "Modified Kneser-Ney", 120
     summary = "Kneser-Ney with a discount each for counts of 1, 2, and 3 or more."
-    discounts = "discounts"
+    by_counts_alone = True
+    discounts, closed_form = "discounts", staticmethod(three_discounts)
     tuned_discounts: ClassVar[int] = 8
     parameters: ClassVar[tuple[Parameter, ...]] = (
         Parameter(
@@ -51,9 +33,6 @@ class ModifiedKneserNey(_Continuations, Discounting):
             table=True,
         ),
     )
-
-    def closed_form(self, tallies: Tallies) -> Discounts:
-        return three_discounts(tallies.frequencies())
 
     def check(self) -> None:
         super().check()

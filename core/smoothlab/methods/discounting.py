@@ -1,16 +1,17 @@
-"""Absolute discounting: take a little from every seen n-gram, and give it to the order below."""
+"""What absolute discounting and Kneser-Ney share."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import reduce
 from operator import add
 from typing import ClassVar
 
+from smoothlab.counts.counts import Counts, Frequencies
 from smoothlab.errors import SettingError
 from smoothlab.methods.backoff import Backoff
-from smoothlab.methods.discounts import Discounts, single_discount
+from smoothlab.methods.discounts import Discounts
 from smoothlab.methods.grams import Grams, Tallies
-from smoothlab.methods.parameters import Parameter, Table
 from smoothlab.methods.terms import NOTHING, Symbol, Term, choose
+from smoothlab.support.remembering import remembered
 
 D = Symbol("d", "what is taken from every seen n-gram", "discount")
 D_R = Symbol("D", "what is taken from an n-gram with this count", "discount")
@@ -21,6 +22,7 @@ class Discounting(Backoff):
     """The formula that this family shares. Counts of r lose the r-th discount, or else the last."""
 
     discounts: ClassVar[str]  # The parameter's name.
+    closed_form: ClassVar[Callable[[Frequencies], Discounts]]
 
     def own(self, g: Grams) -> Term:
         classes = len(self.row(self.discounts, g.tallies.row))
@@ -41,12 +43,8 @@ class Discounting(Backoff):
     def strength(self, g: Grams) -> Term:
         return self.cell(g, STRENGTH, "strength") if "strength" in self.given else NOTHING
 
-    def closed_form(self, tallies: Tallies) -> Discounts:
-        raise NotImplementedError
-
     def estimate(self, row: int) -> Discounts:
-        tallies = self.tallies(row)
-        return self.counts.remember((self.discounts, tallies), lambda: self.closed_form(tallies))
+        return _estimate(self.counts, self.tallies(row), type(self).closed_form)
 
     def row(self, name: str, order: int) -> tuple[float, ...]:
         if name == self.discounts and name not in self.given:
@@ -67,30 +65,15 @@ class Discounting(Backoff):
                 )
 
 
+@remembered
+def _estimate(
+    counts: Counts, tallies: Tallies, closed_form: Callable[[Frequencies], Discounts]
+) -> Discounts:
+    return closed_form(tallies.frequencies())
+
+
 def _discount_symbol(r: int, classes: int) -> Symbol:
     if classes == 1:
         return D
-    more = r == classes
-    return Symbol(f"D{r}{'+' * more}", f"what is taken from a count of {r}{' or more' * more}")
-
-
-class AbsoluteDiscounting(Discounting):
-    name, title, rank = "absolute-discounting", "Absolute discounting", 70
-    summary = "Take d from every seen n-gram, and share it out by the shorter history."
-    discounts = "d"
-    parameters: ClassVar[tuple[Parameter, ...]] = (
-        Parameter(
-            "d",
-            "the discount; by default N1/(N1 + 2 N2) at each order",
-            interval="(0, 1]",
-            steps=(0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.75, 0.8, 0.9, 0.95),
-            table=True,
-        ),
-    )
-
-    def closed_form(self, tallies: Tallies) -> Discounts:
-        return single_discount(tallies.frequencies())
-
-    def free_values(self) -> dict[str, tuple[Table, Table]]:
-        start = tuple(self.row("d", order) for order in range(1, self.order + 1))
-        return {"d": (start, ((1.0,),) * self.order)}
+    name, count = (f"D{r}+", f"{r} or more") if r == classes else (f"D{r}", r)
+    return Symbol(name, f"what is taken from a count of {count}")

@@ -5,14 +5,15 @@ from fractions import Fraction
 
 import numpy as np
 
-from smoothlab.counts.counts import Frequencies
+from smoothlab.counts.counts import Counts
 from smoothlab.methods.backoff import Backoff
 from smoothlab.methods.discounts import Discounts, single_discount
-from smoothlab.methods.good_turing import joint_figures
 from smoothlab.methods.grams import Grams
 from smoothlab.methods.parameters import Parameter
 from smoothlab.methods.terms import Symbol, Term, choose
+from smoothlab.methods.turing_figures import joint_figures
 from smoothlab.support.arrays import Array, Flags
+from smoothlab.support.remembering import remembered
 
 RATIO = Symbol("d[r]", "the share of its count r that a seen n-gram keeps", "discount")
 D = Symbol("d", "what is taken from every seen n-gram", "discount")
@@ -24,6 +25,7 @@ LOWER = Symbol("ΣP(seen | shorter)", "what the same successors have at the orde
 class Katz(Backoff):
     name, title, rank = "katz", "Katz backoff", 90
     summary = "Good-Turing discounts for seen n-grams; only unseen ones back off."
+    by_counts_alone = True
     weight_symbol = Symbol("B({h})", "the history's backoff weight", "weight", bare="B")
     parameters = (
         Parameter(
@@ -40,7 +42,7 @@ class Katz(Backoff):
         return self.r_star(g) / self.divisor(g)
 
     def weight(self, g: Grams) -> Term:
-        lower = g.quantity(LOWER, g.row_sum((*self._key, "lower"), self._lower_if_kept))
+        lower = g.quantity(LOWER, g.row_sum(self._lower_if_kept))
         left = 1 - self.kept(g) / self.divisor(g)
         return choose(self._some_unseen(g), left / (1 - lower), 1)
 
@@ -56,7 +58,11 @@ class Katz(Backoff):
         return g.quantity(RATIO, ratios) * g.count
 
     def kept(self, g: Grams) -> Term:
-        return g.quantity(KEPT, g.row_sum(self._key, lambda row: self.r_star(row).value * row.kept))
+        return g.quantity(KEPT, g.row_sum(self._kept_r_star))
+
+    def _kept_r_star(self, row: Grams) -> Array:
+        kept: Array = self.r_star(row).value * row.kept
+        return kept
 
     def divisor(self, g: Grams) -> Term:
         kept = self.kept(g)
@@ -83,18 +89,11 @@ class Katz(Backoff):
             ).value
         return np.where(row.kept, lower, 0)
 
-    @property
-    def _key(self) -> tuple[object, ...]:
-        return self.name, self.values["max_count"], self.basis.size, self.basis.prune
-
     def discounts(self, order: int) -> Discounts:
-        most = int(self.values["max_count"])
-        return self.counts.remember(
-            (self.name, order, most), lambda: _ratios(self.counts.frequencies(order), most)
-        )
+        return _ratios(self.counts, order, int(self.values["max_count"]))
 
     def check(self) -> None:
-        self.require_whole_vocabulary()
+        self.basis.require_whole_vocabulary(self.name)
 
     def fallbacks(self) -> Iterator[tuple[int, str]]:
         for order in range(1, self.order + 1):
@@ -119,9 +118,10 @@ class Katz(Backoff):
         return [f"d[r] = (raw r* / r - A) / (1 - A), where A = {a}."]
 
 
-def _ratios(counts: Frequencies, most: int) -> Discounts:
+@remembered
+def _ratios(counts: Counts, order: int, most: int) -> Discounts:
     """d_r for r up to k, then 1; or one absolute discount, if no d_r is usable."""
-    n = counts.at
+    n = counts.frequencies(order).at
     k = next((k for k in range(most, 0, -1) if n(k + 1)), 0)
     ratios: dict[int, Fraction] = {}
     if n(1) and k and (a := Fraction((k + 1) * n(k + 1), n(1))) != 1:
@@ -129,5 +129,5 @@ def _ratios(counts: Frequencies, most: int) -> Discounts:
         ratios = {r: d for r, q in turing.items() if 0 < (d := (q - a) / (1 - a)) <= 1}
     if ratios:
         return Discounts(tuple(float(ratios.get(r, 1)) for r in range(1, k + 2)))
-    (taken,) = single_discount(counts).values
+    (taken,) = single_discount(counts.frequencies(order)).values
     return Discounts((taken,), f"no Good-Turing discount is usable, so r* = r - {taken:.3g}")

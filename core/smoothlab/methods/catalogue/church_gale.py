@@ -11,14 +11,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smoothlab.counts.counts import Frequencies
-from smoothlab.methods.good_turing import R_STAR, joint_figures, origin
-from smoothlab.methods.grams import Grams, Rows
+from smoothlab.counts.counts import Counts, Frequencies
+from smoothlab.methods.grams import Grams, Successors, Tallies
 from smoothlab.methods.parameters import Parameter
 from smoothlab.methods.single_order import SingleOrder
 from smoothlab.methods.terms import Symbol, Term
 from smoothlab.methods.turing_estimate import Estimate, simple_estimate, why_unfit
+from smoothlab.methods.turing_figures import R_STAR, joint_figures, origin
 from smoothlab.support.arrays import Array, Floats, Ints, blocks
+from smoothlab.support.remembering import is_remembered, remembered
 from smoothlab.support.threads import each_in_threads
 
 ROW_SUM = Symbol("Σr*({h} •)", "the sum of r* over the whole vocabulary", bare="Σr*(•)")
@@ -49,6 +50,7 @@ class _Groups(NamedTuple):
 class ChurchGale(SingleOrder):
     name, title, rank = "church-gale", "Church-Gale", 100
     summary = "Good-Turing inside buckets of predicted frequency, so unseen n-grams don't tie."
+    by_counts_alone = True
     shortens_history = True
     parameters = (
         Parameter(
@@ -65,30 +67,20 @@ class ChurchGale(SingleOrder):
         if not groups.estimates:
             return g.quantity(R_STAR, np.zeros(len(g.r)))
 
-        def gain(row: Grams) -> Floats:
-            place = self._place(row)
-            return self._r_star(row, place) - groups.small.take(place * _SMALL)
-
         totals = self.counts.history_totals(g.order).rank(g.totals)
-        row_sum = groups.unseen_rows.take(totals - 1) + g.row_sum(self._key(g.order), gain)
+        row_sum = groups.unseen_rows.take(totals - 1) + g.row_sum(self._gain)
         return g.quantity(R_STAR, self._r_star(g, self._place(g))) / g.quantity(ROW_SUM, row_sum)
 
-    def bucket(self, order: int, totals: Array, word_counts: Array) -> Ints:
-        """With no history, the prediction would be the count itself, so there is one bucket."""
-        scale = self.values["buckets_per_decade"] * (order > 1)
-        history = np.log10(np.maximum(totals, 1) / self.counts.tokens)
-        predicted = history + np.log10(np.maximum(word_counts, 0.5))
-        predicted *= scale
-        predicted += 1e-9
-        buckets: Ints = np.floor(predicted, out=predicted).astype(np.int64)
-        return buckets
-
-    def _bucket_of(self, g: Grams) -> Ints:
-        return self.bucket(g.order, g.totals, self.counts.count.take(g.words))
+    def _gain(self, row: Grams) -> Floats:
+        """How much more than an unseen word each of a row's words has."""
+        place = self._place(row)
+        return self._r_star(row, place) - self._groups(row.order).small.take(place * _SMALL)
 
     def _place(self, g: Grams) -> Ints:
         groups = self._groups(g.order)
-        return (self._bucket_of(g) - groups.lowest).clip(0, len(groups.group_of) - 1)
+        return (_bucket_of(g, self.values["buckets_per_decade"]) - groups.lowest).clip(
+            0, len(groups.group_of) - 1
+        )
 
     def _r_star(self, g: Grams, place: Ints) -> Floats:
         groups = self._groups(g.order)
@@ -99,68 +91,20 @@ class ChurchGale(SingleOrder):
         )
         return found
 
-    def _key(self, order: int) -> tuple[object, ...]:
-        per_decade = self.values["buckets_per_decade"]
-        return self.name, order, per_decade, self.basis.size, self.basis.closed
-
     def _groups(self, order: int) -> _Groups:
-        return self.counts.remember(self._key(order), lambda: self._group_buckets(order))
-
-    def _group_buckets(self, order: int) -> _Groups:
-        histories, words = self.counts.history_totals(order), self.counts.frequencies(1)
-        if not histories.types:
-            return _Groups(0, histories.r, [], histories.r, np.zeros(0), np.zeros(0), np.zeros(0))
-        never_seen = self.basis.size - words.types
-        if never_seen:
-            words = Frequencies(np.append(0, words.r), np.append(never_seen, words.n))
-        places = self.bucket(order, histories.r[:, np.newaxis], words.r)
-        lowest = int(places.min())
-        places -= lowest
-        pairs = np.bincount(places.ravel(), np.outer(histories.n, words.n.astype(float)).ravel())
-        keys, how_many = self._seen_by_bucket(order, lowest)
-
-        def counts_in(first: int, stop: int) -> Frequencies:
-            inside = slice(*keys.searchsorted([first << _COUNT_BITS, stop << _COUNT_BITS]))
-            return _summed(keys[inside] & ((1 << _COUNT_BITS) - 1), how_many[inside])
-
-        edges = [0]
-        for stop in range(1, len(pairs) + 1):
-            if not why_unfit(counts_in(edges[-1], stop)):
-                edges.append(stop)
-        edges[max(1, len(edges) - 1) :] = [len(pairs)]  # A remainder joins the group before it.
-        estimates = []
-        for first, stop in pairwise(edges):
-            counts = counts_in(first, stop)
-            estimates.append(simple_estimate(counts, pairs[first:stop].sum() - counts.types))
-        group_of = np.repeat(np.arange(len(estimates)), np.diff(edges))
-        keys = np.concatenate(
-            [n << _COUNT_BITS | np.append(0, e.counts.r) for n, e in enumerate(estimates)]
-        )
-        r_star = np.concatenate([np.append(e.unseen, e.seen) for e in estimates])
-        small = _look_up(keys, r_star, group_of[:, np.newaxis], np.arange(_SMALL))
-        unseen_rows = small[:, 0].take(places) @ words.n.astype(float)
-        return _Groups(lowest, group_of, estimates, keys, r_star, small.ravel(), unseen_rows)
-
-    def _seen_by_bucket(self, order: int, lowest: int) -> Frequencies:
-        span = self.counts.history_span(order)
-
-        def tally(block: tuple[int, int]) -> Frequencies:
-            rows = Rows(self.tallies(order), slice(span.start + block[0], span.start + block[1]))
-            keys = (self._bucket_of(rows) - lowest) << _COUNT_BITS | rows.r
-            return Frequencies(*np.unique(keys[rows.kept], return_counts=True))
-
-        parts = blocks(self.counts.first_child[span.start : span.stop + 1], 1 << 17)
-        found = each_in_threads(tally, parts, f"Bucketing {order}-grams for Church-Gale")
-        return _summed(*(np.concatenate(column) for column in zip(*found, strict=True)))
+        return _grouped(self.counts, order, self.values["buckets_per_decade"], self.basis.size)
 
     @property
     def ready(self) -> bool:
         return self.counts.starts[self.order + 1] < _QUICK_NGRAMS or all(
-            self.counts.remembers(self._key(order)) for order in range(1, self.order + 1)
+            is_remembered(
+                _grouped, self.counts, order, self.values["buckets_per_decade"], self.basis.size
+            )
+            for order in range(1, self.order + 1)
         )
 
     def check(self) -> None:
-        self.require_whole_vocabulary()
+        self.basis.require_whole_vocabulary(self.name)
 
     def fallbacks(self) -> Iterator[tuple[int, str]]:
         for order in range(1, self.order + 1):
@@ -176,7 +120,7 @@ class ChurchGale(SingleOrder):
         word = g.quantity(WORD_COUNT, np.maximum(self.counts.count.take(g.words), 0.5))
         where = [
             (g.total * word / g.quantity(TOKENS, self.counts.tokens)).called(PREDICTED),
-            g.quantity(BUCKET, self._bucket_of(g)),
+            g.quantity(BUCKET, _bucket_of(g, self.values["buckets_per_decade"])),
         ]
         if len(merged) > 1:
             where += [g.quantity(FIRST, merged[0]), g.quantity(LAST, merged[-1])]
@@ -189,6 +133,76 @@ class ChurchGale(SingleOrder):
         estimate = groups.estimates[groups.group_of[self._place(g)[0]]]
         within = ["N0, N1 and N[r] count only the n-grams of this bucket."] * (g.order > 1)
         return [*within, origin(estimate, int(g.r[0]))]
+
+
+def _bucket(
+    counts: Counts, order: int, per_decade: float, totals: Array, word_counts: Array
+) -> Ints:
+    """With no history, the prediction would be the count itself, so there is one bucket."""
+    scale = per_decade * (order > 1)
+    history = np.log10(np.maximum(totals, 1) / counts.tokens)
+    predicted = history + np.log10(np.maximum(word_counts, 0.5))
+    predicted *= scale
+    predicted += 1e-9
+    buckets: Ints = np.floor(predicted, out=predicted).astype(np.int64)
+    return buckets
+
+
+def _bucket_of(g: Grams, per_decade: float) -> Ints:
+    counts = g.tallies.counts
+    return _bucket(counts, g.order, per_decade, g.totals, counts.count.take(g.words))
+
+
+@remembered
+def _grouped(counts: Counts, order: int, per_decade: float, size: int) -> _Groups:
+    histories, words = counts.history_totals(order), counts.frequencies(1)
+    if not histories.types:
+        return _Groups(0, histories.r, [], histories.r, np.zeros(0), np.zeros(0), np.zeros(0))
+    never_seen = size - words.types
+    if never_seen:
+        words = Frequencies(np.append(0, words.r), np.append(never_seen, words.n))
+    places = _bucket(counts, order, per_decade, histories.r[:, np.newaxis], words.r)
+    lowest = int(places.min())
+    places -= lowest
+    pairs = np.bincount(places.ravel(), np.outer(histories.n, words.n.astype(float)).ravel())
+    keys, how_many = _seen_by_bucket(counts, order, per_decade, lowest)
+
+    def counts_in(first: int, stop: int) -> Frequencies:
+        inside = slice(*keys.searchsorted([first << _COUNT_BITS, stop << _COUNT_BITS]))
+        return _summed(keys[inside] & ((1 << _COUNT_BITS) - 1), how_many[inside])
+
+    edges = [0]
+    for stop in range(1, len(pairs) + 1):
+        if not why_unfit(counts_in(edges[-1], stop)):
+            edges.append(stop)
+    edges[max(1, len(edges) - 1) :] = [len(pairs)]  # A remainder joins the group before it.
+    estimates = []
+    for first, stop in pairwise(edges):
+        seen = counts_in(first, stop)
+        estimates.append(simple_estimate(seen, pairs[first:stop].sum() - seen.types))
+    group_of = np.repeat(np.arange(len(estimates)), np.diff(edges))
+    keys = np.concatenate(
+        [n << _COUNT_BITS | np.append(0, e.counts.r) for n, e in enumerate(estimates)]
+    )
+    r_star = np.concatenate([np.append(e.unseen, e.seen) for e in estimates])
+    small = _look_up(keys, r_star, group_of[:, np.newaxis], np.arange(_SMALL))
+    unseen_rows = small[:, 0].take(places) @ words.n.astype(float)
+    return _Groups(lowest, group_of, estimates, keys, r_star, small.ravel(), unseen_rows)
+
+
+def _seen_by_bucket(counts: Counts, order: int, per_decade: float, lowest: int) -> Frequencies:
+    span = counts.history_span(order)
+
+    def tally(block: tuple[int, int]) -> Frequencies:
+        rows = Successors(
+            Tallies(counts, order), slice(span.start + block[0], span.start + block[1])
+        )
+        keys = (_bucket_of(rows, per_decade) - lowest) << _COUNT_BITS | rows.r
+        return Frequencies(*np.unique(keys[rows.kept], return_counts=True))
+
+    parts = blocks(counts.first_child[span.start : span.stop + 1], 1 << 17)
+    found = each_in_threads(tally, parts, f"Bucketing {order}-grams for Church-Gale")
+    return _summed(*(np.concatenate(column) for column in zip(*found, strict=True)))
 
 
 def _look_up(keys: Ints, r_star: Floats, groups: Ints, r: Ints) -> Floats:

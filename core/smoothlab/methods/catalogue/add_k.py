@@ -1,35 +1,18 @@
-"""Relative frequencies, as they are and with something added to every count."""
+"""Add-k smoothing (Lidstone): Laplace's, with any amount in the place of 1."""
 
 from smoothlab.methods.grams import Grams
 from smoothlab.methods.method import Source
 from smoothlab.methods.parameters import Parameter, Table
 from smoothlab.methods.single_order import SingleOrder
-from smoothlab.methods.terms import Symbol, Term, choose
+from smoothlab.methods.terms import Symbol, Term
 
 K = Symbol("k", "what is added to every count")
-
-
-class MaximumLikelihood(SingleOrder):
-    name, title, rank = "mle", "Unsmoothed", 10
-    summary = "Relative frequency: whatever was never seen gets 0."
-    short_fractions = True
-
-    def conditional(self, g: Grams) -> Term:
-        return choose(g.seen, g.count / g.total, 0, "The history {h} was never seen.")
-
-
-class Laplace(SingleOrder):
-    name, title, rank = "laplace", "Laplace", 20
-    summary = "Add 1 to every count."
-    short_fractions = True
-
-    def conditional(self, g: Grams) -> Term:
-        return (g.count + 1) / (g.total + self.size(g.exact))
 
 
 class AddK(SingleOrder):
     name, title, rank = "add-k", "Add-k", 30
     summary = "Add k to every count."
+    by_counts_alone = True
     short_fractions = True
     parameters = (
         Parameter(

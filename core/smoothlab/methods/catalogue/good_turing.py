@@ -1,0 +1,78 @@
+"""Good-Turing: n-grams seen r times share the mass of those seen r + 1 times."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from smoothlab.counts.counts import Counts
+from smoothlab.methods.grams import Grams
+from smoothlab.methods.parameters import Parameter
+from smoothlab.methods.single_order import SingleOrder
+from smoothlab.methods.terms import Symbol, Term
+from smoothlab.methods.turing_estimate import CONFIDENCE, Estimate, raw_estimate, simple_estimate
+from smoothlab.methods.turing_figures import R_STAR, joint_figures, origin
+from smoothlab.support.arrays import Array
+from smoothlab.support.remembering import remembered
+
+R_STAR_UNSEEN = Symbol("r*(0)", "the adjusted count of an unseen n-gram")
+SEEN_SUM = Symbol("Σr*({h} seen)", "the sum of r* over the history's successors", bare="Σr*(seen)")
+
+
+class GoodTuring(SingleOrder):
+    name, title, rank = "good-turing", "Good-Turing", 80
+    summary = "Adjust each count r to r*, by how many n-grams were seen r + 1 times."
+    by_counts_alone = True
+    shortens_history = True
+    parameters = (
+        Parameter("estimator", "how r* is found", "simple", choices=("simple", "raw")),
+        Parameter(
+            "confidence",
+            "how many standard deviations a raw r* must be from the fit to be used",
+            default=CONFIDENCE,
+            steps=(0, 0.5, 1, 1.65, 1.96, 2.58, 4, 8),
+        ),
+    )
+
+    def conditional(self, g: Grams) -> Term:
+        seen = g.quantity(SEEN_SUM, g.row_sum(self._kept_r_star))
+        unseen = g.quantity(R_STAR_UNSEEN, self.estimate(g.order).unseen)
+        return self.r_star(g) / (seen + (self.size(g.exact) - g.types) * unseen)
+
+    def r_star(self, g: Grams) -> Term:
+        estimate = self.estimate(g.order)
+        table = np.concatenate([[estimate.unseen], estimate.seen])
+        return g.quantity(R_STAR, table.take(estimate.counts.rank(g.r)))
+
+    def _kept_r_star(self, row: Grams) -> Array:
+        kept: Array = self.r_star(row).value * row.kept
+        return kept
+
+    def estimate(self, order: int) -> Estimate:
+        estimator, confidence = self.values["estimator"], self.values["confidence"]
+        return _estimate(self.counts, order, self.basis.size, estimator, confidence)
+
+    def check(self) -> None:
+        self.basis.require_whole_vocabulary(self.name)
+
+    def fallbacks(self) -> Iterator[tuple[int, str]]:
+        for order in range(1, self.order + 1):
+            if why := self.estimate(order).fallback:
+                yield order, why
+
+    def asides(self, g: Grams) -> list[Term]:
+        estimate = self.estimate(g.order)
+        return joint_figures(g, estimate.counts, self.r_star(g), estimate.unseen_types)
+
+    def remarks(self, g: Grams) -> list[str]:
+        return [origin(self.estimate(g.order), int(g.r[0]))]
+
+
+@remembered
+def _estimate(counts: Counts, order: int, size: int, estimator: str, confidence: float) -> Estimate:
+    seen = counts.frequencies(order)
+    unseen = size * counts.history_totals(order).types - seen.types
+    return (
+        raw_estimate(seen, unseen)
+        if estimator == "raw"
+        else simple_estimate(seen, unseen, confidence)
+    )

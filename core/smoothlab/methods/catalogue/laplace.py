@@ -1,0 +1,15 @@
+"""Laplace smoothing: as if every word had been seen once more."""
+
+from smoothlab.methods.grams import Grams
+from smoothlab.methods.single_order import SingleOrder
+from smoothlab.methods.terms import Term
+
+
+class Laplace(SingleOrder):
+    name, title, rank = "laplace", "Laplace", 20
+    summary = "Add 1 to every count."
+    by_counts_alone = True
+    short_fractions = True
+
+    def conditional(self, g: Grams) -> Term:
+        return (g.count + 1) / (g.total + self.size(g.exact))

@@ -1,0 +1,204 @@
+"""All that a model knows of where its probabilities come from: counts, or a table."""
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import cast
+
+import numpy as np
+
+from smoothlab.counts.backoff_table import BackoffTable
+from smoothlab.counts.soundness import table_lengths, trie_lengths
+from smoothlab.counts.trie import Trie
+from smoothlab.methods.backoff import Backoff
+from smoothlab.methods.basis import Basis
+from smoothlab.methods.formula import Formula
+from smoothlab.methods.method import Method
+from smoothlab.methods.parameters import Value
+from smoothlab.methods.query import Query
+from smoothlab.methods.table import Tabled, fill_table
+from smoothlab.model.generation import best
+from smoothlab.support.arrays import Array, Floats, Ints
+from smoothlab.support.remembering import remembered
+from smoothlab.text.vocabulary import END, FIRST_WORD, ROOT, UNKNOWN
+
+# The ids that are still needed: the sentence's last order - 1, or the whole document for a
+# predictor that remembers. Scoring from a state is scoring what follows those ids.
+State = tuple[int, ...]
+
+# Scoring starts by formula and uncompiled. Once that has cost as much as filling the table, or as
+# loading Numba, it does so. Work is counted in table entries, which are about a loop step each.
+_TOKEN_COST = 30
+
+
+class Predictor(ABC):
+    """`method` has the name, the parameters and the terms that explain a probability."""
+
+    def __init__(self, method: Formula, tabled: Tabled | None) -> None:
+        self.method, self.trie, self.order = method, method.basis.trie, method.order
+        self._tabled = tabled  # The same figures, quicker to read.
+        self._work = 0
+        self._call_cost = min(max(self.trie.starts[-1] // 20, 2_000), 100_000)
+        self._rows: dict[State, Floats] = {}
+
+    @property
+    def remembers(self) -> bool:
+        """Whether it looks beyond the sentence, so that a document must be scored whole."""
+        return self.method.remembers
+
+    def start(self, fragment: bool = False) -> State:
+        return self.after((), [ROOT] if fragment else [])
+
+    def after(self, state: State, ids: Sequence[int]) -> State:
+        state = (*state, *ids)
+        if self.remembers:
+            return state
+        state = state[max(0, len(state) - self.order + 1) :]
+        while END in state:
+            state = state[state.index(END) + 1 :]
+        return state
+
+    def score_from(self, state: State, ids: Sequence[int]) -> tuple[Floats, Array]:
+        log10, matched = self.score(np.array([*state, *ids], np.int32), first=len(state))
+        return log10[len(state) :], matched[len(state) :]
+
+    def score(
+        self, ids: Ints, documents: Ints | None = None, first: int = 0
+    ) -> tuple[Floats, Array]:
+        """Each token's log10 probability, and the order of its longest n-gram in the model.
+
+        `documents` has the places where another starts. Figures before `first` are not wanted.
+        What isn't predicted, ROOT and perhaps END, has a log10 of 0.
+        """
+        self._work += (len(ids) - first) * _TOKEN_COST + self._call_cost
+        if self._tabled is None:
+            self.expect(0)
+        if self._tabled is None:
+            return self.by_formula(self.query(ids, documents, first))
+        log10, matched = self._tabled.table.score(ids, self._work)
+        if not self.trie.has_end:
+            log10[ids == END] = 0
+        if len(ids) and ids[0] == ROOT:
+            log10[ids == ROOT] = 0
+        return log10, matched
+
+    def query(self, ids: Ints, documents: Ints | None = None, first: int = 0) -> Query:
+        """A short one is kept, for the next model of this trie that is asked the same."""
+        recent = _recent_queries(self.trie)
+        key = (self.order, first, ids.tobytes()) if len(ids) < 20_000 else None
+        if documents is not None or (query := recent.get(key)) is None:
+            scored: Ints | slice = slice(first, None)
+            if not self.trie.has_end or ids[:1].tolist() == [ROOT]:
+                predicted = (ids != ROOT) & ((ids != END) | self.trie.has_end)
+                scored = first + np.flatnonzero(predicted[first:])
+            query = Query(self.trie, self.order, ids, scored, documents=documents)
+            if len(recent) > 8:
+                recent.clear()
+            if key and documents is None:
+                recent[key] = query
+        return query
+
+    def by_formula(self, query: Query) -> tuple[Floats, Array]:
+        """As `score`, from the terms that explain it. It never fills a table or compiles."""
+        log10, matched = np.zeros(len(query.stream)), np.zeros(len(query.stream), np.int8)
+        with np.errstate(divide="ignore"):
+            log10[query.at] = np.log10(self.method.probability(query).value)
+        matched[query.at] = self.method.matched(query)
+        return log10, matched
+
+    def row(self, state: State, query: Query | None = None) -> Floats:
+        """Every id's probability of coming next. A query for that place saves a search."""
+        if (row := self._rows.get(state)) is None:
+            stream = np.array([*state, END], np.int32)
+            query = query or Query(self.trie, self.order, stream, slice(-1, None))
+            row = (self._tabled or self.method).distribution(query)
+            row.flags.writeable = False
+            self._rows = {**dict(list(self._rows.items())[-1:]), state: row}
+        return row
+
+    def foresee(self, tokens: int) -> None:
+        """Count a long text as work done, so that its first block is scored the quick way too."""
+        self._work += tokens * _TOKEN_COST
+
+    def expect(self, tokens: int) -> None:  # noqa: B027
+        """Get ready, in this thread, to score about this many tokens."""
+
+    def prepare(self) -> None:
+        self.method.prepare()
+
+    @property
+    @abstractmethod
+    def table(self) -> BackoffTable:
+        """The model in ARPA form."""
+
+    def arrays(self, order: int) -> dict[str, Array]:
+        """What to save, with the trie up to this order."""
+        starts, held = self.trie.starts[: order + 2], self.trie.arrays
+        arrays = {name: held[name][:n] for name, n in trie_lengths(starts).items() if name in held}
+        if self.method.has_table:
+            for name, length in table_lengths(starts, self.order).items():
+                arrays[name] = self.table.arrays[name][:length]
+        return arrays
+
+
+class TablePredictor(Predictor):
+    """Probabilities and backoff weights alone. They may be those that a method gave."""
+
+    method: Tabled
+
+    def __init__(
+        self,
+        table: BackoffTable,
+        made_by: type[Method] | None = None,
+        parameters: Mapping[str, Value] | None = None,
+    ) -> None:
+        closed = not table.log_probability[UNKNOWN] > -np.inf
+        tabled = Tabled(Basis(table.trie, table.order, closed), parameters or {}, table)
+        if made_by:
+            tabled.name, tabled.title, tabled.summary = made_by.name, made_by.title, made_by.summary
+        super().__init__(tabled, tabled)
+
+    @property
+    def table(self) -> BackoffTable:
+        return self.method.table
+
+
+class CountsPredictor(Predictor):
+    """A method's formula over counts, and its filled table once the work is worth that."""
+
+    method: Method
+
+    def __init__(self, method: Method, table: BackoffTable | None = None) -> None:
+        super().__init__(method, table and Tabled(method.basis, {}, table))
+        self._filling = threading.Lock()
+
+    def expect(self, tokens: int) -> None:
+        due = self._work + tokens * _TOKEN_COST >= self.trie.starts[self.order + 1]
+        if due and self.method.has_table:
+            self.table  # noqa: B018
+        elif not self.method.ready:
+            self.method.prepare()
+
+    def prepare(self) -> None:
+        super().prepare()
+        # The commonest words have the longest rows to sum.
+        words = self.method.counts.count[FIRST_WORD : len(self.trie.vocabulary)]
+        ids = np.append(FIRST_WORD + best(words, 20), [UNKNOWN, END])
+        self.by_formula(self.query(ids.astype(np.int32)))
+
+    @property
+    def table(self) -> BackoffTable:
+        with self._filling:
+            if self._tabled is None:
+                self.method.require_table()
+                table = fill_table(cast(Backoff, self.method))
+                self._tabled = Tabled(self.method.basis, {}, table)
+        return self._tabled.table
+
+    def arrays(self, order: int) -> dict[str, Array]:
+        return super().arrays(order) | self.method.arrays_to_save()
+
+
+@remembered
+def _recent_queries(trie: Trie) -> dict[tuple[int, int, bytes] | None, Query]:
+    return {}
