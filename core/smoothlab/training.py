@@ -55,7 +55,6 @@ def tune(model: Model, heldout: HeldOutText) -> Tuning:
     A share is held out only while fitting: the tuned model counts the whole corpus.
     """
     trial, notes = model, []
-    model.require_counts()
     if share := share_of(heldout):
         rest, part = model.corpus.split(share)
         trial = Model(rest, model.settings)

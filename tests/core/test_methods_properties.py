@@ -14,11 +14,13 @@ import numpy as np
 import pytest
 
 import smoothlab
+from extra_methods import EXTRA, registered
 from reference import DEFAULTS, Reference
 from smoothlab.explanation.notation import TEXT
 from smoothlab.explanation.records import OPERATIONS
+from smoothlab.text.vocabulary import ROOT
 
-METHODS = smoothlab.all_methods()
+METHODS = smoothlab.all_methods() | EXTRA
 SEEDS = range(int(os.environ.get("SMOOTHLAB_TEST_SEEDS", 24)))
 ODD = [
     ["a"],
@@ -45,6 +47,12 @@ PARAMETERS = {
 }
 
 every_method = pytest.mark.parametrize("method", METHODS)
+
+
+@pytest.fixture(autouse=True, scope="module")
+def with_extra_methods():
+    with registered():
+        yield
 
 
 class Case(NamedTuple):
@@ -87,7 +95,7 @@ def case(method, seed, defaults=False):
     random = Random(seed)
     sentences = draw_sentences(random, seed)
     order = ORDERS[seed % len(ORDERS)]
-    order = min(order, 6 if seed < len(ODD) else 4) if method == "skip-gram" else order
+    order = min(order, 6 if seed < len(ODD) else 4) if METHODS[method].on_request else order
     settings = {} if defaults else draw_settings(random, seed, method, order)
     probes = [random.choice(sentences)[:6], random.choices("aaabbcz", k=random.randint(1, 5))]
     model = smoothlab.train(sentences, method, order, **settings)
@@ -145,8 +153,8 @@ def test_a_v_that_is_too_small_is_refused_or_gives_positive_numbers_and_a_note(m
         for size in (1, 2):
             try:
                 model = each.model.vary(vocabulary_size=size)
-            except smoothlab.SettingError:
-                assert method in ("good-turing", "katz", "church-gale")
+            except smoothlab.SettingError as error:
+                assert "V can't be less" in str(error)
                 continue
             assert any("rows don't sum to 1" in note for note in model.notes)
             for prefix in prefixes(each):
@@ -167,31 +175,86 @@ def test_the_order_of_lines_does_not_matter(method):
             assert probabilities(other.score(text)) == pytest.approx(expected, rel=1e-12), each
 
 
+def advanced(model, tokens, fragment=False):
+    state, found = model.start(fragment), []
+    for token in tokens:
+        log10, state = model.advance(state, token)
+        found.append(10**log10)
+        hash(state)
+    return found
+
+
+@every_method
+def test_every_route_agrees(method, tmp_path):
+    for number, each in enumerate(cases(method)):
+        model = each.model
+        model.save(tmp_path / f"{number}.smoothlab")
+        saved = smoothlab.load(tmp_path / f"{number}.smoothlab")
+        for words in [*each.probes, [*each.probes[0][:3], "</s>", *each.probes[1][:3]]]:
+            text = " ".join(words)
+            explanation = model.explain(text)
+            tokens = model.reader.sentence(text)[0]
+            scored = [at for at, token in enumerate(tokens) if model.scores_end or token != "</s>"]
+            ids, one_by_one = model.reader.sentence(text)[1].tolist(), advanced(model, tokens)
+            rows = (model.predictor.row(model.predictor.after((), ids[:at])) for at in scored)
+            routes = {
+                "terms": [float(token.probability) for token in explanation],
+                "score": probabilities(model.score(text)),
+                "score_many": probabilities(model.score_many(["a b", text, "a"])[1]),
+                "advance": [one_by_one[at] for at in scored],
+                "row": [row[ids[at]] for at, row in zip(scored, rows, strict=True)],
+                "saved": probabilities(saved.score(text)),
+            }
+            if "</s>" not in words:
+                rows = (model.distribution(" ".join(words[:at])) for at in scored)
+                routes["distribution"] = [r[ids[at]] for at, r in zip(scored, rows, strict=True)]
+            wanted = pytest.approx(probabilities(explanation.score), rel=1e-9, abs=0)
+            for route, found in routes.items():
+                assert found == wanted, (route, text, each)
+
+
+@every_method
+def test_a_line_scores_the_same_in_any_block(method):
+    model = case(method, len(ODD), defaults=True).model
+    lines = ["a b a c", "b", "", "c c z a", "a a b"]
+    blocks = list(model.score_stream(lines * 60))
+    assert len(blocks) > 1
+    found = np.concatenate([block.log10_probabilities for block in blocks])
+    assert found == pytest.approx([model.score(line).log10_probability for line in lines] * 60)
+
+
+@every_method
+def test_a_fragment_scores_the_same_by_every_route(method):
+    for each in cases(method)[::2]:
+        predictor, words = each.model.predictor, each.probes[0]
+        ids = each.model.reader.sentence(" ".join(words))[1]
+        expected = pytest.approx(advanced(each.model, words, fragment=True), rel=1e-9, abs=0)
+        twice = np.array([ROOT, *ids] * 2, np.int32)
+        documents = np.array([len(ids) + 1])
+        query = predictor.query(twice, documents)
+        for log10, _ in (predictor.score(twice, documents), predictor.by_formula(query)):
+            assert log10[0] == log10[len(ids) + 1] == 0
+            assert 10 ** log10[1 : len(ids)] == expected, each
+            assert 10 ** log10[len(ids) + 2 : -1] == expected, each
+        states = (
+            predictor.after(predictor.start(True), ids[:n].tolist()) for n in range(len(words))
+        )
+        assert [predictor.row(state)[w] for state, w in zip(states, ids, strict=False)] == expected
+
+
 @pytest.mark.parametrize("method", DEFAULTS)
-def test_every_route_equals_the_reference(method):
+def test_it_equals_the_reference(method):
     for each in cases(method):
         model = each.model
         reference = Reference(each.sentences, method, each.order, **each.settings)
         for words in each.probes:
             text, expected = " ".join(words), reference.sentence(words)
             explanation = model.explain(text)
-            contexts = explanation.contexts
-            routes = {
-                "explain": probabilities(explanation.score),
-                "terms": [float(token.probability) for token in explanation],
-                "score": probabilities(model.score(text)),
-                "score_many": probabilities(model.score_many(["a", text])[1]),
-                "distribution": [
-                    model.distribution(" ".join(words[:at]))[context.ids[-1]]
-                    for at, context in enumerate(contexts)
-                ],
-            }
+            wanted = pytest.approx(list(map(float, expected)), rel=1e-9, abs=0)
+            assert probabilities(explanation.score) == wanted, (text, each)
             if model.method.has_table:
                 logs = model.table.score(model.reader.sentence(text)[1])[0]
-                routes["table"] = list(10 ** logs[: len(expected)])
-            for route, found in routes.items():
-                wanted = pytest.approx(list(map(float, expected)), rel=1e-9, abs=0)
-                assert found == wanted, (route, text, each)
+                assert list(10 ** logs[: len(expected)]) == wanted, (text, each)
             for token, exact in zip(explanation, expected, strict=True):
                 if isinstance(token.probability, Fraction) and isinstance(exact, Fraction):
                     assert token.probability == exact, (text, each)
@@ -208,7 +271,7 @@ def test_rational_methods_work_in_fractions(method):
         assert found == Reference(each.sentences, method, each.order).sentence(words), each
 
 
-@every_method
+@pytest.mark.parametrize("method", sorted(METHODS.keys() - EXTRA.keys()))  # Those go by ids.
 def test_a_list_of_words_is_the_vocabulary(method, tmp_path):
     (path := tmp_path / "words.txt").write_text("a\nb\nnever\n")
     lines = ["a b c", "c d a", "b b"]

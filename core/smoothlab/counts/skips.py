@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smoothlab.counts.counts import Counts
+from smoothlab.counts.trie import search_rows
 from smoothlab.support.arrays import Array, Flags, Ints, run_starts, sorting
 from smoothlab.support.memory import require_memory
 from smoothlab.support.progress import report
@@ -66,26 +67,12 @@ def find_skips(counts: SkipCounts, prints: Array, words: Ints) -> tuple[Ints, In
     """The context with each fingerprint, and the n-gram that adds the word to it; or 0."""
     if not len(counts.contexts):
         return np.zeros_like(words), np.zeros_like(words)
-    few = len(words) < 64
     # Searches in order find their way through cached memory.
-    order, ordered = (slice(None), prints) if few else sorting(prints)
+    order, ordered = (slice(None), prints) if len(words) < 64 else sorting(prints)
     place = np.empty(len(words), np.intp)
     place[order] = counts.contexts.searchsorted(ordered)
     contexts = (place + 1) * (counts.contexts.take(place, mode="clip") == prints)
-    low = counts.first_child.take(contexts)
-    size = counts.first_child.take(contexts + 1) - low
-    if few:  # A few searches cost less one by one than in step.
-        rows = zip(low.tolist(), size.tolist(), words.tolist(), strict=True)
-        low += np.array(
-            [counts.word[a : a + n].searchsorted(np.int32(w)) for a, n, w in rows], np.int32
-        )
-        inside = low < counts.first_child.take(contexts + 1)
-    else:
-        inside = size > 0
-        while (half := size >> 1).any():
-            low += half * (counts.word.take(low + half, mode="clip") <= words)
-            size -= half
-    return contexts, low * (inside & (counts.word.take(low, mode="clip") == words))
+    return contexts, search_rows(counts.first_child, counts.word, contexts, words)
 
 
 def count_levels(counts: Counts, order: int) -> list[tuple[int, SkipCounts]]:

@@ -8,7 +8,7 @@ from typing import ClassVar
 from smoothlab.counts.counts import Counts, Frequencies
 from smoothlab.errors import SettingError
 from smoothlab.methods.backoff import Backoff
-from smoothlab.methods.discounts import Discounts
+from smoothlab.methods.discounts import Discounts, single_discount
 from smoothlab.methods.grams import Grams, Tallies
 from smoothlab.methods.terms import NOTHING, Symbol, Term, choose
 from smoothlab.support.remembering import remembered
@@ -22,7 +22,6 @@ class Discounting(Backoff):
     """The formula that this family shares. Counts of r lose the r-th discount, or else the last."""
 
     discounts: ClassVar[str]  # The parameter's name.
-    closed_form: ClassVar[Callable[[Frequencies], Discounts]]
 
     def own(self, g: Grams) -> Term:
         classes = len(self.row(self.discounts, g.tallies.row))
@@ -43,8 +42,12 @@ class Discounting(Backoff):
     def strength(self, g: Grams) -> Term:
         return self.cell(g, STRENGTH, "strength") if "strength" in self.given else NOTHING
 
+    @staticmethod
+    def closed_form(counts: Frequencies) -> Discounts:
+        return single_discount(counts)
+
     def estimate(self, row: int) -> Discounts:
-        return _estimate(self.counts, self.tallies(row), type(self).closed_form)
+        return _estimate(self.counts, self.tallies(row), self.closed_form)
 
     def row(self, name: str, order: int) -> tuple[float, ...]:
         if name == self.discounts and name not in self.given:

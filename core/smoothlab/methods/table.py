@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from smoothlab.counts.backoff_table import BackoffTable
+from smoothlab.counts.backoff_table import BackoffTable, power
+from smoothlab.counts.walking import history_blocks
 from smoothlab.methods.backoff import Backoff
 from smoothlab.methods.basis import Basis
 from smoothlab.methods.formula import Formula
@@ -13,7 +14,7 @@ from smoothlab.methods.marks import level
 from smoothlab.methods.parameters import Value
 from smoothlab.methods.query import Query
 from smoothlab.methods.terms import Symbol, Term, choose, quantity
-from smoothlab.support.arrays import Floats, Ints, blocks
+from smoothlab.support.arrays import Floats, Ints
 from smoothlab.support.caching import cached_property
 from smoothlab.support.memory import require_memory
 from smoothlab.support.threads import each_in_threads
@@ -39,9 +40,7 @@ def fill_table(method: Backoff) -> BackoffTable:
         _log10(weights, backoff[job[1]])
 
     for length in range(2, order + 1):
-        first, stop = counts.starts[length - 1 : length + 1]
-        parts = blocks(counts.first_child[first : stop + 1], _BLOCK)
-        jobs = [(length, slice(first + a, first + b)) for a, b in parts]
+        jobs = [(length, histories) for histories in history_blocks(counts, length)]
         each_in_threads(fill, jobs, f"Smoothing {length}-grams")
     pieces = np.array_split(probability, len(probability) // (16 * _BLOCK) + 1)
     each_in_threads(lambda piece: _log10(piece, piece), pieces, "Taking logarithms")
@@ -66,7 +65,7 @@ class Tabled(Formula):
 
     def formula(self, query: Query) -> Term:
         logs = np.fmax(self.table.log_probability.take(query.nodes), -np.inf)
-        listed, weights = _power(logs), _power(self.table.log_backoff.take(query.histories))
+        listed, weights = power(logs), power(self.table.log_backoff.take(query.histories))
         probability = level(1, quantity(LISTED, listed[0], False))
         for row in range(1, query.order):
             here = choose(
@@ -85,7 +84,7 @@ class Tabled(Formula):
 
     @cached_property
     def _unigrams(self) -> Floats:
-        return _power(self.table.log_probability[: len(self.table.trie.vocabulary)])
+        return power(self.table.log_probability[: len(self.table.trie.vocabulary)])
 
     def next_row(self, query: Query) -> Floats:
         """Lay each history's listed successors over the unigrams, scaled by the weights above."""
@@ -100,10 +99,5 @@ class Tabled(Formula):
             )
             if not (listed := logs > -np.inf).all():
                 words, logs = words[listed], logs[listed]
-            row[words] = _power(logs + above[length])
+            row[words] = power(logs + above[length])
         return row
-
-
-def _power(logs: Floats) -> Floats:
-    powers: Floats = np.exp(logs * np.log(10))
-    return powers

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from smoothlab.counts.backoff_table import BackoffTable
+from smoothlab.counts.backoff_table import BackoffTable, power
 from smoothlab.errors import InputError, SettingError
 from smoothlab.files.sources import Source
-from smoothlab.formats.arpa.tables import power
 from smoothlab.loading import load, model_of_table
 from smoothlab.mixing.union import Part, weighted_mean
 from smoothlab.model.model import Model

@@ -169,7 +169,7 @@ class CountsPredictor(Predictor):
     method: Method
 
     def __init__(self, method: Method, table: BackoffTable | None = None) -> None:
-        super().__init__(method, table and Tabled(method.basis, {}, table))
+        super().__init__(method, Tabled(method.basis, {}, table) if table else None)
         self._filling = threading.Lock()
 
     def expect(self, tokens: int) -> None:

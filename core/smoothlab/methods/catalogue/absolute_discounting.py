@@ -3,7 +3,6 @@
 from typing import ClassVar
 
 from smoothlab.methods.discounting import Discounting
-from smoothlab.methods.discounts import single_discount
 from smoothlab.methods.parameters import Parameter, Table
 
 
@@ -11,7 +10,7 @@ class AbsoluteDiscounting(Discounting):
     name, title, rank = "absolute-discounting", "Absolute discounting", 70
     summary = "Take d from every seen n-gram, and share it out by the shorter history."
     by_counts_alone = True
-    discounts, closed_form = "d", staticmethod(single_discount)
+    discounts = "d"
     parameters: ClassVar[tuple[Parameter, ...]] = (
         Parameter(
             "d",
