@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 from smoothlab.corpus import Corpus
 from smoothlab.counts.backoff_table import BackoffTable
-from smoothlab.counts.trie import Trie
 from smoothlab.errors import InputError, SettingError
 from smoothlab.files.kinds import MODEL_KINDS
 from smoothlab.files.sources import Source
@@ -127,10 +126,8 @@ def model_of_table(
     unk = "open" if table.log_probability[UNKNOWN] > -math.inf else "none"
     corpus = Corpus.of(name, tokeniser, None)
     corpus.sources = sources
-    shape = {name: table.trie.arrays[name] for name in ("first_child", "suffix")}
-    trie = Trie(table.trie.vocabulary, table.trie.markers, table.trie.starts, shape)
-    settings = Settings(IMPORTED, table.order, markers=trie.markers, unk=unk)
-    return Model(corpus, settings, BackoffTable(trie, table.order, table.arrays))
+    settings = Settings(IMPORTED, table.order, markers=table.trie.markers, unk=unk)
+    return Model(corpus, settings, table)
 
 
 def _varied(model: Model, changes: Mapping[str, Any]) -> Model:

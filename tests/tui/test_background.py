@@ -8,7 +8,7 @@ from threading import Event
 import pytest
 
 import smoothlab
-from smoothlab.methods.skip_gram import SkipGram
+from smoothlab.methods.catalogue.skip_gram import SkipGram
 from smoothlab.support.progress import report
 from tui.driver import opened
 
@@ -71,7 +71,7 @@ async def test_a_large_file_that_cannot_be_read_ends_with_its_error():
 
 
 async def test_skip_gram_is_built_only_when_chosen(large, held, monkeypatch):
-    monkeypatch.setattr("smoothlab.methods.skip_gram._QUICK_PATTERNS", 0)
+    monkeypatch.setattr("smoothlab.methods.catalogue.skip_gram._QUICK_PATTERNS", 0)
     release = held(SkipGram, "prepare")
     async with opened(large) as screen:
         await screen.type("a b")

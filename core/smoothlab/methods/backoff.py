@@ -55,7 +55,7 @@ class Backoff(Method):
         rows.lower = lower
         heads = Unseen(rows)
         weights = np.where(heads.seen, self.weight(heads).value, 1.0)
-        weight, below = Term("number", weights.take(rows.row_of)), Term("number", lower)
+        weight, below = Term("number", rows.block.spread(weights)), Term("number", lower)
         return self.combine(rows, self.own(rows), weight, below).value, weights
 
     @cached_property

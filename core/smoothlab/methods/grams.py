@@ -8,8 +8,9 @@ from typing import Any, ClassVar, cast
 import numpy as np
 
 from smoothlab.counts.counts import Counts, Frequencies
+from smoothlab.counts.walking import RowBlock
 from smoothlab.methods.terms import NOTHING, Symbol, Term, quantity
-from smoothlab.support.arrays import Array, Flags, Floats, Ints, ranges
+from smoothlab.support.arrays import Array, Flags, Floats, Ints
 from smoothlab.support.caching import cached_property
 from smoothlab.support.remembering import remembered
 from smoothlab.text.vocabulary import ABSENT
@@ -237,37 +238,19 @@ class Successors(Grams):
     """All of the listed successors of some histories."""
 
     def __init__(self, tallies: Tallies, heads: Ints | slice, exact: bool = False) -> None:
-        first_child = tallies.first_child
-        nodes: Ints | slice
-        if isinstance(heads, slice):
-            bounds = first_child[heads.start : heads.stop + 1]
-            widths = np.diff(bounds)
-            nodes = slice(int(bounds[0]), int(bounds[-1]))
-            heads = np.arange(heads.start, heads.stop)
-        else:
-            starts = first_child.take(heads)
-            widths = first_child.take(heads + 1) - starts
-            nodes = ranges(starts, widths)
-        self.heads = heads
-        self.row_of = np.repeat(np.arange(len(heads)), widths)
+        self.block = block = RowBlock(tallies.first_child, heads)
+        self.heads = np.arange(heads.start, heads.stop) if isinstance(heads, slice) else heads
         self._sums: dict[Hashable, Array] = {}
-        super().__init__(tallies, nodes, heads.take(self.row_of), exact)
+        super().__init__(tallies, block.nodes, self.heads.take(block.row_of), exact)
 
     def sum(self, each: Callable[..., Array], *arguments: Hashable) -> Array:
         """One sum for each history."""
         if (key := _key(each, arguments)) not in self._sums:
-            values = each(self, *arguments)
-            sums: Array
-            if values.dtype == object:
-                sums = np.zeros(len(self.heads), object)
-                np.add.at(sums, self.row_of, values)
-            else:
-                sums = np.bincount(self.row_of, values, len(self.heads))
-            self._sums[key] = sums
+            self._sums[key] = self.block.sum(each(self, *arguments))
         return self._sums[key]
 
     def row_sum(self, each: Callable[..., Array], *arguments: Hashable) -> Array:
-        return self.sum(each, *arguments).take(self.row_of)
+        return self.block.spread(self.sum(each, *arguments))
 
 
 class Unseen(Grams):

@@ -8,7 +8,6 @@ import numpy as np
 
 from smoothlab.counts.backoff_table import LOG_ZERO, BackoffTable, filled, power, written
 from smoothlab.counts.building import across_sentences, build, markers_named
-from smoothlab.counts.counts import Counts
 from smoothlab.counts.trie import Trie, search_rows
 from smoothlab.counts.walking import (
     RowBlock,
@@ -111,10 +110,10 @@ def weighted_mean(parts: Sequence[Part], weights: Sequence[float]) -> BackoffTab
     return BackoffTable(trie, trie.order, {"log_probability": mean, "log_backoff": backoff})
 
 
-def _union(parts: Sequence[Part]) -> Counts:
+def _union(parts: Sequence[Part]) -> Trie:
     most = sum(part.trie.starts[part.table.order + 1] for part in parts)
     require_memory(_BYTES_PER_NGRAM * most, f"Mixing {most:,} n-grams", "Prune the models first.")
     orders = zip_longest(*(part.ngrams() for part in parts), fillvalue=())
     built = build(len(parts[0].union), map(chain.from_iterable, orders))
     markers = markers_named(any(part.trie.has_start for part in parts), parts[0].trie.has_end)
-    return Counts(parts[0].union, markers, built.starts, built.arrays)
+    return Trie(parts[0].union, markers, built.starts, built.arrays)

@@ -9,7 +9,6 @@ import numpy as np
 
 from smoothlab.counts.backoff_table import BackoffTable
 from smoothlab.counts.building import Growing, Links, TrieBuilder, markers_named
-from smoothlab.counts.counts import Counts
 from smoothlab.counts.trie import Trie
 from smoothlab.counts.walking import slices
 from smoothlab.files.sources import InputFile
@@ -46,7 +45,7 @@ def read_arpa(
     file.heading("\\end\\")
     starts, arrays, nodes = builder.finish()
     markers = markers_named(START in lexicon.unigrams, END in lexicon.unigrams)
-    trie = Counts(lexicon.vocabulary, markers, starts, arrays)
+    trie = Trie(lexicon.vocabulary, markers, starts, arrays)
     probability, backoff = np.empty(starts[-1]), np.zeros(starts[-2])
     nodes.insert(0, lexicon.unigrams)
     while orders:
