@@ -94,6 +94,7 @@ FORMS = {
     "the count's column first": "count,ngram\n" + table("{1},{0}\n"),
     "history, word": "previous,word,count\n,i,2533\n,want,927\n,to,2417\ni,want,827\nwant,to,608",
     "a rank and a range": "Type\tRank\tFreq\tRange\tNormFreq\n" + table("{0}\t1\t{1}\t3\t0.5\n"),
+    "remarks": "ngram,count,remarks\n" + table("{0},{1},checked\n"),
     "from logarithms": table(rows=[(words, f"{count - 0.0001:.4f}") for words, count in ROWS]),
     "decimals": table("{0}\t{1}.0\n"),
     "exponents": table("{0}\t{1:e}\n"),
@@ -167,6 +168,10 @@ def test_a_column_that_is_meant_for_the_test_text_is_ignored(form, column, tmp_p
 def test_what_could_mean_two_things_is_a_question(text, column, question, tmp_path):
     with pytest.raises(smoothlab.InputError, match=question):
         by_column(tmp_path, text, column)
+
+
+def test_a_header_that_is_clear_needs_no_column(tmp_path):
+    assert by_column(tmp_path, FORMS["other columns"], "text") == dict(ROWS)
 
 
 def test_a_first_row_of_hashes_is_a_row(opened):

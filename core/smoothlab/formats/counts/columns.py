@@ -33,6 +33,7 @@ _COUNTS = (
     ".*counts?|cnt|freq.*",
     "occurrences?|[nc]|number|times|total|value",
 )
+_NGRAM = re.compile(".*grams?|phrase")
 _BEFORE = "(previous|history|context|prefix)(.word)?"
 _WORDS = re.compile(rf"(w|word|token).?\d|word|next|{_BEFORE}")
 _IN_ORDER = re.compile(rf"{_BEFORE},(next|word|next.word)|\D+1,\D+2(,\D+3(,\D+4(,\D+5)?)?)?")
@@ -129,15 +130,14 @@ def _chosen(columns: Columns, counts: list[int], rows: Cells, column: str | None
     """The columns that the user or the header names; otherwise a question."""
     file, header, names = columns.table.file, columns.header, columns.header or rows[0]
     others = [at for at in range(len(names)) if at not in counts]
-    if column:
-        asked = [name.strip() for name in column.split(",")]
-        words = [[*places(header, name), position(name, len(names))][0] for name in asked]
-    else:
-        words = [
-            a for a in others if _WORDS.fullmatch(names[a].lower()) or not _are_numbers(rows, a)
-        ]
-        is_clear = len(words) == 1 or _IN_ORDER.fullmatch(",".join(names[a] for a in words).lower())
-        words = words if is_clear and header else [-1]
+    asked = [name.strip() for name in column.split(",")] if column else []
+    words = [[*places(header, name), position(name, len(names))][0] for name in asked] or [-1]
+    if header and set(words) == {-1}:  # Any `column` was meant for another file.
+        titles = [name.lower() for name in header]
+        likely = [at for at in others if _WORDS.fullmatch(titles[at]) or not _are_numbers(rows, at)]
+        likely = [at for at in likely if _NGRAM.fullmatch(titles[at])] or likely
+        if len(likely) == 1 or _IN_ORDER.fullmatch(",".join(titles[at] for at in likely)):
+            words = likely
     if -1 in words:
         raise InputError(
             f"{file} has the columns {listed(names)}. Say which hold the words, in their order in "
