@@ -14,7 +14,7 @@ from numba.core import caching, cgutils, serialize, types
 from numba.extending import intrinsic, overload, register_jitable
 from xxhash import xxh3_64_digest
 
-# Kernels allocate nothing, and without reference counting their calls to subroutines are free.
+# Kernels allocate nothing, so they do without Numba's runtime, which `_KernelCache` doesn't load.
 _OPTIONS = {"_nrt": False}
 _READ, _KEEP_CLOSE, _DATA = 0, 3, 1
 
