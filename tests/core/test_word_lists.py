@@ -67,6 +67,22 @@ def test_several_columns_of_text_are_a_question(trained, text):
         trained(text, "words.csv")
 
 
+def test_an_export_has_only_the_lists_symbols(trained, tmp_path):
+    trained("<eps> 0\n<UNK> 1\ntea 2\n#0 3\n<s> 4\n</s> 5\n").save(path := tmp_path / "m.arpa")
+    entries = [line.split("\t") for line in path.read_text().splitlines() if "\t" in line]
+    assert {word for entry in entries for word in entry[1].split()} == {
+        "<s>",
+        "</s>",
+        "<UNK>",
+        "tea",
+    }
+
+
+def test_quotes_in_a_long_plain_list_are_words(trained):
+    words = ['"', 'a"', *(f"w{number}" for number in range(20_000)), '"b']
+    assert trained("\n".join(words)).vocabulary.words[FIRST_WORD:] == sorted(words)
+
+
 def test_an_empty_list_is_refused(trained):
     with pytest.raises(smoothlab.InputError, match="has no words"):
         trained("\n")

@@ -71,7 +71,8 @@ def _entries(file: InputFile) -> list[str]:
     text = "".join(file.blocks())
     is_spreadsheet = file.suffix in (".csv", ".tsv")
     table = tables(file, text)[0] if is_spreadsheet else table_of_words(file, text)
-    rows = [trimmed(cells) for block in table.rows([text]) for _, cells in block]
+    may_be_table = is_spreadsheet or any(is_numbered(cells) for _, cells in table.top)
+    rows = [trimmed(cells) for _, cells in next(table.rows([text]), [])] if may_be_table else []
     numbered = list(filter(is_numbered, rows))
     if not is_spreadsheet and 2 * len(numbered) <= len(rows):
         return re.findall(r"\S+", text, re.ASCII)
