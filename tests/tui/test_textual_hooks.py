@@ -3,6 +3,18 @@
 from tui.driver import opened
 
 
+async def test_a_look_up_leaves_the_places_as_they_were_painted(exercise):
+    """Through `Compositor.full_map`. tests/terminal/test_repainting.py has what hangs on it."""
+    async with exercise as screen:
+        sentence = screen.app.query_one("#sentence")
+        screen.app.screen._compositor.update_widgets({screen.app.query_one("#menu")})
+        screen.app.query_one("#header").styles.height = 3
+        screen.app.controls.board._clear_arrangement_cache()
+        assert sentence.region.y == 1
+        await screen.pilot.pause(0.1)
+        assert sentence.region.y == 3
+
+
 async def test_a_click_finds_its_character_in_a_scrolled_sentence():
     """Through `Input._cell_offset_to_index`."""
     async with opened("coding", size=(60, 24)) as screen:
@@ -13,7 +25,7 @@ async def test_a_click_finds_its_character_in_a_scrolled_sentence():
 
 
 async def test_a_letter_lays_nothing_out_again(exercise):
-    """Through `Input.content_width`. Each layout is followed by a full repaint."""
+    """Through `Input.content_width`."""
     async with exercise as screen:
         await screen.type("I")
         await screen.pilot.pause(0.1)

@@ -6,10 +6,10 @@ from contextlib import suppress
 from typing import ClassVar
 
 from textual.app import App, ComposeResult
-from textual.screen import Screen
 
 from smoothlab import SmoothlabError
 from smoothlab.errors import one_of
+from smoothlab_tui.screen.compositor import MainScreen
 from smoothlab_tui.screen.controls import Controls
 from smoothlab_tui.screen.dialogs import Dialog, Help, PasteBox, QuitQuestion
 from smoothlab_tui.screen.lines import Chosen
@@ -43,6 +43,9 @@ class Smoothlab(App[SmoothlabError]):
             "quit": self._quit,
         }
 
+    def get_default_screen(self) -> MainScreen:
+        return MainScreen()
+
     def compose(self) -> ComposeResult:
         yield from (self._role_styles, self.controls.board)
 
@@ -56,20 +59,12 @@ class Smoothlab(App[SmoothlabError]):
         self.bench.jobs.post = post
         self.bench.warm()
         self.theme_changed_signal.subscribe(self, lambda _: self.call_after_refresh(self._recolour))
-        self.screen.screen_layout_refresh_signal.subscribe(self, self._repaint, immediate=True)
         self.set_interval(0.1, self._show_progress)
         self.controls.follow()
         self._start(self)
 
     def on_unmount(self) -> None:
         self.bench.jobs.close()
-
-    def _repaint(self, screen: Screen[object]) -> None:
-        """After a change of layout, Textual repaints only where its map of the widgets has changed.
-
-        But any look-up of a region may bring that map up to date beforehand, with nothing painted.
-        """
-        screen.refresh()
 
     def on_resized(self) -> None:
         self.controls.redraw()

@@ -100,10 +100,6 @@ class Lines(Widget):
         if command := self.command_at(event.x, event.y):
             self.post_message(Chosen(command))
 
-    def on_mount(self) -> None:
-        # Textual sends no Resize if anything has looked up a region while the layout was due.
-        self.screen.screen_layout_refresh_signal.subscribe(self, lambda _: self.on_resize())
-
     def on_resize(self) -> None:
         if self.cells != self.outer_size:
             self.cells = self.outer_size
