@@ -40,8 +40,13 @@ class Screen:
             self.app.post_message(events.Key(key, key if len(key) == 1 else None))
 
     async def drawn(self):
-        for _ in range(3):
+        """Until three rounds of messages have changed no layout and ended no job."""
+        quiet = 0
+        while quiet < 3 and self.app.is_running:
+            compositor, jobs = self.app.screen._compositor, self.app.bench.jobs.running
+            places, running = compositor._full_map, len(jobs)
             await self.pilot.pause(0)
+            quiet = quiet + 1 if places is compositor._full_map and len(jobs) >= running else 0
 
     async def settled(self):
         await self.drawn()

@@ -10,9 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import smoothlab
 import smoothlab_data
-from smoothlab import InputError, SmoothlabError
-from smoothlab.files.sources import input_files
-from smoothlab.training import share_of
+from smoothlab import InputError, SmoothlabError, input_files, share_of
 from smoothlab_tui.lessons.player import load_lesson, with_lessons
 from smoothlab_tui.screen import pauses
 from smoothlab_tui.session import opening

@@ -54,9 +54,17 @@ class Command:
             raise SettingError(f"/{self.name} {fault}. Write {self.spelled}: {self.help}.")
 
 
-def among(options: Iterable[str] | dict[str, str]) -> Complete:
-    described = options if isinstance(options, dict) else dict.fromkeys(options, "")
-    return lambda _, typed: choices(typed, described.items())
+class Among(NamedTuple):
+    """Completes one of a closed list of names."""
+
+    described: dict[str, str]
+
+    def __call__(self, _: Workbench, typed: str) -> list[Completion]:
+        return choices(typed, self.described.items())
+
+
+def among(options: Iterable[str] | dict[str, str]) -> Among:
+    return Among(options if isinstance(options, dict) else dict.fromkeys(options, ""))
 
 
 def files(_: Workbench, typed: str) -> list[Completion]:

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from prompt_toolkit.completion import Completion
 
-from smoothlab import SettingError
-from smoothlab.errors import one_of
+from smoothlab import SettingError, one_of
 from smoothlab_tui.commands.command import Command, Key, Kind, among, files
 from smoothlab_tui.commands.writing import output_path, write_text
 from smoothlab_tui.session import recording

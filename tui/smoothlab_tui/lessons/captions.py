@@ -4,15 +4,10 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from smoothlab import InputError, Model, SettingError
-from smoothlab.errors import one_of
-from smoothlab.explanation.notation import decimal, from_log10, short_fraction
-from smoothlab.explanation.records import Number
+from smoothlab import ABSENT, InputError, Model, SettingError, method_named, one_of
+from smoothlab.explanation import Number, decimal, from_log10, short_fraction
 from smoothlab.exploration import phrase_ids
-from smoothlab.methods.registry import method_named
-from smoothlab.text.vocabulary import ABSENT
 from smoothlab_tui.commands.command import whole
-from smoothlab_tui.panes.wording import amount
 from smoothlab_tui.reports import figures
 from smoothlab_tui.session.view import View
 
@@ -105,8 +100,8 @@ def _value(asked: Asked) -> str:
 FIGURES: dict[str, Callable[[Asked], str]] = {
     "P": _probability,
     "factors": _factors,
-    "bits": lambda a: amount(a.model.explain(a.sentence).score.bits),
-    "perplexity": lambda a: amount(a.model.explain(a.sentence).score.perplexity),
+    "bits": lambda a: figures.amount(a.model.explain(a.sentence).score.bits),
+    "perplexity": lambda a: figures.amount(a.model.explain(a.sentence).score.perplexity),
     "moved": _moved,
     "count": lambda a: f"{a.model.counts.count[_node(a, a.model.order)]:,}",
     "contexts": lambda a: f"{a.model.counts.continuation[_node(a, a.model.order - 1)]:,}",

@@ -10,8 +10,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from smoothlab import InputError, SmoothlabError
-from smoothlab.files.sources import input_files
+from smoothlab import InputError, SmoothlabError, input_files
 from smoothlab_tui import commands
 from smoothlab_tui.commands.command import Kind
 from smoothlab_tui.lessons.captions import parse_caption

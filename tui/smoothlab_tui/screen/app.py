@@ -7,8 +7,7 @@ from typing import ClassVar
 
 from textual.app import App, ComposeResult
 
-from smoothlab import SmoothlabError
-from smoothlab.errors import one_of
+from smoothlab import SmoothlabError, one_of
 from smoothlab_tui.screen.compositor import MainScreen
 from smoothlab_tui.screen.controls import Controls
 from smoothlab_tui.screen.dialogs import Dialog, Help, PasteBox, QuitQuestion

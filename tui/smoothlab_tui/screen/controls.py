@@ -2,8 +2,7 @@
 
 from textual import events
 
-from smoothlab import InputError, SmoothlabError
-from smoothlab.support.limits import MAX_TYPED_CHARACTERS
+from smoothlab import MAX_TYPED_CHARACTERS, InputError, SmoothlabError
 from smoothlab_tui import commands
 from smoothlab_tui.panes import chrome
 from smoothlab_tui.screen.board import Board

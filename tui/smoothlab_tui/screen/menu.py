@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from prompt_toolkit.completion import Completion
 
+from smoothlab.output import Lazy
 from smoothlab_tui import commands
-from smoothlab_tui.panes.content import Content, LazyLines
-from smoothlab_tui.panes.lines import Column, Columns, Line, Span, widest
+from smoothlab_tui.commands.command import Among
+from smoothlab_tui.panes.content import Content
+from smoothlab_tui.panes.lines import Line, Span, fit, widest
 from smoothlab_tui.session.completion import completions_of
 from smoothlab_tui.session.workbench import Workbench
 
@@ -90,8 +92,7 @@ class Menu:
         if not self._argument.strip():
             return self.command.needs_argument
         # A name that is only begun, but never a path or a number: those may be meant as they are.
-        listed = self.command.name in ("view", "grid", "plot", "sort")
-        named = listed or bool(self.options[0].display_meta_text)
+        named = isinstance(self.command.complete, Among) or bool(self.options[0].display_meta_text)
         return named and self._argument.replace("-", "").isalpha() and not exists(self._argument)  # noqa: PTH110
 
     @property
@@ -110,11 +111,11 @@ class Menu:
         names = widest(
             (option.display_text for option in options[:60]), 10, 26 if described else width
         )
-        columns = Columns(width, Column("", names), Column("", 1, stretch=True, spare=1))
 
         def row(at: int) -> Line:
             option = options[at]
-            return columns.row(option.display_text, Span(f" {option.display_meta_text}", "dim"))
+            name = Span(fit(option.display_text, names))
+            return [name, Span(f"  {option.display_meta_text}", "dim")]
 
         title = f"{command.spelled}: {command.help}" if command and self._space else "Commands"
-        return Content(title, LazyLines(len(options), row), current=self.chosen, command=str)
+        return Content(title, Lazy(len(options), row), current=self.chosen, command=str)

@@ -7,8 +7,8 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion, Path
 from prompt_toolkit.document import Document
 
 from smoothlab import Candidate, Model
-from smoothlab.explanation.notation import decimal
-from smoothlab.output.escaping import inert
+from smoothlab.explanation import decimal
+from smoothlab.output import inert
 
 
 class Offer(Completion):

@@ -9,7 +9,7 @@ from pathlib import Path
 from prompt_toolkit.completion import Completion
 from prompt_toolkit.history import FileHistory
 
-from smoothlab.output.escaping import inert
+from smoothlab.output import inert
 
 _MOST_LINES = 2000
 

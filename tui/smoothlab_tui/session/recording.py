@@ -4,9 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from smoothlab import Settings, SmoothlabError
-from smoothlab.methods.parameters import written
-from smoothlab.model.settings import IMPORTED
+from smoothlab import IMPORTED, Settings, SmoothlabError, written
 from smoothlab_tui.session.jobs import Job
 from smoothlab_tui.session.state import State
 from smoothlab_tui.session.view import View

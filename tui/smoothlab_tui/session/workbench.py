@@ -7,8 +7,15 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
-from smoothlab import Corpus, InputError, Model, SettingError, Settings, SmoothlabError
-from smoothlab.support.limits import MAX_TYPED_CHARACTERS
+from smoothlab import (
+    MAX_TYPED_CHARACTERS,
+    Corpus,
+    InputError,
+    Model,
+    SettingError,
+    Settings,
+    SmoothlabError,
+)
 from smoothlab_tui.session.jobs import Jobs, Memo
 from smoothlab_tui.session.lesson import Lesson
 from smoothlab_tui.session.model_set import ModelSet, is_ready, is_small, prepare, prepare_all
@@ -73,14 +80,6 @@ class Workbench:
         if view is None or view.state is not self.state or view.wanted is not self.wanted:
             view = self._view = View(self.state, self.memo, self.wanted)
         return view
-
-    @property
-    def front(self) -> dict[str, Callable[[str], None]]:
-        return self.handlers
-
-    @front.setter
-    def front(self, handlers: dict[str, Callable[[str], None]]) -> None:
-        self.handlers |= handlers
 
     @property
     def saved(self) -> Corpus | None:
