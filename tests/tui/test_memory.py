@@ -1,7 +1,11 @@
 """What the screen holds on to levels off."""
 
 import gc
+import platform
+import subprocess
+import sys
 
+import pytest
 from textual._styles_cache import StylesCache
 
 from smoothlab_tui import commands
@@ -31,6 +35,22 @@ def test_unsaved_text_is_never_pushed_out():
         commands.run(bench, line)
     bench.return_to_unsaved()
     assert bench.model.corpus.name == "pasted text"
+
+
+WORKER = """
+import ctypes, threading
+from smoothlab_tui.screen import memory
+with memory.starting():
+    worker = threading.Thread(target=bytearray, args=[10_000])
+worker.start(), worker.join()
+ctypes.CDLL(None).malloc_stats()
+"""
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="Only glibc has these heaps.")
+def test_workers_have_no_heaps_of_their_own():
+    done = subprocess.run([sys.executable, "-c", WORKER], capture_output=True, text=True)
+    assert done.stderr.count("Arena") == 1, done.stderr
 
 
 async def test_dialogs_leave_no_drawings_behind(exercise):

@@ -12,7 +12,7 @@ from smoothlab_tui.screen.compositor import MainScreen
 from smoothlab_tui.screen.controls import Controls
 from smoothlab_tui.screen.dialogs import Dialog, Help, PasteBox, QuitQuestion
 from smoothlab_tui.screen.lines import Chosen
-from smoothlab_tui.screen.pauses import Freezer
+from smoothlab_tui.screen.memory import Freezer
 from smoothlab_tui.screen.role_styles import RoleStyles
 from smoothlab_tui.session.workbench import Workbench
 

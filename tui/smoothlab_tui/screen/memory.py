@@ -1,18 +1,28 @@
-"""Keeping the garbage collector's long pauses away from keystrokes.
+"""Keeping a long session's memory level, and the collector's pauses away from keystrokes.
 
 A full collection visits every object of Numba, SciPy and a large vocabulary, which takes many
 frames. Frozen objects are never visited.
 """
 
+import ctypes
 import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+_M_ARENA_MAX = -8  # From glibc's malloc.h.
+
+
+def share_one_heap() -> None:
+    """Otherwise glibc gives workers heaps of their own, and each stays as large as it ever was."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_ARENA_MAX, 1)
+
 
 @contextmanager
 def starting() -> Iterator[None]:
     """Nothing that is imported or built at the start is garbage."""
+    share_one_heap()
     gc.disable()
     try:
         yield
