@@ -5,7 +5,6 @@ statistics, and one walk back through its terms gives the gradient.
 """
 
 import math
-from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
@@ -17,7 +16,7 @@ from smoothlab.methods.parameters import Parameter, Table, Value
 from smoothlab.methods.query import Query
 from smoothlab.methods.terms import Term, gradients
 from smoothlab.model.tuned_on import sentence_prints
-from smoothlab.support.arrays import Array, Floats, Ints, offsets
+from smoothlab.support.arrays import Floats, Ints, offsets
 from smoothlab.support.memory import require_addresses
 from smoothlab.support.progress import report
 from smoothlab.support.threads import in_threads
@@ -139,9 +138,19 @@ class _Descent:
         """The log likelihood, and the sum over tokens of its slope to this power."""
         method = self._method.with_values(self._values(logs))
 
+        def is_free(term: Term) -> bool:
+            """A part's parameter moves only if the method hands its own value on to it."""
+            source = term.detail
+            return (
+                isinstance(source, Source)
+                and source.name in self._free
+                and (source.owner or method).values[source.name] is method.values[source.name]
+            )
+
         def measure(query: Query) -> tuple[float, Floats]:
             result, slopes = method.probability(query), np.zeros(len(logs))
-            for source, slope in _slopes(result):
+            for term, slope in gradients(result, 1 / result.value, is_free):
+                source: Source = term.detail
                 row = slopes[self._spans[source.name, source.row]]
                 slope = slope if power == 1 else slope**power
                 if isinstance(source.column, int):
@@ -152,11 +161,6 @@ class _Descent:
 
         likelihoods, slopes = zip(*in_threads(measure, self._queries), strict=True)
         return sum(likelihoods), sum(slopes) * np.exp(logs) ** power
-
-
-def _slopes(result: Term) -> Iterator[tuple[Source, Array]]:
-    for term, slope in gradients(result, 1 / result.value, lambda t: isinstance(t.detail, Source)):
-        yield term.detail, slope
 
 
 def repeated_share(training: Text, stream: Ints) -> float:

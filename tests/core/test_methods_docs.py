@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import smoothlab
-import smoothlab.methods
+import smoothlab.methods.catalogue
 from reference import DEFAULTS
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -24,16 +24,17 @@ def blocks(name, language):
     return re.findall(rf"^```{language}\n(.*?)^```$", page(name), re.DOTALL | re.MULTILINE)
 
 
-@pytest.fixture
-def new_method(tmp_path, monkeypatch):
-    """The page's own method, as one more file among the methods."""
+@pytest.fixture(params=[smoothlab.methods.catalogue, smoothlab.methods], ids=["in", "beside"])
+def new_method(request, tmp_path, monkeypatch):
+    """The page's own method, as one more file in the catalogue or beside it."""
     (source,) = blocks("methods.md", "python")
     (tmp_path / "documented.py").write_text(source, encoding="utf-8")
-    monkeypatch.setattr(smoothlab.methods, "__path__", [*smoothlab.methods.__path__, str(tmp_path)])
+    folder = request.param
+    monkeypatch.setattr(folder, "__path__", [*folder.__path__, str(tmp_path)])
     smoothlab.all_methods.cache_clear()
     yield
     smoothlab.all_methods.cache_clear()
-    sys.modules.pop("smoothlab.methods.documented", None)
+    sys.modules.pop(f"{folder.__name__}.documented", None)
 
 
 @pytest.mark.parametrize("name", ["methods.md", "explaining.md"])

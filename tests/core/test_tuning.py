@@ -148,3 +148,37 @@ def test_penn_treebank(outside, method, order, most):
     corpus = Corpus.read(outside / "ptb/ptb.train.txt", tokens="whitespace")
     model = train(corpus, method, order, heldout=Files(outside / "ptb/ptb.valid.txt"))
     assert model.perplexity(Files(outside / "ptb/ptb.test.txt")).perplexity < most
+
+
+def test_settings_say_what_they_were_tuned_on_while_a_tuned_value_survives(tmp_path):
+    model = smoothlab.tune(smoothlab.load("town"), "10%").model
+    settings = model.settings
+    assert settings.tuned_on.name == "10%"
+    assert settings == settings.changed(tuned_on=None)
+    assert settings.changed(strength=1).tuned_on.name == "10%"
+    assert settings.changed(strength=1).changed(discounts="0.5,1").tuned_on is None
+    assert settings.changed(method="katz").tuned_on is settings.changed(order=2).tuned_on is None
+    assert settings.tuned_on.overlaps(0.2, model.vocabulary)
+    model.save(tmp_path / "m.smoothlab")
+    assert smoothlab.load(tmp_path / "m.smoothlab").settings.tuned_on == settings.tuned_on
+
+
+@pytest.mark.parametrize("size", [20, 2000])
+def test_a_test_text_that_overlaps_the_held_out_text_is_known(size, tmp_path):
+    words = list("abcdefghijkl")
+    lines = [" ".join(row) for row in np.random.default_rng(1).choice(words, (4 * size, 9))]
+    training, held, other = lines[:size], lines[size : 2 * size], lines[2 * size :]
+    (tmp_path / "dev.txt").write_text("\n".join(held))
+    model = train(training, "add-k", 2, heldout=smoothlab.Files(tmp_path / "dev.txt"))
+    tuned_on = model.settings.tuned_on
+    assert tuned_on.name == "dev.txt"
+    grown = train([*training, "aa"], "add-k", 2)  # Its ids are different.
+    for test, expected in (
+        (held[::-1], True),
+        (held[::4], True),
+        (held + other, True),
+        (other, False),
+    ):
+        for each in (model, grown):
+            assert tuned_on.overlaps(each.reader.stream(test), each.vocabulary) == expected
+    assert not tuned_on.overlaps(0.1, model.vocabulary)

@@ -13,6 +13,7 @@ from smoothlab.support.progress import report
 from smoothlab.support.threads import in_threads
 from smoothlab.text.vocabulary import ABSENT, END
 
+_FEW = 64  # A keystroke's searches are quicker one by one than in a kernel that isn't compiled.
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -68,11 +69,16 @@ def find_skips(counts: SkipCounts, prints: Array, words: Ints) -> tuple[Ints, In
     if not len(counts.contexts):
         return np.zeros_like(words), np.zeros_like(words)
     # Searches in order find their way through cached memory.
-    order, ordered = (slice(None), prints) if len(words) < 64 else sorting(prints)
+    order, ordered = (slice(None), prints) if len(words) < _FEW else sorting(prints)
     place = np.empty(len(words), np.intp)
     place[order] = counts.contexts.searchsorted(ordered)
     contexts = (place + 1) * (counts.contexts.take(place, mode="clip") == prints)
-    return contexts, search_rows(counts.first_child, counts.word, contexts, words)
+    if len(words) >= _FEW:
+        return contexts, search_rows(counts.first_child, counts.word, contexts, words)
+    low, high = counts.first_child.take(contexts), counts.first_child.take(contexts + 1)
+    rows = zip(low.tolist(), high.tolist(), words.astype(np.int32), strict=True)
+    low += np.array([counts.word[a:b].searchsorted(word) for a, b, word in rows], np.int32)
+    return contexts, low * ((low < high) & (counts.word.take(low, mode="clip") == words))
 
 
 def count_levels(counts: Counts, order: int) -> list[tuple[int, SkipCounts]]:

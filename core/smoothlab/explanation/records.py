@@ -114,7 +114,8 @@ class Ladder:
         slopes = gradients(result, 1, lambda term: _is_own(term) or self._is_part(term))
         self._slopes = {id(term): _number(slope) for term, slope in slopes}
         self._rungs: dict[int, Rung] = {}
-        self._mixed = _taken(result).operator != "level" or self._is_part(_taken(result))
+        top = _taken(result)
+        self._mixed = top.operator != "level" or self._is_part(top)
         root = Rung(len(before) + 1, tuple(before), label="Mixture")
         expression = self._follow(result, root)
         self.value, self.notes = expression.value, root.notes
@@ -143,7 +144,7 @@ class Ladder:
 
     def _is_part(self, term: Term) -> bool:
         """A level of another trie is one too: its n-grams are not this model's."""
-        if isinstance(term.detail, Grams):
+        if term.operator == "level" and isinstance(term.detail, Grams):
             return term.detail.tallies.counts is not self._method.basis.trie
         return term.operator == "part"
 

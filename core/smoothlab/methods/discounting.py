@@ -46,6 +46,7 @@ class Discounting(Backoff):
     def closed_form(counts: Frequencies) -> Discounts:
         return single_discount(counts)
 
+    @remembered
     def estimate(self, row: int) -> Discounts:
         return _estimate(self.counts, self.tallies(row), self.closed_form)
 

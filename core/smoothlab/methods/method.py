@@ -28,6 +28,7 @@ class Source(NamedTuple):
     name: str
     row: int
     column: Ints | int
+    owner: "Method | None" = None  # Which tells a part's parameter from the mixture's own.
 
 
 class Method(Formula, OwnArrays):
@@ -82,7 +83,8 @@ class Method(Formula, OwnArrays):
     def cell(self, g: Grams, symbol: Symbol, name: str, column: Ints | int = 0) -> Term:
         """An entry of a table's row for these n-grams, as a term that the tuner can follow."""
         row = g.tallies.row
-        return g.quantity(symbol, self._row_array(name, row)[column], Source(name, row - 1, column))
+        source = Source(name, row - 1, column, self)
+        return g.quantity(symbol, self._row_array(name, row)[column], source)
 
     @remembered
     def _row_array(self, name: str, row: int) -> Floats:

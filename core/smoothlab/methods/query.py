@@ -10,7 +10,7 @@ from smoothlab.methods.grams import Grams, Tallies
 from smoothlab.support.arrays import Flags, Ints
 from smoothlab.support.caching import cached_property
 from smoothlab.support.remembering import remembered
-from smoothlab.text.vocabulary import END, ROOT
+from smoothlab.text.vocabulary import ABSENT, END, ROOT
 
 
 class Query:
@@ -33,7 +33,7 @@ class Query:
         self.at = np.arange(len(stream))[chosen]
         self.words = stream[chosen]
         self.documents = documents
-        self._chosen = chosen
+        self._chosen, self._fragments = chosen, len(stream) > 0 and stream.item(0) == ROOT
         self._whole: Query | None = None
 
     @property
@@ -81,14 +81,14 @@ class Query:
     def place(self) -> Ints:
         """How many words of its sentence come before each token."""
         starts, before = np.arange(len(self.stream)), self.stream[:-1]
-        starts[1:] *= (before == END) | (before == ROOT)
+        starts[1:] *= (before == END) | (before == ROOT) if self._fragments else before == END
         return self.at - np.maximum.accumulate(starts).take(self.at)
 
     @cached_property
     def reached(self) -> Flags:
         """Row k - 1 says whether each token has the k - 1 tokens before it that a k-gram needs."""
         has_start: Flags | bool = self.trie.has_start
-        if has_start and self.stream[:1].tolist() == [ROOT]:
+        if has_start and self._fragments:
             has_start = self.stream.take(self.at - self.place - 1, mode="clip") != ROOT
         return np.arange(self.order)[:, np.newaxis] <= self.place + has_start
 
@@ -99,7 +99,7 @@ class Query:
         histories[0] = ROOT
         histories[1:] = self._found[:-1].take(self.at - 1, axis=1)
         histories[1:2, self.place == 0] = self.trie.opening
-        histories *= self.reached
+        histories[~self.reached] = ABSENT
         return histories
 
     @remembered

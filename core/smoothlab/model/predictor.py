@@ -78,7 +78,7 @@ class Predictor(ABC):
         log10, matched = self._tabled.table.score(ids, self._work)
         if not self.trie.has_end:
             log10[ids == END] = 0
-        if len(ids) and ids[0] == ROOT:
+        if len(ids) and ids.item(0) == ROOT:
             log10[ids == ROOT] = 0
         return log10, matched
 

@@ -5,6 +5,7 @@ from functools import wraps
 from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+_MISSING = object()
 
 
 def remembered(function: Function) -> Function:
@@ -15,12 +16,10 @@ def remembered(function: Function) -> Function:
 
     @wraps(function)
     def recall(owner: object, *arguments: Hashable) -> Any:
-        results, key = vars(owner).setdefault("_remembered", {}), (recall, arguments)
-        try:
-            return results[key]
-        except KeyError:
-            pass
-        return results.setdefault(key, function(owner, *arguments))
+        results, key = owner.__dict__.setdefault("_remembered", {}), (recall, arguments)
+        if (result := results.get(key, _MISSING)) is _MISSING:
+            result = results[key] = function(owner, *arguments)
+        return result
 
     return cast(Function, recall)
 

@@ -26,7 +26,7 @@ class AddK(SingleOrder):
     )
 
     def conditional(self, g: Grams) -> Term:
-        k = g.quantity(K, self.values["k"], Source("k", 0, 0))
+        k = g.quantity(K, self.values["k"], Source("k", 0, 0, self))
         return (g.count + k) / (g.total + k * self.size(g.exact))
 
     def free_values(self) -> dict[str, tuple[Table, Table]]:
