@@ -22,7 +22,7 @@ from smoothlab.text.vocabulary import ABSENT, END, ROOT, START, Vocabulary
 
 MARKERS = ("both", "start", "end", "none")
 STEPS_PER_TOKEN = 40  # Of a search, for Kernel.sized.
-_STEPS_PER_ROW = 10
+_STEPS_PER_ROW = 32
 _ABREAST = 512
 _POSITIVE = 0x7FFFFFFF  # Spares the compiled code its checks for a negative index.
 

@@ -14,7 +14,7 @@ _TAB, _NEWLINE, _RETURN, _SPACE = b"\t\n\r "
 _KEY_BYTES = 11
 _SCATTER = 0x2545F4914F6CDD1D
 _NUMBER = 0xFFFFFFFF
-_BATCH = 128  # Chunks whose slots are asked of memory before any is read.
+_BATCH = 512  # Chunks whose slots are asked of memory before any is read.
 
 
 class Spans(NamedTuple):
@@ -43,7 +43,7 @@ class ChunkTable:
 
     def _empty(self, slots: int) -> None:
         self._size, self._slots = 1, np.zeros(2 * slots, np.int64)
-        self._starts = np.zeros(slots // 2 + _BATCH + 2, np.int64)  # Of each chunk in the pool.
+        self._starts = np.zeros(slots // 4 + _BATCH + 2, np.int64)  # Of each chunk in the pool.
 
     def number(self, lines: bytes) -> tuple[Ints, bytes]:
         """A number for each chunk, and 0 for each newline; and the new chunks, a line each."""
@@ -61,7 +61,7 @@ class ChunkTable:
         done, self._size = self._look_up(spans, 0, numbers, adds=True)
         while done < len(numbers):
             known = line_spans(self._pool[: self._starts[self._size]].tobytes())
-            self._empty(2 * len(self._slots))
+            self._empty(len(self._slots))  # Twice as many.
             self.add(known)
             done, self._size = self._look_up(spans, done, numbers, adds=True)
         return numbers
@@ -126,10 +126,10 @@ def _look_up(
     keys: Ints,
     numbers: Ints,
 ) -> tuple[int, int]:
-    """It stops early if it `adds` until the table is half full. Returns where, and the new size."""
+    """It stops early if it `adds` until the table is a quarter full. Returns where, and the size."""
     (text, starts, stops), (slots, pool, pooled, size) = chunks, table
     for batch in range(first, len(numbers), _BATCH):
-        if adds and 4 * size > len(slots):
+        if adds and 8 * size > len(slots):
             return batch, size
         lanes = min(_BATCH, len(numbers) - batch)
         for lane in range(lanes):

@@ -33,7 +33,7 @@ def read_arpa(
     sizes = file.header()
     orders = [_Order(file, n, size, n < len(sizes)) for n, size in enumerate(sizes, start=1)]
     words = list(chain.from_iterable(orders[0].read(unigram_words)))
-    lexicon = Lexicon(words, orders[0].numbers.array[:, 0], literal)
+    lexicon = Lexicon(words, literal)
     words.clear()
     builder = TrieBuilder(len(lexicon.vocabulary))
 

@@ -39,11 +39,12 @@ def _blocks(document: InputFile, encoding: str | None) -> Iterator[bytes]:
         return
     rest, done = b"", 0
     for chunk in document.chunks():
-        text = rest + chunk if done else chunk.removeprefix(codecs.BOM_UTF8)
-        if (end := text.rfind(b"\n") + 1) or len(text) > MAX_LINE_CHARACTERS:
-            yield text[:end] or text + b"\n"  # No line that long is an entry.
-            text = text[end:] if end else b""
-        rest, done = text, done + len(chunk)
+        text = chunk if done else chunk.removeprefix(codecs.BOM_UTF8)
+        if end := text.rfind(b"\n") + 1:
+            yield rest + memoryview(text)[:end]
+        rest, done = text[end:] if end else rest + text, done + len(chunk)
+        if len(rest) > MAX_LINE_CHARACTERS:  # It is no entry, and will be refused as it stands.
+            break
         report(f"Reading {document}", min(1, done / document.size))
     if rest:
         yield rest + b"\n"
@@ -179,4 +180,4 @@ class Sections:
             self.fail(f"ends the {order}-grams after {found:,} of the header's {size:,}")
 
     def _entry_lines(self, text: bytes) -> Ints:
-        return np.flatnonzero([bool(line.strip()) for line in text.split(b"\n")]) + self._line + 1
+        return np.flatnonzero(list(map(len, map(bytes.strip, text.split(b"\n"))))) + self._line + 1
