@@ -4,7 +4,6 @@ from smoothlab.corpus import Corpus
 from smoothlab.counts.counts import Counts
 from smoothlab.counts.trie import MARKERS
 from smoothlab.errors import InputError, OutputError, SettingError, SmoothlabError, one_of
-from smoothlab.explanation import Explanation
 from smoothlab.exploration.concordance import Occurrences
 from smoothlab.files.atomic import check_output, writing
 from smoothlab.files.sources import BLOCK_CHARACTERS, InputFile, Source, input_files, plain_suffix
@@ -14,6 +13,7 @@ from smoothlab.methods.parameters import Value, written
 from smoothlab.methods.registry import DEFAULT_METHOD, all_methods, method_named
 from smoothlab.methods.turing_estimate import fit_line
 from smoothlab.mixing import Mixture, mix
+from smoothlab.model.explained import ExplainedScore as Explanation
 from smoothlab.model.generation import Candidate
 from smoothlab.model.model import Model
 from smoothlab.model.perplexity import Perplexity

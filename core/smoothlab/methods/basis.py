@@ -24,8 +24,9 @@ class Basis:
     def counts(self) -> Counts:
         if not isinstance(self.trie, Counts):
             raise SettingError(
-                "This needs counts, and an ARPA model has only probabilities. "
-                "Open the text, a counts file or a .smoothlab model made from one."
+                "This needs counts, and the model has only probabilities, as an ARPA file and a "
+                "pruned saved model do. Open the text, a counts file, or a model that was saved "
+                "--with-text."
             )
         return self.trie
 

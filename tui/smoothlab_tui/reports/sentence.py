@@ -3,8 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from smoothlab import Model, Score
-from smoothlab.explanation import Explanation
+from smoothlab import Explanation, Model, Score
 from smoothlab.output import Column, Lazy, Table
 from smoothlab_tui.reports import figures
 from smoothlab_tui.reports.methods import method_columns
