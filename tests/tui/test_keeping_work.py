@@ -78,14 +78,15 @@ async def test_a_lessons_own_text_is_not_asked_about(tmp_path):
         assert screen.app.return_code == 0
 
 
-async def test_only_an_answer_ends_the_question(exercise):
+async def test_only_an_answer_ends_the_question(exercise, tmp_path):
+    (tmp_path / "corpus-1.txt").touch()
     async with exercise as screen:
         await screen.enter("/paste a b", "/open town")
         for key in ["ctrl+c"] * 4 + ["ctrl+q"]:
             await screen.press(key)
         assert QUESTION in screen.text
         await screen.press("s")
-        assert screen.box == "/save corpus.txt" and "pasted text" in screen.lines[0]
+        assert screen.box == "/save corpus-2.txt" and "pasted text" in screen.lines[0]
         await screen.enter("/quit")
         await screen.press("q")
         assert screen.app.return_code == 0

@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import count, filterfalse
+from os.path import exists
 from typing import ClassVar
 
 from textual.app import App, ComposeResult
@@ -109,19 +111,21 @@ class Smoothlab(App[SmoothlabError]):
         """Ctrl+Q, which works in a dialog too. What is in the paste box becomes the corpus."""
         if isinstance(self.screen, QuitQuestion):
             return
+        writing = self.screen is self._box and bool(self._box.editor.text.strip())
         if isinstance(self.screen, Dialog):
             await self.screen.dismiss("use")
-        self.call_later(self._quit, "")
+        self.call_later(self._quit, "", writing)
 
-    def _quit(self, _: str) -> None:
+    def _quit(self, _: str, writing: bool = False) -> None:
         def answered(answer: str | None) -> None:
             if answer == "quit":
                 self.exit()
             elif answer == "save":
                 self.bench.return_to_unsaved()
-                self.controls.offer("/save corpus.txt")
+                names = (f"corpus-{number}.txt" for number in count(1))
+                self.controls.offer(f"/save {next(filterfalse(exists, names))}")
 
-        if self.bench.unsaved:
+        if writing or self.bench.unsaved:
             self._open(self._question, answered)
         else:
             self.exit()
