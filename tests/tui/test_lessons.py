@@ -156,7 +156,7 @@ def random_line(random):
     method = random.choice(["", "", " @katz", " @stupid-backoff", " @"])
     return random.choice(
         [
-            f"/{command.name} {argument * bool(command.usage)}",
+            f"/{command.name} {argument if command.usage else ''}",
             f"> {' '.join(random.choices(WORDS, k=random.randrange(4)))}",
             f"{{{random.choice(list(FIGURES))} {argument}{history}{method}}}",
             "".join(random.choices("{}/>#\\ @|a\n", k=5)),

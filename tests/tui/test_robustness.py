@@ -69,7 +69,8 @@ def random_command(random, bench):
     offered = [option.text for option in complete(bench, "")] if complete else []
     offered = [text for text in offered if text != "python-docs" and not text.startswith("/")]
     pool = random.choice([offered or ARGUMENTS] * 3 + [ARGUMENTS, WORDS])
-    return f"/{name} {random.choice(pool) * bool(commands.COMMANDS[name].usage)}"
+    argument = random.choice(pool)
+    return f"/{name} {argument if commands.COMMANDS[name].usage else ''}"
 
 
 async def act(screen, random):

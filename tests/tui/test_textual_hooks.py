@@ -1,5 +1,7 @@
 """The screen's few uses of Textual's internals. A new release of Textual must pass these."""
 
+import asyncio
+
 from tui.driver import opened
 
 
@@ -7,9 +9,9 @@ async def test_a_look_up_leaves_the_places_as_they_were_painted(exercise):
     """Through `Compositor.full_map`. tests/terminal/test_repainting.py has what hangs on it."""
     async with exercise as screen:
         sentence = screen.app.query_one("#sentence")
-        screen.app.screen._compositor.update_widgets({screen.app.query_one("#menu")})
         screen.app.query_one("#header").styles.height = 3
         screen.app.controls.board._clear_arrangement_cache()
+        screen.app.screen._compositor.update_widgets({screen.app.query_one("#menu")})
         assert sentence.region.y == 1
         await screen.pilot.pause(0.1)
         assert sentence.region.y == 3
@@ -44,7 +46,9 @@ async def test_a_changed_line_reaches_the_screen_without_waiting_for_its_widget(
         screen.app.post_display_hook = lambda: frames.append(screen.lines[-1].strip())
         footer.check_idle = lambda: None
         footer.put([])
-        await screen.pilot.pause(0.1)
+        async with asyncio.timeout(10):
+            while not frames:
+                await asyncio.sleep(0.01)  # The pilot's pause would make every widget idle.
         assert set(frames) == {""}
 
 

@@ -54,7 +54,8 @@ class Command:
             raise SettingError(f"/{self.name} {fault}. Write {self.spelled}: {self.help}.")
 
 
-class Among(NamedTuple):
+@dataclass(frozen=True)
+class Among:
     """Completes one of a closed list of names."""
 
     described: dict[str, str]
