@@ -37,9 +37,9 @@ class ChunkTable:
     its number. A longer chunk has a hash in place of those, and is checked against its spelling.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, expected: int = 1 << 14) -> None:
         self._pool = np.zeros(len(PADDING), np.uint8)  # The chunks, a line each.
-        self._empty(1 << 16)
+        self._empty(4 << expected.bit_length())
 
     def _empty(self, slots: int) -> None:
         self._size, self._slots = 1, np.zeros(2 * slots, np.int64)

@@ -54,7 +54,7 @@ class Lexicon:
 
     @cached_property
     def _table(self) -> ChunkTable:
-        table = ChunkTable()
+        table = ChunkTable(len(self.vocabulary))
         table.add(line_spans(self._lines))
         return table
 
