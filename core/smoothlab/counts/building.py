@@ -56,29 +56,16 @@ class Growing:
 class _Level:
     """One order's n-grams in order of arrival, after a first entry that stands for none."""
 
+    index: Index  # Once the next order is being read.
+
     def __init__(self, room: int) -> None:
-        self._keys = Growing(np.full(1, -1, np.int64), room + room // 4)
-        self._histories = Growing(np.zeros(1, np.int32), room + room // 4)
+        self.keys = Growing(np.full(1, -1, np.int64), room + room // 4)
+        self.histories = Growing(np.zeros(1, np.int32), room + room // 4)
         self.given = 0
-        self.index: Index | None = None
-
-    @property
-    def keys(self) -> Ints:
-        return self._keys.array
-
-    @property
-    def histories(self) -> Ints:
-        return self._histories.array
 
     def extend(self, keys: Ints, histories: Ints) -> None:
-        self._keys.extend(keys)
-        self._histories.extend(histories)
-        if self.index:
-            self.index.update(self.keys)
-
-    def find(self, keys: Ints) -> Ints:
-        assert self.index
-        return self.index.find(keys)
+        self.keys.extend(keys)
+        self.histories.extend(histories)
 
 
 def _joined(high: Ints, low: Ints) -> Ints:
@@ -99,25 +86,29 @@ class TrieBuilder:
         below = self._levels[: ngrams.shape[1] - 2]
         suffixes, histories = ngrams[:, -1], ngrams[:, 0].astype(np.int32)
         for back, level in enumerate(below, start=2):
-            suffixes = level.find(_joined(suffixes, ngrams[:, -back]))
+            suffixes = level.index.find(_joined(suffixes, ngrams[:, -back]))
         if below:
-            histories = below[-1].find(_joined(below[-1].histories.take(suffixes), histories))
+            histories = below[-1].index.find(
+                _joined(below[-1].histories.array.take(suffixes), histories)
+            )
         return Links(_joined(suffixes, ngrams[:, 0]), histories, ngrams[histories == ABSENT])
 
     def add_order(self, parts: Iterable[Links], expected: int = 0) -> None:
         """Add all of the next order. The `parts` may be linked as they are asked for."""
         if self._levels:
-            self._levels[-1].index = Index(self._levels[-1].keys)
+            self._levels[-1].index = Index(self._levels[-1].keys.array)
         level, orphans = _Level(expected), []
         for part in parts:
             level.extend(part.keys, part.histories)
             level.given += len(part.keys)
             orphans += [part.orphans] if len(part.orphans) else []
-        if level.given + sum(len(lower.keys) for lower in self._levels) > MAX_NGRAMS:
+        if level.given + sum(len(lower.keys.array) for lower in self._levels) > MAX_NGRAMS:
             raise InputError(f"There are over {MAX_NGRAMS:,} n-grams. Prune them first.")
         if orphans:
-            at = np.flatnonzero(level.histories == ABSENT)[1:]
-            level.keys[at], level.histories[at], _ = self._adopt(np.concatenate(orphans))
+            at = np.flatnonzero(level.histories.array == ABSENT)[1:]
+            level.keys.array[at], level.histories.array[at], _ = self._adopt(
+                np.concatenate(orphans)
+            )
         self._levels.append(level)
 
     def _adopt(self, ngrams: Ints) -> Links:
@@ -127,18 +118,19 @@ class TrieBuilder:
             return links
         level = self._levels[ngrams.shape[1] - 3]
         shorter = self._adopt(np.concatenate([links.orphans[:, 1:], links.orphans[:, :-1]]))
-        new = np.flatnonzero(level.find(shorter.keys) == ABSENT)
+        new = np.flatnonzero(level.index.find(shorter.keys) == ABSENT)
         keys, firsts = np.unique(shorter.keys[new], return_index=True)
         level.extend(keys, shorter.histories[new[firsts]])
+        level.index.update(level.keys.array)
         return self.link(ngrams)
 
     def finish(self) -> Built:
         """Sort the n-grams into a trie. One that was given twice has one node."""
-        for level in self._levels:
-            level.index = None
+        for level in self._levels[:-1]:
+            del level.index
         starts, nodes = [ROOT, START, self._ids], []
         # Room for the most there could be: pages that are never written take no memory.
-        room = self._ids + sum(len(level.keys) for level in self._levels)
+        room = self._ids + sum(len(level.keys.array) for level in self._levels)
         first_child, suffix = np.empty(room + 1, np.int32), np.empty(room, np.int32)
         first_child[: START + 1] = END, END, self._ids
         suffix[:START], suffix[START : self._ids] = ABSENT, ROOT
@@ -157,19 +149,19 @@ def _place(
     """Append a level to the trie's arrays and return its nodes, given those of the level below."""
     report(stage)
     low, start = starts[-2:]
-    keys = np.empty(len(level.keys) - 1, np.int64)
+    keys = np.empty(len(level.keys.array) - 1, np.int64)
 
     def pair(at: int) -> None:
-        histories = shorter.take(level.histories[at + 1 : at + 1 + BLOCK])
+        histories = shorter.take(level.histories.array[at + 1 : at + 1 + BLOCK])
         keys[at : at + BLOCK] = _joined(histories, np.arange(at + 1, at + 1 + len(histories)))
 
     each_in_threads(pair, range(0, len(keys), BLOCK), stage)
     keys.sort()
-    node_of = np.zeros(len(level.keys), np.int32)
+    node_of = np.zeros(len(level.keys.array), np.int32)
 
     def sort_rows(cut: tuple[int, int]) -> tuple[Ints, Ints, Ints, Ints]:
         numbers, histories = keys[slice(*cut)] & _LOW_HALF, keys[slice(*cut)] >> 32
-        suffixes = shorter.take(level.keys.take(numbers) >> 32)
+        suffixes = shorter.take(level.keys.array.take(numbers) >> 32)
         pairs = (np.cumsum(run_starts(histories)) - 1) * (start - low) + (suffixes - low)
         order, pairs = sorting(pairs)
         is_new = run_starts(pairs)
