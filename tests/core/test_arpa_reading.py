@@ -128,6 +128,7 @@ def test_two_spellings_of_unk_are_one_word_as_in_kenlm(opened, word, tmp_path):
     assert token_scores(model, text) == pytest.approx(expected)
     model.save(again := tmp_path / "again.arpa")
     assert token_scores(smoothlab.load(again), text) == pytest.approx(expected)
+    assert "<UNK>" not in again.read_text()
     assert kenlm_scores(tmp_path / "model.arpa", text) == pytest.approx(expected)
 
 
@@ -143,10 +144,14 @@ def test_in_a_literal_file_capital_unk_is_a_word(tmp_path):
     assert table.log_probability[[UNKNOWN, word]].tolist() == [-2, -1.5]
 
 
-def test_a_files_own_unk_is_written_again(opened, tmp_path):
-    opened(FORMS["capital UNK"]).save(again := tmp_path / "again.arpa")
-    assert "-2\t<UNK>\t0\n" in again.read_text()
-    assert "<unk>" not in again.read_text()
+@pytest.mark.parametrize("markers", [("<s>", "</s>", "<UNK>"), ("<S>", "<e>", "<unk>")])
+def test_a_files_own_markers_are_written_again(opened, markers, tmp_path):
+    start, end, unknown = markers
+    model = opened(PLAIN.replace("<s>", start).replace("</s>", end).replace("<unk>", unknown))
+    model.save(again := tmp_path / "again.arpa")
+    assert Arpa(again).logs == Arpa(tmp_path / "model.arpa").logs
+    for same in model, smoothlab.load(again):
+        assert token_scores(same, [f"{start} a b a {unknown} {end}"]) == pytest.approx(SCORES)
 
 
 def test_words_stay_apart_whatever_their_case_length_or_script(opened):

@@ -15,7 +15,6 @@ from smoothlab.support.arrays import FIRST_BYTES, PADDING, Array, Flags, Floats,
 from smoothlab.support.kernels import Kernel, prefetch, subroutine
 from smoothlab.support.progress import report
 from smoothlab.support.threads import in_threads
-from smoothlab.text.vocabulary import FIRST_WORD, UNKNOWN
 
 NO_NUMBERS = np.zeros(0)
 
@@ -28,12 +27,16 @@ _UNWRITABLE = re.compile("[\0\t\r \ud800-\udfff]")
 
 
 class LineWriter:
-    def __init__(self, trie: Trie, order: int, file: BinaryIO, unknown: str = "<unk>") -> None:
+    def __init__(self, trie: Trie, order: int, file: BinaryIO, own_markers: bool = False) -> None:
+        """With `own_markers`, those of an imported model or a word list are spelled its way."""
         self._trie, self._file = trie, file
         self._speller, self._size = Speller(trie, order), trie.starts[order + 1]
         self._format = _format.sized(_STEPS_PER_LINE * self._size)
-        words = trie.vocabulary.words
-        text = "\n".join([*words[:UNKNOWN], unknown, *words[FIRST_WORD:], ""])
+        words = trie.vocabulary.words.copy()
+        if own_markers:
+            for spelling, marker in reversed(trie.vocabulary.spellings.items()):
+                words[marker] = spelling
+        text = "\n".join([*words, ""])
         pool = text.encode(errors="replace") + PADDING
         self._starts = np.append(0, np.flatnonzero(np.frombuffer(pool, np.uint8) == NEWLINE) + 1)
         if len(self._starts) > len(words) + 1 or _UNWRITABLE.search(text):

@@ -42,11 +42,14 @@ class Lexicon:
         markers = _markers(words, literal)
         self.has_two_unknowns = list(markers.values()).count(UNKNOWN) > 1
         ordinary = sorted(filterfalse(markers.__contains__, dict.fromkeys(words)))
-        spellings = {word: id for word, id in markers.items() if word not in RESERVED}
-        self.vocabulary = Vocabulary(ordinary, spellings)
-        self.unigrams = np.fromiter(map(self.vocabulary.ids.__getitem__, words), np.int32)
+        self._spellings = {word: id for word, id in markers.items() if word not in RESERVED}
+        # Where a marker has its usual spelling too, that is the one to write again.
+        own = {word: id for word, id in self._spellings.items() if RESERVED[id] not in markers}
+        self.vocabulary = Vocabulary(ordinary, own)
+        self.unigrams = np.fromiter(map((self.vocabulary.ids | markers).get, words), np.int32)
         # Numbered from 1, each word has its id. The first line is none: it stands for the root.
-        self._lines = "\n".join([" ", *self.vocabulary.words[START:], *spellings, ""]).encode()
+        lines = [" ", *self.vocabulary.words[START:], *self._spellings, ""]
+        self._lines = "\n".join(lines).encode()
 
     @cached_property
     def _dictionary(self) -> dict[bytes, int]:
@@ -64,7 +67,7 @@ class Lexicon:
             ids = np.fromiter(map(self._dictionary.get, entries.words, repeat(ABSENT)), np.int32)
         else:
             ids = self._table.find(entries.words)
-        for number, marker in enumerate(self.vocabulary.spellings.values(), len(self.vocabulary)):
+        for number, marker in enumerate(self._spellings.values(), len(self.vocabulary)):
             ids[ids == number] = marker
         if not ids.all():
             word = entries.spelled()[first := int(ids.argmin())]

@@ -41,7 +41,7 @@ def write_arpa(table: BackoffTable, file: BinaryIO) -> None:
 
     header = "".join(f"ngram {order}={size}\n" for order, size in enumerate(sizes, start=1))
     file.write(f"\\data\\\n{header}".encode())
-    lines = LineWriter(trie, table.order, file, trie.vocabulary.unknown)
+    lines = LineWriter(trie, table.order, file, own_markers=True)
     for order, size in enumerate(sizes, start=1):
         file.write(f"\n\\{order}-grams:\n".encode())
         if size:
