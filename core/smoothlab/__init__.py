@@ -6,7 +6,9 @@ from smoothlab.counts.trie import MARKERS
 from smoothlab.errors import InputError, OutputError, SettingError, SmoothlabError, one_of
 from smoothlab.exploration.concordance import Occurrences
 from smoothlab.files.atomic import check_output, writing
+from smoothlab.files.kinds import KINDS, MODEL_KINDS
 from smoothlab.files.sources import BLOCK_CHARACTERS, InputFile, Source, input_files, plain_suffix
+from smoothlab.files.tables import Records
 from smoothlab.loading import load
 from smoothlab.methods.method import Method
 from smoothlab.methods.parameters import Value, written
@@ -17,33 +19,35 @@ from smoothlab.model.explained import ExplainedScore as Explanation
 from smoothlab.model.generation import Candidate
 from smoothlab.model.model import Model
 from smoothlab.model.perplexity import Perplexity
-from smoothlab.model.scores import BITS_PER_LOG10, READABLE_DIGITS, Score, Scores, TokenScore
+from smoothlab.model.saving import SaveOptions, check_save
+from smoothlab.model.scores import READABLE_DIGITS, Score, Scores, TokenScore, bits_of
 from smoothlab.model.settings import IMPORTED, Settings
 from smoothlab.support.arrays import Array, Floats, Ints
 from smoothlab.support.caching import cached_property
 from smoothlab.support.limits import MAX_ORDER, MAX_TYPED_CHARACTERS
 from smoothlab.support.progress import report, reporting
+from smoothlab.text.documents import Document
 from smoothlab.text.inputs import Files, Sentences
-from smoothlab.text.sentences import SENTENCE_MODES
 from smoothlab.text.stream import Text
-from smoothlab.text.tokeniser import TOKEN_KINDS, Tokeniser
+from smoothlab.text.tokeniser import SENTENCE_MODES, TOKEN_KINDS, Tokeniser
 from smoothlab.text.vocabulary import ABSENT, END, FIRST_WORD, UNKNOWN
 from smoothlab.training import Tuning, share_of, train, tune
 
 # fmt: off
 __all__ = [  # noqa: RUF022 (in groups)
     "load", "train", "tune", "mix", "all_methods", "reporting",
-    "Corpus", "Files", "Model", "Settings", "Mixture", "Tuning",
+    "Corpus", "Document", "Files", "Model", "Settings", "Mixture", "Tuning",
     "Candidate", "Explanation", "Perplexity", "Score", "Scores", "TokenScore",
     "SmoothlabError", "InputError", "OutputError", "SettingError",
     # For a front end: what an option may be,
     "DEFAULT_METHOD", "IMPORTED", "MARKERS", "MAX_ORDER", "MAX_TYPED_CHARACTERS", "SENTENCE_MODES",
+    "KINDS", "MODEL_KINDS",
     "TOKEN_KINDS", "Method", "Value", "method_named", "one_of", "share_of", "written",
     # files,
-    "BLOCK_CHARACTERS", "InputFile", "Sentences", "Source", "check_output", "input_files",
-    "plain_suffix", "writing",
+    "BLOCK_CHARACTERS", "InputFile", "Records", "Sentences", "Source", "input_files",
+    "SaveOptions", "check_output", "check_save", "plain_suffix", "writing",
     # and what results are made of.
-    "ABSENT", "END", "FIRST_WORD", "UNKNOWN", "BITS_PER_LOG10", "READABLE_DIGITS",
+    "ABSENT", "END", "FIRST_WORD", "UNKNOWN", "bits_of", "READABLE_DIGITS",
     "Array", "Floats", "Ints", "Counts", "Occurrences", "Text", "Tokeniser",
     "cached_property", "fit_line", "report",
 ]

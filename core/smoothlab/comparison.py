@@ -37,7 +37,7 @@ def compare(
     Each is tuned first if there is held-out text.
     """
     model.require_counts()
-    ids = model.reader.stream(test)
+    ids, documents = model.reader.documents(test)
     Perplexity.require_words(len(ids))
     for number, (name, method) in enumerate(all_methods().items()):
         report(f"Testing {name}", number / len(all_methods()))
@@ -53,7 +53,7 @@ def compare(
         if heldout is not None and method.parameters:
             tuning = tune(other, heldout)
             other, notes = tuning.model, tuning.notes
-        result = Perplexity.of(ids, other.score_ids(ids)[0], model.scores_end)
+        result = Perplexity.of(ids, other.score_ids(ids, documents)[0], model.scores_end)
         yield Compared(name, result, other.notes + notes)
 
 

@@ -1,52 +1,73 @@
-"""A tokenised text, and the counts that have been made from it."""
+"""What models are made from: a text, or counts alone; and the counts that have been made of it."""
 
-from collections.abc import Iterator
-from typing import Self
+from collections.abc import Iterable
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from smoothlab.counts.counting import count_ngrams
 from smoothlab.counts.counts import Counts
 from smoothlab.errors import InputError, SettingError
+from smoothlab.files.atomic import check_output, writing
+from smoothlab.files.kinds import MODEL_KINDS
 from smoothlab.files.sources import Source
-from smoothlab.support.memory import require_memory, require_room_for_text, within_memory
-from smoothlab.text.inputs import Files, Passage, Sentences, passages_of
-from smoothlab.text.stream import Text, read_text
-from smoothlab.text.tokeniser import Tokeniser
-from smoothlab.text.unknowns import restrict
+from smoothlab.formats.conventions import Conventions, read_conventions
+from smoothlab.formats.saved.contents import Saved, read_saved
+from smoothlab.support.arrays import Ints
+from smoothlab.support.caching import cached_property
+from smoothlab.support.memory import require_room_for_text, within_memory
+from smoothlab.text.blocks import Block, record_blocks
+from smoothlab.text.documents import Documents
+from smoothlab.text.inputs import Files, Sentences, blocks_of
+from smoothlab.text.reading import read_text
+from smoothlab.text.stream import Text
+from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser
+from smoothlab.text.unknowns import parse_unk, restrict
 from smoothlab.text.vocabulary import END, Vocabulary
 
-_WRITTEN_CHARACTERS = 4_000_000  # Up to this size, a corpus also keeps its text as it was written.
 _KEPT_COUNTS_NODES = 5_000_000
-_MEMORY_CHECK_CHARACTERS = 6_000_000
-_USE_A_PART = "Try a part of the text, or a larger machine."
+_WITH_TEXT = "Open the text, or a model that was saved --with-text."
+
+
+class Tallied(NamedTuple):
+    """All that is known of a corpus without its text."""
+
+    counts: Counts
+    conventions: Conventions
+    first_seen: Ints | None = None  # For each word, to break ties between rare ones.
+    pruned_for: tuple[str, tuple[int, ...]] | None = None  # The only method and --prune they serve.
 
 
 class Corpus:
-    """Sentences to learn from: strings, lists of tokens, or `Files`. It is counted on demand."""
+    """Documents to learn from: strings, lists of tokens, or `Files`. It is counted on demand."""
 
     name: str
     tokeniser: Tokeniser
-    text: Text | None  # None for a table of counts or probabilities.
-    sentence_mode: str  # How the sentences were found: `lines`, `prose`, or both.
-    written: tuple[Passage, ...] | None
+    text: Text | None = None  # None for a table of counts or probabilities.
+    written: Documents | None = None  # None too where only the tokens were kept.
+    tallied: Tallied | None = None
+    sentence_mode = "lines"  # Or `prose`, if its sentences turned out not to be just its lines.
     sources: tuple[Source, ...] = ()  # The files that it came from, which saving never overwrites.
 
     def __init__(
         self,
-        sentences: Sentences,
+        texts: Sentences,
+        /,
         *,
-        tokens: str = "words",
+        tokens: str | None = None,
         keep_case: bool = False,
+        sentences: str = "auto",
         name: str = "",
+        keep_written: bool = True,
     ) -> None:
-        tokeniser = Tokeniser(tokens, keep_case)
-        if not isinstance(sentences, Files):
-            self._read(name, tokeniser, passages_of(sentences, tokeniser), 0)
-            return
-        require_room_for_text(sentences.name, sentences.expected_tokens(tokeniser), order=1)
-        self._read(name or sentences.name, tokeniser, sentences.passages(tokeniser), sentences.size)
-        self.sources = sentences.paths
+        """`tokens` are `words`, unless all of the text comes as lists of tokens."""
+        tokeniser, size = Tokeniser(tokens or "words", keep_case, sentences), 0
+        if isinstance(texts, Files):
+            tokeniser, size, self.sources = texts.rule(tokeniser), texts.size, texts.paths
+            require_room_for_text(texts.name, texts.expected_tokens(tokeniser), order=1)
+            name = name or texts.name
+        if self._read(name, tokeniser, blocks_of(texts, tokeniser), size, keep_written):
+            self.tokeniser = tokeniser if tokens else Tokeniser("whitespace")
 
     def __repr__(self) -> str:
         return f"<Corpus {self.name}>"
@@ -57,93 +78,130 @@ class Corpus:
         *sources: Source,
         tokens: str | None = None,
         keep_case: bool | None = None,
-        sentences: str = "auto",
+        sentences: str | None = None,
         encoding: str | None = None,
         column: str | None = None,
+        kind: str | None = None,
     ) -> "Corpus":
         """Read files (plain or compressed), folders, `-`, or built-in corpora.
 
-        A counts table or a saved model gives its own corpus. `tokens` are `words` for text.
+        A counts table or a saved model gives its own corpus, and its own conventions.
         """
-        from smoothlab.loading import read_corpus
-
-        files = Files(*sources, sentences=sentences, encoding=encoding, column=column)
-        return read_corpus(files, tokens, keep_case)
+        files = Files(*sources, sentences=sentences, encoding=encoding, column=column, kind=kind)
+        if (kind := kind_of_source(files)) == "text":
+            return cls(files, tokens=tokens, keep_case=bool(keep_case))
+        if kind == "counts":
+            return cls.of_counts(files, tokens, keep_case)
+        if kind == "saved" and isinstance((saved := read_saved(files.files[0])).trie, Counts):
+            return cls.of_saved(saved, files, tokens, keep_case)
+        raise InputError(
+            f"{files.name} is an ARPA model or a pruned one, with no text or counts to train on. "
+            "Open it with smoothlab.load."
+        )
 
     @classmethod
     def of(
-        cls,
-        name: str,
-        tokeniser: Tokeniser,
-        text: Text | None,
-        sentence_mode: str = "lines",
-        written: tuple[Passage, ...] | None = None,
+        cls, name: str, tokeniser: Tokeniser, text: Text | None, sources: tuple[Source, ...] = ()
     ) -> Self:
         corpus = cls.__new__(cls)
-        corpus._hold(name, tokeniser, text, sentence_mode, written)
+        corpus.name, corpus.tokeniser, corpus.text, corpus.sources = name, tokeniser, text, sources
         return corpus
 
-    def _hold(
-        self,
-        name: str,
-        tokeniser: Tokeniser,
-        text: Text | None,
-        sentence_mode: str,
-        written: tuple[Passage, ...] | None,
-    ) -> None:
-        self.name, self.tokeniser, self.text = name or "sentences", tokeniser, text
-        self.sentence_mode, self.written = sentence_mode, written
-        self._vocabularies: dict[str, Vocabulary] = {}
-        self._counts: dict[tuple[str, str], Counts] = {}
+    @classmethod
+    def of_counts(cls, files: Files, tokens: str | None, keep_case: bool | None) -> Self:
+        from smoothlab.formats.counts.reading import read_counts
+
+        recorded = {read_conventions(file, files.encoding) for file in files.files}
+        if len(recorded - {None}) > 1:
+            raise InputError(
+                f"{files.name} were counted under different conventions, so they can't be added "
+                "up. Count the texts again with the same options."
+            )
+        own = next(filter(None, recorded), Conventions())
+        tokeniser = files.rule(own.tokeniser.changed(tokens, keep_case))
+        is_normalised = tokeniser == own.tokeniser and None not in recorded
+        counts, first_seen = read_counts(
+            files.files, AS_GIVEN if is_normalised else tokeniser, files.encoding, files.column
+        )
+        corpus = cls.of(files.name, tokeniser, None, files.paths)
+        corpus.tallied = Tallied(counts, own, first_seen)
+        corpus.keep(counts, own.unk)
+        return corpus
+
+    @classmethod
+    def of_saved(
+        cls, saved: Saved, files: Files, tokens: str | None, keep_case: bool | None
+    ) -> Self:
+        own, unk = saved.tokeniser, saved.settings["unk"]
+        asked = own.changed(tokens, keep_case)
+        if saved.settings["method"] != "arpa" and asked != own and not saved.written:
+            raise SettingError(
+                f"{files.name} was made with {' '.join(own.options[:-2])}, and its tokens are "
+                f"fixed. Leave out the option. {_WITH_TEXT}"
+            )
+        corpus = cls.of(files.name, own, saved.text, files.paths)
+        corpus.written, corpus.sentence_mode = saved.written, saved.sentence_mode
+        if saved.written and files.rule(asked) != own:
+            return corpus.retokenised(files.rule(asked))
+        corpus.tokeniser = files.rule(asked)  # With no text, it says how to read what is scored.
+        if isinstance(saved.trie, Counts):
+            made_with = saved.settings["method"], tuple(saved.settings["prune"])
+            pruned_for = made_with if saved.is_pruned else None
+            if saved.text is None:
+                corpus.tallied = Tallied(saved.trie, Conventions(own, unk), None, pruned_for)
+            corpus.keep(saved.trie, unk)
+        return corpus
 
     def _read(
-        self, name: str, tokeniser: Tokeniser, passages: Iterator[Passage], size: int
-    ) -> None:
-        kept: list[Passage] = []
-        modes: set[str] = set()
-        characters = 0
+        self, name: str, tokeniser: Tokeniser, blocks: Iterable[Block], size: int, keep: bool = True
+    ) -> bool:
+        """Returns whether all of it came as lists of tokens."""
+        read = read_text(name, blocks, tokeniser, size, keep)
+        self.name, self.tokeniser = name or "sentences", tokeniser
+        self.text, self.written = read.text, read.documents
+        self.sentence_mode = "prose" if read.is_prose else "lines"
+        return read.was_tokenised
 
-        def noting() -> Iterator[Passage]:
-            nonlocal characters
-            for passage in passages:
-                modes.add(passage.mode)
-                before, characters = characters, characters + len(passage.text)
-                if characters <= _WRITTEN_CHARACTERS:
-                    kept.append(passage)
-                elif before // _MEMORY_CHECK_CHARACTERS < characters // _MEMORY_CHECK_CHARACTERS:
-                    # A pipe's size is unknown. Counting will take at least two bytes a character.
-                    so_far = (
-                        f"Counting just the first {characters / 1e6:,.0f} MB of {name or 'text'}"
-                    )
-                    require_memory(2 * characters, so_far, _USE_A_PART, compiling=True)
-                yield passage
+    @cached_property
+    def documents(self) -> Documents:
+        """As they were written; failing that, spelled out from the tokens."""
+        return self.written or Documents.of_tokens(self.name, self.require_text(), self.tokeniser)
 
-        with within_memory(f"Reading {name or 'the text'}", _USE_A_PART):
-            text = read_text(noting(), tokeniser, size)
-        if not text.words:
-            raise InputError(
-                f"{name} is empty: it has no words. Choose a file that holds some text."
-                if name
-                else "There are no words in the sentences. (A generator can be read only once.)"
+    def require_text(self) -> Text:
+        if self.text is None:
+            raise SettingError(
+                f"This needs the training text, which {self.name} doesn't hold. {_WITH_TEXT}"
             )
-        written = tuple(kept) if characters <= _WRITTEN_CHARACTERS else None
-        self._hold(name, tokeniser, text, " and ".join(sorted(modes)), written)
+        return self.text
 
-    def retokenised(self, tokeniser: Tokeniser) -> "Corpus":
-        """The same sentences under other rules. Only a small corpus keeps what that needs."""
+    def save_text(self, path: Source) -> None:
+        """Write its documents one after another, as they were written."""
+        check_output(path, self.sources)
+        with writing(path) as file:
+            for text in (document.text for document in self.documents):
+                # A blank line keeps a wrapped document from running into its neighbours.
+                apart = f"\n{text}\n" if "\n" in text and len(self.documents) > 1 else text
+                file.write(f"{apart}\n".encode(errors="backslashreplace"))
+
+    def retokenised(self, tokeniser: Tokeniser) -> Self:
+        """The same documents under other conventions."""
         if self.written is None:
-            raise SettingError(f"The tokens of {self.name} are fixed. Open its text again instead.")
-        corpus = Corpus.__new__(Corpus)
-        corpus._read(self.name, tokeniser, iter(self.written), 0)
-        corpus.sources = self.sources
+            raise SettingError(f"The tokens of {self.name} are fixed. {_WITH_TEXT}")
+        corpus = self.of(self.name, tokeniser, None, self.sources)
+        size = len(self.written.arrays["written"])
+        corpus._read(self.name, tokeniser, self.written.blocks(tokeniser), size)
         return corpus
 
     def plus(self, sentence: str) -> "Corpus":
-        """A new corpus with one more sentence."""
-        added = Corpus([sentence], tokens=self.tokeniser.kind, keep_case=self.tokeniser.keep_case)
-        text = self.require_text().followed_by(added.require_text())
-        written = self.written and added.written and self.written + added.written
-        return self._with_text(text, written)
+        """A new corpus with one more document."""
+        text, written = self.require_text(), self.written
+        row = 1 + (written.files.count("added") if written else 0)
+        blocks = record_blocks("added", [sentence], [row], self.tokeniser)
+        added = read_text("", blocks, self.tokeniser)
+        corpus = self._with_text(text.followed_by(added.text))
+        if written and added.documents:
+            corpus.written = written.followed_by(added.documents, corpus.require_text())
+        return corpus
 
     def split(self, share: float) -> tuple["Corpus", Text]:
         """The rest of the corpus, and this share of its sentences, taken evenly throughout."""
@@ -162,56 +220,110 @@ class Corpus:
         )
         return self._with_text(rest.compacted()), part
 
-    def _with_text(self, text: Text, written: tuple[Passage, ...] | None = None) -> "Corpus":
-        corpus = Corpus.of(self.name, self.tokeniser, text, self.sentence_mode, written)
-        corpus.sources = self.sources
+    def _with_text(self, text: Text) -> "Corpus":
+        corpus = Corpus.of(self.name, self.tokeniser, text, self.sources)
+        corpus.sentence_mode = self.sentence_mode
         # A word list doesn't depend on the text, and its file may be gone.
-        corpus._vocabularies = {
-            unk: words for unk, words in self._vocabularies.items() if unk.startswith("list:")
-        }
+        corpus._vocabularies.update(
+            (unk, words) for unk, words in self._vocabularies.items() if unk.startswith("list:")
+        )
         return corpus
 
-    def require_text(self) -> Text:
-        if self.text is None:
-            raise SettingError(
-                f"This needs the training text, which {self.name} doesn't hold. Open that instead."
-            )
-        return self.text
+    @cached_property
+    def _vocabularies(self) -> dict[str, Vocabulary]:
+        return {}
+
+    @cached_property
+    def _counts(self) -> dict[tuple[str, str], Counts]:
+        return {}
 
     def vocabulary(self, unk: str) -> Vocabulary:
-        if unk in ("open", "none"):
+        if (unk := _applied(unk)) in self._vocabularies:
+            return self._vocabularies[unk]
+        if self.tallied:
+            own, frequencies, first_seen = self._tallied_words(self.tallied, unk)
+        elif unk == "open":
             return self.require_text().vocabulary
-        if unk not in self._vocabularies:
+        else:
             text = self.require_text()
-            positions, starts = text.positions
-            first_seen = positions.take(starts[:-1], mode="clip")
-            self._vocabularies[unk] = restrict(
-                text.vocabulary, unk, text.frequencies, first_seen, self.tokeniser
+            own, frequencies, (positions, starts) = (
+                text.vocabulary,
+                text.frequencies,
+                text.positions,
             )
+            first_seen = positions.take(starts[:-1], mode="clip")
+        self._vocabularies[unk] = restrict(own, unk, frequencies, first_seen, self.tokeniser)
         return self._vocabularies[unk]
+
+    def _tallied_words(self, tallied: Tallied, unk: str) -> tuple[Vocabulary, Ints, Ints]:
+        counts, own, first_seen, _ = tallied
+        if _applied(own.unk) != "open":
+            raise SettingError(
+                f"{self.name} was made with --unk {own.unk}, and doesn't hold the words that "
+                f"became <unk>. {_WITH_TEXT}"
+            )
+        if first_seen is None and parse_unk(unk)[0] in ("rarest", "top"):
+            raise SettingError(
+                f"--unk {unk} breaks ties by the order of the text, which {self.name} doesn't "
+                f"hold. Use min-count:N. {_WITH_TEXT}"
+            )
+        frequencies = counts.count[: len(counts.vocabulary)]
+        return counts.vocabulary, frequencies, frequencies if first_seen is None else first_seen
 
     def counted(self, order: int, markers: str = "both", unk: str = "open") -> Counts | None:
         """The counts, if they have been made already. Those of a higher order serve as well."""
-        counts = self._counts.get(_key(markers, unk))
+        counts = self._counts.get((markers, _applied(unk)))
         return counts if counts and counts.order >= order else None
 
     def counts(self, order: int, markers: str = "both", unk: str = "open") -> Counts:
         if counts := self.counted(order, markers, unk):
             return counts
         with within_memory(f"Counting {self.name}", "Try a lower --order, or a part of the text."):
-            return self.keep(self._count(order, markers, unk), unk)
+            return self.keep(self._count(order, markers, self.vocabulary(unk)), unk)
 
-    def _count(self, order: int, markers: str, unk: str) -> Counts:
-        return count_ngrams(self.require_text(), self.vocabulary(unk), order, markers)
+    def _count(self, order: int, markers: str, vocabulary: Vocabulary) -> Counts:
+        if self.tallied is None:
+            return count_ngrams(self.require_text(), vocabulary, order, markers)
+        if self.tallied.pruned_for:
+            raise self.pruned_error()
+        if order > (highest := self.tallied.counts.order):
+            raise SettingError(
+                f"{self.name} has counts only up to order {highest}. Give --order {highest} or "
+                "less; or open the text, or a model that was saved --with-text."
+            )
+        from smoothlab.formats.counts.tally import converted
+
+        return converted(self.tallied.counts, vocabulary, markers, order)
+
+    def pruned_error(self) -> SettingError:
+        return SettingError(
+            f"{self.name} was pruned, and holds only what its own settings need. {_WITH_TEXT}"
+        )
 
     def keep(self, counts: Counts, unk: str) -> Counts:
         """Remember counts of this corpus. Large ones push out the others."""
         if counts.starts[-1] > _KEPT_COUNTS_NODES and self.text is not None:
-            self._counts = {}
-        self._counts[_key(counts.markers, unk)] = counts
-        self._vocabularies[unk] = counts.vocabulary
+            self._counts.clear()
+        self._counts[counts.markers, _applied(unk)] = counts
+        self._vocabularies[_applied(unk)] = counts.vocabulary
         return counts
 
 
-def _key(markers: str, unk: str) -> tuple[str, str]:
-    return markers, "open" if unk == "none" else unk
+def _applied(unk: str) -> str:
+    """Closing the vocabulary changes no count."""
+    return "open" if unk == "none" else unk
+
+
+def kind_of_source(files: Files) -> str:
+    """Texts can be read together, and so can counts tables."""
+    kinds = dict(zip(files.kinds, files.files, strict=True))
+    for kind, description in MODEL_KINDS.items():
+        if kind not in kinds:
+            continue
+        if len(files.files) == 1 or set(kinds) == {"counts"}:
+            return kind
+        raise InputError(
+            f"{kinds[kind]} is {description}, and can't be read together with the other files. "
+            "Open it alone, or combine models with `smoothlab mix`."
+        )
+    return "text"

@@ -29,7 +29,7 @@ class SharedVocabulary:
         self.models, self.reader = models, Reader(models[0].tokeniser, union, closed=False)
         self._own_ids = [translation(union, model.vocabulary) for model in models]
 
-    def score(self, ids: Ints) -> Floats:
+    def score(self, ids: Ints, documents: Ints | None = None) -> Floats:
         """A row for each model, of each token's log10 probability."""
         rows = []
         for model, own_ids in zip(self.models, self._own_ids, strict=True):
@@ -38,14 +38,15 @@ class SharedVocabulary:
             if not model.outcomes[UNKNOWN]:
                 own[lacked] = ABSENT
             sharing = np.count_nonzero(own_ids == UNKNOWN)
-            rows.append(model.score_ids(own)[0] - np.log10(sharing) * lacked)
+            rows.append(model.score_ids(own, documents)[0] - np.log10(sharing) * lacked)
         return np.array(rows)
 
     def perplexities(self, test: Sentences) -> list[Perplexity]:
         """One for each model. A token is unknown only if none of them knows it."""
-        ids = self.reader.stream(test)
+        ids, documents = self.reader.documents(test)
         Perplexity.require_words(len(ids))
-        return [Perplexity.of(ids, row, self.models[0].scores_end) for row in self.score(ids)]
+        rows = self.score(ids, documents)
+        return [Perplexity.of(ids, row, self.models[0].scores_end) for row in rows]
 
 
 def _require_alike(models: Sequence[Model]) -> None:
@@ -56,7 +57,8 @@ def _require_alike(models: Sequence[Model]) -> None:
         if model.tokeniser != first.tokeniser:
             raise SettingError(
                 f"{names} cut text into tokens in different ways, so their figures can't be "
-                "compared. Train or open them with the same --tokens and --keep-case."
+                "compared. Train or open them with the same --tokens, --keep-case and "
+                "--sentences."
             )
         if model.scores_end != first.scores_end:
             raise SettingError(

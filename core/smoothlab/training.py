@@ -58,11 +58,11 @@ def tune(model: Model, heldout: HeldOutText) -> Tuning:
     if share := share_of(heldout):
         rest, part = model.corpus.split(share)
         trial = Model(rest, model.settings)
-        stream = part.within(trial.vocabulary).tokens[1:]
+        stream, documents = part.within(trial.vocabulary).tokens[1:], None
     else:
-        stream = model.reader.stream(cast(Sentences, heldout))
+        stream, documents = model.reader.documents(cast(Sentences, heldout))
     method = trial.require_method()
-    held_out = HeldOut(method, stream)
+    held_out = HeldOut(method, stream, documents)
     if trial.corpus.text and (repeated := repeated_share(trial.counts.text, stream)) > 0.5:
         if trial is model and repeated > 0.99:
             raise InputError(

@@ -43,6 +43,7 @@ def test_the_exact_text(tmp_path):
     """Witten-Bell on "a": p(a) = (1 + 2/3) / (2 + 2) = 5/12, and p(a | <s>) = (1 + 5/12) / 2."""
     smoothlab.train(["a"], "witten-bell", 2).save(path := tmp_path / "model.arpa")
     assert path.read_bytes().decode() == (
+        "## smoothlab --tokens words --sentences auto\n"
         "\\data\\\nngram 1=4\nngram 2=2\n\n\\1-grams:\n"
         "-99\t<s>\t-0.30103\n-0.3802112\t</s>\t0\n-0.7781513\t<unk>\t0\n-0.3802112\ta\t-0.30103\n"
         "\n\\2-grams:\n-0.1497623\t<s> a\n-0.1497623\ta </s>\n\n\\end\\\n"

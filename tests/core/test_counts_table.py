@@ -283,7 +283,9 @@ def test_other_tools_tables_give_the_texts_model(opened, orders, padding):
 
 
 def test_what_is_written_is_what_the_text_has(tmp_path):
-    smoothlab.train(TEXT).save(path := tmp_path / "text.counts")
+    smoothlab.train(smoothlab.Corpus(TEXT, tokens="whitespace")).save(
+        path := tmp_path / "text.counts"
+    )
     assert sorted(path.read_text().splitlines(True)) == sorted(
         table(rows=counted(TEXT, [1, 2, 3]).items()).splitlines(True)
     )

@@ -39,7 +39,7 @@ def test_under_a_memory_cap_a_large_file_is_refused_unread(tmp_path):
 def test_text_of_unknown_size_is_refused_on_the_way(monkeypatch):
     monkeypatch.setattr(memory, "_ALWAYS_FITS", 0)
     monkeypatch.setattr(memory, "available_memory", lambda reserved=0: 10_000_000)
-    with pytest.raises(InputError, match=r"first \d MB .* 10 MB is available"):
+    with pytest.raises(InputError, match=r"first \d million tokens .* 10 MB is available"):
         Corpus(repeat(LINE.decode()))
 
 

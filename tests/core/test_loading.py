@@ -31,7 +31,7 @@ COUNTS = "We\t4\nran\t2\nWe ran\t1\n"
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "model.lm.gz").write_bytes(gzip.compress(ARPA.encode()))
-    (tmp_path / "table.txt").write_text(COUNTS)
+    (tmp_path / "table.counts").write_text(COUNTS)
     smoothlab.load("coding", method="add-k", k=0.25, order=4).save("saved.smoothlab")
     return tmp_path
 
@@ -46,39 +46,41 @@ def test_arpa_brings_its_order_and_tokens(folder):
 
 
 def test_counts_bring_theirs(folder):
-    model = smoothlab.load("table.txt", method="mle")
+    model = smoothlab.load("table.counts", method="mle")
     assert (model.order, model.tokeniser.kind) == (2, "whitespace")
     assert model.score("We ran").tokens[1].probability == pytest.approx(1 / 4)
-    assert smoothlab.load("table.txt", "table.txt").counts.tokens == 12
+    assert smoothlab.load("table.counts", "table.counts").counts.tokens == 12
 
 
 @pytest.mark.parametrize("table", [COUNTS.replace("\t", " "), "ngram\tcount\n" + COUNTS])
-def test_a_textbook_table_is_recognised(table, tmp_path):
+def test_a_table_under_any_name_can_be_called_counts(table, tmp_path):
     (tmp_path / "table.txt").write_text(table)
-    assert smoothlab.load(tmp_path / "table.txt").counts.tokens == 6
+    assert smoothlab.load(tmp_path / "table.txt", kind="counts").counts.tokens == 6
 
 
 @pytest.mark.parametrize(
-    ("lines", "is_table"),
-    [
-        ("pike 9/roach 4/bream 2/tench 1/dace 1", True),
-        ("bigram count/we ran 9/we sat 4/ran off 2/sat down 1/they ran 1", True),
-        ("room 1/room 2/room 3/room 4/room 5", False),
-        ("I am 20/you are 30/he is 25/she is just 9/we are 40", False),
-        ("1 2 3/2 3 1/3 1 2/1 3 2/2 1 3", False),
-    ],
+    "lines", ["pike 9/roach 4/bream 2/tench 1/dace 1", "I am 20/you are 30/he is 25", "1 2 3/2 3 1"]
 )
-def test_lines_that_end_in_a_number(lines, is_table, tmp_path):
+def test_lines_that_end_in_a_number_are_sentences(lines, tmp_path):
     (tmp_path / "typed.txt").write_text(lines.replace("/", "\n"))
-    model = smoothlab.load(tmp_path / "typed.txt")
-    assert (model.corpus.text is None) == is_table
+    assert (
+        smoothlab.load(tmp_path / "typed.txt").corpus.text.sentence(0)
+        == lines.split("/")[0].lower().split()
+    )
 
 
-def test_test_text_that_looks_like_counts(folder):
-    model = smoothlab.load("coding")
-    with pytest.raises(smoothlab.InputError, match="give --sentences lines"):
-        model.perplexity(smoothlab.Files("table.txt"))
-    assert model.perplexity(smoothlab.Files("table.txt", sentences="lines")).sentences == 3
+def test_counts_that_we_wrote_are_known_by_their_first_line(folder):
+    smoothlab.load("coding").save("a.counts")
+    (folder / "a.counts").rename("a.txt")
+    assert smoothlab.load("a.txt").counts.tokens == 12
+
+
+def test_the_columns_of_a_counts_table_can_be_named(folder):
+    (folder / "a.counts").write_text("word,context,count\nwant,i,827\n")
+    with pytest.raises(InputError, match="--column"):
+        smoothlab.load("a.counts")
+    model = smoothlab.load("a.counts", column="context,word")
+    assert model.explain("i want").contexts[1].count == 827
 
 
 def test_a_model_without_its_text_has_no_share_to_hold_out(folder):
@@ -102,7 +104,7 @@ def test_a_saved_model_brings_its_settings_and_options_override_them(folder):
         ("model.lm.gz", {"vocabulary_size": 9}, "Leave out --vocabulary-size"),
         ("model.lm.gz", {"parameters": {"k": 1}}, "Leave out --param,"),
         ("model.lm.gz", {"order": 3}, "only up to order 2"),
-        ("table.txt", {"order": 3}, "up to order 2"),
+        ("table.counts", {"order": 3}, "up to order 2"),
         ("saved.smoothlab", {"tokens": "chars"}, "made with --tokens words"),
         ("saved.smoothlab", {"keep_case": True}, "tokens are fixed"),
         ("saved.smoothlab", {"method": "arpa"}, "not an ARPA model"),
@@ -116,11 +118,11 @@ def test_an_option_that_cannot_apply_is_refused(folder, source, options, reason)
 
 def test_a_model_is_never_read_as_prose(folder):
     (folder / "saved.smoothlab").rename("renamed.txt")
-    assert Corpus.read("renamed.txt").text.sentences == 3
-    assert smoothlab.train(Corpus.read("table.txt"), order=2).counts.tokens == 6
+    assert smoothlab.train(Corpus.read("renamed.txt")).counts.tokens == 12
+    assert smoothlab.train(Corpus.read("table.counts"), order=2).counts.tokens == 6
     with pytest.raises(InputError, match="is an ARPA model"):
         Corpus.read("model.lm.gz")
-    for name in ("renamed.txt", "table.txt", "model.lm.gz"):
+    for name in ("renamed.txt", "table.counts", "model.lm.gz"):
         with pytest.raises(InputError, match="not text"):
             smoothlab.load("coding").perplexity(Files(name))
         with pytest.raises(InputError, match="together with the other files"):
@@ -133,12 +135,14 @@ def test_a_file_wins_over_a_built_in_name(folder):
 
 
 @pytest.mark.parametrize(
-    ("data", "found"),
-    [(ARPA, b"arpa 2"), (COUNTS, b"modified-kneser-ney 2")],
+    ("data", "kind", "found"),
+    [(ARPA, None, b"arpa 2"), (COUNTS, "counts", b"modified-kneser-ney 2")],
     ids=["arpa", "counts"],
 )
-def test_models_on_standard_input(data, found):
-    code = "import smoothlab; m = smoothlab.load('-'); print(m.method.name, m.order)"
+def test_models_on_standard_input(data, kind, found):
+    code = (
+        f"import smoothlab; m = smoothlab.load('-', kind={kind!r}); print(m.method.name, m.order)"
+    )
     assert (
         subprocess.check_output([sys.executable, "-c", code], input=data.encode()).strip() == found
     )
@@ -147,6 +151,6 @@ def test_models_on_standard_input(data, found):
 def test_plain_files_import_no_decompressor(folder):
     code = """if True:
         import smoothlab, sys
-        smoothlab.load("saved.smoothlab"), smoothlab.load("table.txt"), smoothlab.load("town")
+        smoothlab.load("saved.smoothlab"), smoothlab.load("table.counts"), smoothlab.load("town")
         print(sorted({"xopen", "numba", "psutil"} & sys.modules.keys()))"""
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"[]"

@@ -190,7 +190,7 @@ def test_k_times_v_forgotten():
 
 def test_the_recipe_of_another_tutorial():
     recipe = {"unk": "rarest:3", "markers": "none", "vocabulary_size": 10}
-    model = smoothlab.train([STORY], "add-k", 2, **recipe)
+    model = smoothlab.train(smoothlab.Corpus([STORY], sentences="lines"), "add-k", 2, **recipe)
     assert explanations(model, "we ran.", "5/16") == [
         ["The number is one factor, P(ran | we), not the whole product."],
         ["The number is one factor, P(. | ran), not the whole product."],

@@ -14,9 +14,8 @@ import pytest
 import xopen
 
 from smoothlab import Corpus, Files, InputError, SettingError, load
-from smoothlab.files import sources as reading
+from smoothlab.files import sources
 from smoothlab.files.sources import input_files
-from smoothlab.files.tables import read_rows
 
 CLEAN = "The café doesn't open.\nZoë waits outside.\n"
 SENTENCES = ["the café doesn't open .", "zoë waits outside ."]
@@ -61,7 +60,7 @@ def saved(tmp_path):
     ids=["bom", "crlf", "cr", "blanks", "unended", "nfd", "nbsp", "curly"],
 )
 def test_ordinary_variants(text, block, saved, monkeypatch):
-    monkeypatch.setattr(reading, "BLOCK_CHARACTERS", block)
+    monkeypatch.setattr(sources, "BLOCK_CHARACTERS", block)
     assert sentences(saved(text)) == SENTENCES
 
 
@@ -126,10 +125,10 @@ def test_lines_come_promptly_from_a_pipe(first):
     os.close(source)
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "mac-roman"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le", "mac-roman"])
 def test_other_encodings_must_be_named(encoding, saved):
     path = saved(CLEAN.encode(encoding))
-    with pytest.raises(InputError, match=r"line 1, is not UTF-8 .* --encoding"):
+    with pytest.raises(InputError, match=r"(line 1, is not UTF-8|if it is UTF-16).* --encoding"):
         sentences(path)
     assert sentences(path, encoding=encoding) == SENTENCES
 
@@ -163,66 +162,102 @@ def test_bad_arguments(tmp_path):
 
 
 def test_the_limit_on_a_line(saved, monkeypatch):
-    monkeypatch.setattr(reading, "BLOCK_CHARACTERS", 16)
-    monkeypatch.setattr(reading, "MAX_LINE_CHARACTERS", 100)
+    monkeypatch.setattr(sources, "BLOCK_CHARACTERS", 16)
+    monkeypatch.setattr(sources, "MAX_LINE_CHARACTERS", 100)
     assert sentences(saved("a\n" + "b" * 100 + "\nc")) == ["a", "b" * 100, "c"]
     with pytest.raises(InputError, match="line of over 100"):
         sentences(saved("a\n" + "b" * 101 + "\nc"))
 
 
-TABLES = {
-    "a.csv": 'id,text\n1,"Tea, please."\n2,"He said ""no""."\n3,Zoë\n',
-    "excel.csv": "\ufeffsep=;\r\nid;Text\r\n1;Tea, please.\r\n;\r\n"
-    '2;"He said ""no""."\r\n3;Zoë;\r\n',
-    "titled.csv": 'Orders\n\nid, text\n1, "Tea,\nplease."\n2, He said "no".\n3, Zoë',
-    "alone.csv": 'text\nTea, please.\n"He said ""no""."\nZoë\n',
-    "bare.tsv": 'text\tnote\nTea, please.\t"open\nHe said "no".\tx\nZoë\tshut"\n',
-    "quoted.tsv": 'id\ttext\n1\t"Tea,\nplease."\n2\t"He said ""no""."\n3\tZoë\n',
-    "a.jsonl": '{"text": "Tea,\\nplease."}\n\n{"text": "He said \\"no\\"."}\n'
-    '{"text": ["Zo\\u00eb"]}',
-}
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-8-sig"])
+@pytest.mark.parametrize("named", [None, "cp1252"])
+def test_a_byte_order_mark_names_the_encoding(encoding, named, saved):
+    marked, plain = saved(CLEAN.encode(encoding), "a"), saved(CLEAN.encode(named or "utf-8"), "b")
+    assert sentences(marked, plain, encoding=named) == SENTENCES * 2
 
 
-@pytest.mark.parametrize("name", TABLES)
-def test_a_column(name, saved):
-    expected = ["tea , please .", 'he said " no " .', "zoë"]
-    assert sentences(saved(TABLES[name], name), column="text") == expected
-    assert sentences(saved(TABLES[name], "nameless"), column="text") == expected
-    with pytest.raises(InputError, match=r"(?i)'text'.* --column"):
-        sentences(saved(gzip.compress(TABLES[name].encode()), name + ".gz"))
+@pytest.mark.parametrize("compress", COMPRESSORS)
+def test_damage_in_a_later_stream(compress, saved):
+    stream = compress(CLEAN.encode() * 50)
+    for at in (0, 3, len(stream) // 2):
+        spoilt = stream[:at] + bytes([stream[at] ^ 0x80]) + stream[at + 1 :]
+        with pytest.raises(InputError, match="damaged or cut short"):
+            sentences(saved(stream + spoilt + stream))
+
+
+def test_padding_and_skippable_frames(saved):
+    skippable, data = b"\x50\x2a\x4d\x18\4\0\0\0\1\2\3\4", CLEAN.encode()
+    assert sentences(saved((skippable + zstd(data)) * 2)) == SENTENCES * 2
+    assert sentences(saved((lzma.compress(data) + bytes(8)) * 2)) == SENTENCES * 2
+
+
+@pytest.mark.parametrize("compress", COMPRESSORS)
+def test_a_stream_of_many_blocks(compress, saved, monkeypatch):
+    monkeypatch.setattr(sources, "BLOCK_CHARACTERS", 64)
+    assert sentences(saved(compress(CLEAN.encode() * 200))) == SENTENCES * 200
 
 
 @pytest.mark.parametrize(
-    "table",
+    ("name", "contents", "what"),
     [
-        TABLES["a.csv"],
-        TABLES["bare.tsv"],
-        TABLES["a.jsonl"],
-        '1,we ran\n2,"no, we sat"\n',
-        "Fine soup.\t1\nCold.\t0\n",
-        "great film\t5\nnot my thing\t2\n",
-        "1\tThe first of them.\n2\tThe second.\n",
+        ("a.docx", b"PK\3\4\0\0", "a Word document"),
+        ("a.epub", b"PK\3\4\0\0", "an e-book"),
+        ("a.zip", b"PK\3\4\0\0", "a zip archive"),
+        ("nameless", b"%PDF-1.4\n", "a PDF file"),
+        ("a.rtf", b"{\\rtf1 we ran}", "a Rich Text file"),
+        ("a.html", b"<p>we ran</p>", "a web page"),
+        ("a.srt", b"1\n00:00:01,000 --> 00:00:02,000\nWe ran.\n", "a file of subtitles"),
+        ("a.conllu", b"1\tWe\twe\tPRON\n2\tran\trun\tVERB\n", "a CoNLL treebank"),
     ],
 )
-def test_a_table_under_any_name_is_not_taken_for_prose(table, saved):
-    with pytest.raises(InputError, match="is a table"):
-        sentences(saved(table))
-    assert sentences(saved(table), sentences="lines")
+def test_other_formats_are_named(name, contents, what, saved):
+    with pytest.raises(InputError, match=f"is {what}, not plain text.* --kind text"):
+        sentences(saved(contents, name))
+    if b"\0" not in contents:
+        assert sentences(saved(contents, name), kind="text")
+
+
+@pytest.mark.parametrize(
+    ("rows", "remedy"),
+    [
+        ('id,text\n1,"Tea, please."\n2,Zoë\n', "--column"),
+        ("text\tnote\nTea, please.\tx\n", "--column"),
+        ('{"text": "Tea"}\n', "--column"),
+        ('1,we ran\n2,"no, we sat"\n', "--column"),
+        ("1\tThe first of them.\n2\tThe second.\n", "--column"),
+        ("Fine soup.\t1\nCold.\t0\n", "--kind counts.*--column 1"),
+        ("the\t5\nthe cat\t2\n", "--kind counts"),
+        ("word\tcount\nthe\t5\ncat\t2\n", "--kind counts"),
+    ],
+)
+def test_rows_under_a_name_that_says_nothing_earn_a_question(rows, remedy, saved):
+    with pytest.raises(InputError, match=f"{remedy}.*--kind text"):
+        sentences(saved(rows))
+    assert sentences(saved(rows), kind="text")
+
+
+def test_the_answers_to_that_question(saved):
+    path = saved("red fox\t5\nold hen\t2\n")
+    assert load(path, kind="counts", method="mle").score("red fox").tokens[0].probability == 5 / 14
+    assert sentences(path, column="1") == ["red fox", "old hen"]
+    assert sentences(path, kind="text") == ["red fox 5", "old hen 2"]
+    assert sentences(saved("a,b\n", "a.csv"), kind="text") == ["a , b"]
 
 
 @pytest.mark.parametrize(
     "text",
-    ["Well, yes\nNo, thanks\n", "\tOne here\n\tTwo here\n", "{ a b }\n{ c }\n", "a 1\nb 2\n"],
+    [
+        "Well, yes\nNo, thanks\n",
+        "\tOne here\n\tTwo here\n",
+        "{ a b }\n{ c }\n",
+        "it cost 1,200\nit was 3,400\n",
+        "the answer is 42\nthe answer is not 41\n",
+        "".join(f"go to room {number}\n" for number in range(12, 17)),
+    ],
 )
-def test_nor_text_for_a_table(text, saved):
-    assert len(sentences(saved(text))) == 2
-    assert len(sentences(saved(text), column="text")) == 2
-
-
-@pytest.mark.parametrize(("name", "remedy"), [("a.txt", r"lines\.$"), ("a.tsv", r"in \.txt\.$")])
-def test_only_a_file_named_as_a_table_needs_another_name(name, remedy, saved):
-    with pytest.raises(InputError, match=remedy):
-        sentences(saved("we\tran\nwe\tsat\n", name))
+def test_sentences_are_sentences(text, saved):
+    assert len(sentences(saved(text))) == text.count("\n")
+    assert len(sentences(saved(text), column="text")) == text.count("\n")
 
 
 def test_prose_ignores_a_column_meant_for_another_file(saved):
@@ -232,56 +267,6 @@ def test_prose_ignores_a_column_meant_for_another_file(saved):
     )
     for column in ("1", "text"):
         assert sentences(path, column=column) == sentences(path)
-
-
-def test_a_column_by_number(saved):
-    rows = "1,we ran\n2,we sat\n"
-    for table in (rows, "id,words\n" + rows):
-        assert sentences(saved(table, "a.csv"), column="2") == ["we ran", "we sat"]
-
-
-def test_rows_keep_their_other_columns(saved):
-    (rows,) = read_rows(input_files([saved('n,text,n\n1,"a\nb",x\n2,,y\n')])[0], "text")
-    assert rows.texts == ["a b", ""]
-    assert rows.records == [
-        {"n": "1", "text": "a\nb", "n_3": "x"},
-        {"n": "2", "text": "", "n_3": "y"},
-    ]
-
-
-@pytest.mark.parametrize(
-    ("name", "table", "cause"),
-    [
-        ("a.csv", "id,words\n1,a\n", "no column 'text'.* 'id', 'words'"),
-        ("a.csv", "id,text\n1,a\n2,b, and more\n", "line 3, .* 3 fields"),
-        ("a.csv", 'id,text\n1,a\n2,"open\n3,c\n', "line 3,"),
-        ("a.csv", "text,text\na,b\n", "2 columns called"),
-        ("a.jsonl", '{"text": "a"}\n{"txt": "b"}\n', "line 2, has no field"),
-        ("a.jsonl", '{"text": "a"}\n{"text": "b\n', "line 2, is not a JSON object"),
-        ("a.jsonl", '{"text": 3}\n', "not text"),
-        ("a.json", '[{"text": "a"}]\n', "JSON Lines has one"),
-    ],
-)
-def test_a_bad_table(name, table, cause, saved):
-    with pytest.raises(InputError, match=cause):
-        sentences(saved(table, name), column="text")
-
-
-def test_scrambled_tables_give_only_clear_errors(saved):
-    choose, outcomes = random.Random(2), set()
-    for _ in range(300):
-        name = choose.choice(list(TABLES))
-        characters = list(TABLES[name])
-        for _ in range(choose.randrange(4)):
-            characters[choose.randrange(len(characters))] = choose.choice(
-                ['"', ",", "\t", "\n", ""]
-            )
-        path = saved("".join(characters), choose.choice([name, "nameless"]))
-        try:
-            outcomes.add(bool(sentences(path, column=choose.choice(["text", "1", "2", None]))))
-        except InputError:
-            outcomes.add("refused")
-    assert outcomes == {True, "refused"}
 
 
 def test_languages(outside):

@@ -23,8 +23,8 @@ DRINKS = ["tea café", "tea milk", "café tea café"]
 PROBES = ["the cat is asleep", "I like the zebra .", "", "tea café milk"]
 
 
-def reopened(model, folder, **options):
-    model.save(folder / "model.smoothlab")
+def reopened(model, folder, with_text=False, **options):
+    model.save(folder / "model.smoothlab", with_text=with_text)
     return smoothlab.load(folder / "model.smoothlab", **options)
 
 
@@ -93,16 +93,75 @@ def test_tuned_parameters_and_conventions_are_exact(tmp_path):
 def test_other_methods_and_orders_work_from_a_saved_model(tmp_path):
     corpus = Corpus.read("town")
     corpus.counts(5)
-    again = reopened(smoothlab.train(corpus, order=2), tmp_path)
+    again = reopened(smoothlab.train(corpus, order=2), tmp_path, with_text=True)
     assert again.counts.order == 2
     for method in smoothlab.all_methods():
         expected = scores(smoothlab.train(corpus, method, 3))
         assert scores(again.vary(method=method, order=3)) == pytest.approx(expected)
 
 
+def test_without_its_text_it_does_what_its_counts_allow(tmp_path):
+    corpus = Corpus.read("town")
+    again = reopened(smoothlab.train(corpus, order=3), tmp_path)
+    assert again.corpus.text is None
+    for changes in ({"method": "katz"}, {"order": 2}, {"markers": "none"}, {"unk": "min-count:3"}):
+        expected = scores(smoothlab.train(corpus, **changes))
+        assert scores(again.vary(**changes)) == pytest.approx(expected)
+    for changes in ({"order": 4}, {"unk": "rarest:5"}, {"method": "skip-gram"}):
+        with pytest.raises(SettingError, match="text"):
+            again.vary(**changes)
+
+
+@pytest.mark.parametrize("method", smoothlab.all_methods())
+def test_a_hidden_word_stays_hidden(method, tmp_path):
+    model = smoothlab.train([*DRINKS, "tea hunter2"], method, unk="min-count:2")
+    again = reopened(model, tmp_path)
+    assert b"hunter2" not in (tmp_path / "model.smoothlab").read_bytes()
+    with pytest.raises(SettingError, match="min-count:2, and doesn't hold the words"):
+        again.vary(unk="open")
+    whole = smoothlab.load(tmp_path / "model.smoothlab")
+    assert "tokens" not in whole.trie.arrays
+
+
+@pytest.mark.parametrize("method", ["modified-kneser-ney", "katz", "stupid-backoff"])
+def test_pruned_ngrams_are_left_out(method, tmp_path):
+    smoothlab.load("town", method=method, order=4).save(whole := tmp_path / "whole.smoothlab")
+    model = smoothlab.load("town", method=method, order=4, prune="0,1,2")
+    again = reopened(model, tmp_path)
+    assert (tmp_path / "model.smoothlab").stat().st_size < whole.stat().st_size / 3
+    counts = model.counts
+    kept = [(counts.count[counts.span(n)] > min(n - 1, 2)).sum() for n in (2, 3, 4)]
+    assert np.diff(again.trie.starts)[2:].tolist() == kept
+    assert scores(again) == pytest.approx(scores(model))
+    assert again.distribution("the") == pytest.approx(model.distribution("the"))
+    for changes in ({"method": "witten-bell"}, {"prune": "0"}):
+        with pytest.raises(SettingError, match="--with-text"):
+            again.vary(**changes)
+
+
+def test_with_its_text_it_has_its_documents_and_any_conventions(tmp_path):
+    again = reopened(smoothlab.train(["Tea, Café!", "Milk."], unk="top:1"), tmp_path, True)
+    assert [document.text for document in again.corpus.documents] == ["Tea, Café!", "Milk."]
+    assert again.vary(unk="open").vocabulary.types == 6
+    cased = smoothlab.load(tmp_path / "model.smoothlab", keep_case=True, unk="open")
+    assert "Café" in cased.vocabulary.ids
+
+
+def test_it_records_what_it_was_tuned_on(tmp_path):
+    model = smoothlab.train(Corpus.read("town"), "add-k", 2, heldout="10%")
+    assert reopened(model, tmp_path).settings.tuned_on == model.settings.tuned_on
+    assert model.settings.tuned_on.name == "10%"
+
+
+def test_version_1_has_its_text_as_documents():
+    corpus = smoothlab.load(VERSION_1 / "kneser-ney-1.smoothlab").corpus
+    assert corpus.documents[0].lines == DRINKS
+    assert corpus.documents.locate(5)[1:] == (2, "tea milk", 4, 8)
+
+
 def test_a_word_list_is_not_needed_again(tmp_path):
     (words := tmp_path / "words.txt").write_text("tea\njuice\n")
-    smoothlab.train(DRINKS, unk=f"list:{words}").save(tmp_path / "m.smoothlab")
+    smoothlab.train(DRINKS, unk=f"list:{words}").save(tmp_path / "m.smoothlab", with_text=True)
     words.unlink()
     model = smoothlab.load(tmp_path / "m.smoothlab", order=4, markers="end")
     assert model.vocabulary.words[-2:] == ["juice", "tea"]
@@ -134,7 +193,7 @@ def test_a_partial_table_keeps_its_stated_totals(tmp_path):
 def test_odd_words_come_back(tmp_path):
     words = ["a\x85b", "\u2028", "\x00", "\ud800", "\ufeffx", "😀"]
     model = smoothlab.train(Corpus([" ".join(words)], tokens="whitespace"))
-    assert reopened(model, tmp_path).corpus.text.sentence(0) == words
+    assert reopened(model, tmp_path, with_text=True).corpus.text.sentence(0) == words
 
 
 def test_scoring_maps_the_file_and_checks_only_what_it_uses(tmp_path):
@@ -198,7 +257,8 @@ def rewritten(folder, change):
     original = Container("m", (VERSION_1 / "kneser-ney-1.smoothlab").read_bytes())
     arrays = {name: array.copy() for name, array in original.items()}
     change(original.description, arrays)
-    with (folder / "m.smoothlab").open("wb") as file:
+    with (folder / "m.smoothlab").open("wb") as file, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(saved_container, "VERSION", 1)
         write_container(file, original.description, arrays)
     return folder / "m.smoothlab"
 
@@ -253,7 +313,7 @@ def test_a_wrong_description_gives_only_clear_errors(tmp_path):
 
 def test_a_later_version_asks_for_an_upgrade(tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(saved_container, "VERSION", 2)
+        patch.setattr(saved_container, "VERSION", 3)
         smoothlab.load("coding").save(tmp_path / "m.smoothlab")
-    with pytest.raises(InputError, match=r"version 2 .* Upgrade"):
+    with pytest.raises(InputError, match=r"version 3 .* Upgrade"):
         smoothlab.load(tmp_path / "m.smoothlab")

@@ -131,7 +131,7 @@ def test_a_source_is_never_overwritten(tmp_path, monkeypatch):
 
 @POSIX
 def test_nor_is_a_saved_model_that_is_open(tmp_path):
-    smoothlab.load("coding").save(path := tmp_path / "m.smoothlab")
+    smoothlab.load("coding").save(path := tmp_path / "m.smoothlab", with_text=True)
     model = smoothlab.load(path)
     longer = smoothlab.train(model.corpus.plus("one more"))
     for each in (model, longer):

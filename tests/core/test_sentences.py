@@ -9,16 +9,19 @@ import pytest
 
 import smoothlab_data
 from smoothlab import Corpus
-from smoothlab.text.inputs import passages
-from smoothlab.text.prose import Prose
+from smoothlab.text.blocks import file_blocks
+from smoothlab.text.sentences import sentences_of
 from smoothlab.text.tokeniser import Tokeniser
 
 TOWN = smoothlab_data.corpus_text("town").strip().split("\n")
 
 
 def found(blocks, mode="auto"):
-    parts = passages([blocks + "\n"] if isinstance(blocks, str) else blocks, mode, Tokeniser())
-    lines = "".join(part.lines() for part in parts).split("\n")
+    pieces = [blocks + "\n"] if isinstance(blocks, str) else blocks
+    lines = []
+    for block in file_blocks("", pieces, Tokeniser(sentences=mode)):
+        width = block.wrapped[0].width if block.wrapped else 0
+        lines += block.text.split("\n") if mode == "lines" else sentences_of(block.text[:-1], width)
     return [" ".join(line.split()) for line in lines if line.strip()]
 
 
@@ -36,6 +39,10 @@ def wrapped(paragraphs, width, gap="\n\n"):
         "“Stop!” he said.|‘Why?’|(She waited.)|Then… nothing.|Well...|Perhaps.",
         "Bring fruit, e.g. Apples, pears etc. and bread.|See No. 4 on p. 12.|I said no.|Fine.",
         "1. Boil the water.|It was the 21st.|I ate a fig.|Then it was John's.|Good.",
+        "1. Open the door.|2. Shut the gate.|3. Feed the hens.|See p. 12.|Go.",
+        "Foxes eat hens.[1]|Hens eat grain.[2][30]|Grain grows.[3]",
+        "She moved to the U.S.A.|Her dog stayed.|The U.S. Army left at 5 p.m.|It was sad.",
+        "Ask J. A. Okafor, i.e. The Boss.",
         "it rained.|we left!|mr. lee stayed.",
         'he left .|she said " no . " then she left .',
         "वह घर गया।|वह सो गया ।|सुबह हुई।",
@@ -44,7 +51,7 @@ def wrapped(paragraphs, width, gap="\n\n"):
 )
 def test_boundaries(marked):
     for space in (" ", "  ", "\u00a0"):
-        lines = Prose().split(marked.replace("|", space)).split("\n")
+        lines = sentences_of(marked.replace("|", space))
         assert [line.strip() for line in lines] == marked.split("|")
 
 
@@ -52,9 +59,23 @@ def test_chinese_needs_no_spaces():
     assert found("下雨了。他说：“走吧！”我们走了。") == ["下雨了。", "他说：“走吧！”", "我们走了。"]
 
 
-def test_where_sentences_have_capitals_lower_case_goes_on():
-    sentences = ["Oh! what a day.", "It is six ft. tall.", *TOWN[:8]]
-    assert found(" ".join(sentences)) == sentences
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1. Open the door.\n2. Shut the gate.\n3. Feed the hens.\n",
+        "Foxes eat hens.[1] Hens eat grain.[2] Grain grows.[3]",
+        "She moved to the U.S.A. Her dog stayed. It was sad.",
+    ],
+)
+def test_lists_references_and_initials(text, tmp_path):
+    (tmp_path / "a.txt").write_text(text)
+    assert Corpus.read(tmp_path / "a.txt").text.sentences == 3
+
+
+def test_the_rest_of_the_text_has_no_vote():
+    line = "Oh! what a day. it rained."
+    for others in ([], TOWN[:30], [" ".join(TOWN[:30])], [line.lower() for line in TOWN[:30]]):
+        assert found("\n".join([line, *others]))[:3] == ["Oh!", "what a day.", "it rained."]
 
 
 @pytest.mark.parametrize("change", [str, str.lower, str.upper])

@@ -2,10 +2,11 @@
 
 import random
 
+import numpy as np
 import pytest
 
-from smoothlab import Corpus
-from smoothlab.text.encoding import Encoder
+from smoothlab import Corpus, InputError
+from smoothlab.text.blocks import python_blocks
 from smoothlab.text.reader import Reader
 from smoothlab.text.tokeniser import TOKEN_KINDS, Tokeniser
 from smoothlab.text.vocabulary import END
@@ -13,7 +14,21 @@ from smoothlab.text.vocabulary import END
 PIECES = [
     *"aaabbZ19.,'’-<>/_!  \t\r\x0b\x0c\x1c\x85\u00a0\u2028\u3000\u200b\u00ad\ufeff\u200d\u0301",
     *"ΣİßǅéΩ中あกि्क\u0600😀🇫\ufe0f\ud800\x00\x1b␣…",
-    *["<s>", "</s>", "<S>", "<e>", "<unk>", "<UNK>", " ", " ", "e\u0301", "longerthanseven"],
+    *[
+        "<s>",
+        "</s>",
+        "<S>",
+        "<e>",
+        "<unk>",
+        "<UNK>",
+        " ",
+        " ",
+        "\n",
+        ". ",
+        "。",
+        "e\u0301",
+        "longerthanseven",
+    ],
 ]
 
 
@@ -27,6 +42,8 @@ PIECES = [
         ("मानव अधिकारों की।", "मानव अधिकारों की ।"),
         ("人权abc。", "人 权 abc 。"),
         ("hi👩\u200d🔬!", "hi 👩\u200d🔬 !"),
+        ("İyi iyi I\u0307yi", "iyi iyi iyi"),
+        ("🇫🇷🇩🇪🇮", "🇫🇷 🇩🇪 🇮"),
         ("<s>We ran</s> <UNK>", "<s> we ran </s> <unk>"),
     ],
 )
@@ -63,10 +80,32 @@ def test_typed_and_bulk_text_agree(kind, keep_case):
     reader = Reader(corpus.tokeniser, corpus.text.vocabulary, closed=False)
     typed = [reader.sentence(line)[1].tolist() for line in lines]
     for expected_characters in (0, 10**9):  # By dictionary, and by kernel.
-        encoder = Encoder(corpus.tokeniser, reader.identify, expected_characters)
-        ids, ends = encoder.encode("\n".join([*lines, ""]))
-        for line, one, start, end in zip(lines, typed, [0, *ends], ends, strict=False):
-            assert ids[start:end].tolist() == one, ascii(line)
-        assert len(ends) == len(lines)
+        reader.expect(expected_characters)
+        parts = map(reader.encoder.encode, python_blocks(lines, corpus.tokeniser))
+        bulk = [ids for part in parts for ids in np.split(part.ids, part.document_starts[1:])]
+        for line, one, ids in zip(lines, typed, bulk, strict=True):
+            assert (ids.tolist() or [END]) == one, ascii(line)
     trained = [word for one in typed if one != [END] for word in one]
     assert corpus.text.tokens[1:].tolist() == trained
+
+
+def test_a_long_run_of_flags():
+    """Were it quadratic, this would take minutes."""
+    assert Tokeniser().split("🇫🇷" * 300_000) == ["🇫🇷"] * 300_000
+
+
+def test_only_three_whitespace_tokens_are_special():
+    text = Corpus(["<s> <S> <E> <UNK> <unk> </S> </s>"], tokens="whitespace").text
+    assert (text.sentences, text.vocabulary.types) == (1, 4)
+    assert Corpus(["<S> a <UNK> <E> b"], keep_case=True).text.sentence(0) == ["a", "<unk>"]
+
+
+def test_lists_of_tokens_are_left_as_they_are():
+    corpus = Corpus([["The", "U.S.", "won't", "!", "ǅ"]])
+    assert corpus.text.sentence(0) == ["The", "U.S.", "won't", "!", "ǅ"]
+    assert corpus.tokeniser.kind == "whitespace"
+    mixed = Corpus(["The end.", ["The", "end."]], tokens="words").text
+    assert [mixed.sentence(0), mixed.sentence(1)] == [["the", "end", "."], ["The", "end."]]
+    for odd in (" the", "New York", ""):
+        with pytest.raises(InputError, match=f"token {odd!r} is empty or has white space"):
+            Corpus([["the", odd]], tokens="whitespace")

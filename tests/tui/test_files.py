@@ -5,6 +5,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import smoothlab
+import smoothlab_data
 from tui.driver import opened
 
 ARPA = """\\data\\
@@ -51,8 +52,11 @@ async def test_an_arpa_model_scores_completes_generates_and_explains():
 
 async def test_a_saved_model_keeps_its_settings_and_its_text(exercise):
     async with exercise as screen:
-        await screen.enter("/save mine.smoothlab")
-        assert "Saved mine.smoothlab" in screen.text
+        await screen.enter("/save bare.smoothlab")
+        assert "Saved bare.smoothlab. It leaves out the text" in screen.text
+        await screen.enter("/save mine.txt", "/save mine.smoothlab --with-text")
+        assert "Saved mine.smoothlab" in screen.text and "leaves out" not in screen.text
+        assert Path("mine.txt").read_text("utf-8") == smoothlab_data.corpus_text("coding")
         await screen.enter("/save mine.arpa")
         assert "no exact ARPA form" in screen.pane("status") and not Path("mine.arpa").exists()
         await screen.enter("/method katz", "/open mine.smoothlab", "I like mathematics")
@@ -90,3 +94,11 @@ async def test_no_file_is_lost():
         assert "--replace" in screen.pane("status") and Path("notes.md").read_text() == "mine"
         await screen.enter("/export notes.md --replace")
     assert Path("source.md").read_text() == "a b\n" and "| n-gram |" in Path("notes.md").read_text()
+
+
+def test_a_backslash_is_part_of_a_path_on_windows(monkeypatch):
+    from smoothlab_tui.commands import corpora
+
+    monkeypatch.setattr(corpora, "_BACKSLASH_IN_PATHS", True)
+    typed = r'C:\texts\a.txt "D:\my texts\b#1.txt" --column t'
+    assert corpora._words(typed) == [r"C:\texts\a.txt", r"D:\my texts\b#1.txt", "--column", "t"]

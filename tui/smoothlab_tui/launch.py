@@ -8,7 +8,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-import smoothlab
 import smoothlab_data
 from smoothlab import InputError, SmoothlabError, input_files, share_of
 from smoothlab_tui.lessons.player import load_lesson, with_lessons
@@ -29,7 +28,7 @@ def _first_state(sources: Sequence[str], options: Mapping[str, Any]) -> State:
     heldout, test = (str(settings.pop(name, None) or "") for name in ("heldout", "test"))
     if test and share_of(test) is None:
         input_files([test])
-    model, origin = smoothlab.load(*sources, **settings), opening.origin_of(sources, options)
+    model, origin = opening.load(sources, settings), opening.origin_of(sources, options)
     tuned = opening.tuned(model, heldout, origin) if heldout else None
     model_set = ModelSet(prepare(tuned.model if tuned else model))
     fitted_on = (heldout,) if heldout else ()

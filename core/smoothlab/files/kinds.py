@@ -1,83 +1,111 @@
-"""Telling what a document holds, so that a model or a table is never read as prose."""
+"""What a file is. Its signature, its name or an option says; its content only raises a question."""
 
+import csv
 import re
-from string import digits
+from contextlib import suppress
 
+from smoothlab.errors import InputError, one_of
 from smoothlab.files.sources import InputFile
+from smoothlab.files.tables import column_needed, has_column
 
-SAVED_SIGNATURE = b'{"__metadata__":{"format":"smoothlab"'  # After the header's length.
+KINDS = ("text", "counts", "table")
 MODEL_KINDS = {"saved": "a saved model", "arpa": "an ARPA model", "counts": "a table of counts"}
-KINDS_BY_SUFFIX = {
-    ".smoothlab": "saved",
-    ".arpa": "arpa",
-    ".counts": "counts",
-    **dict.fromkeys((".csv", ".tsv", ".jsonl", ".ndjson", ".json"), "table"),
+SAVED_SIGNATURE = b'{"__metadata__":{"format":"smoothlab"'  # After the header's length.
+CONVENTIONS_LINE = "## smoothlab"  # How an ARPA or counts file that records its conventions opens.
+
+_ARPA_SIGNATURE = re.compile(r"^[^\S\n]*\\data\\\s*\n\s*ngram\s+\d+\s*=", re.MULTILINE)
+_MODEL_NAMES = {".smoothlab": "saved", ".arpa": "arpa", ".counts": "counts"}
+_TABLE_NAMES = (".csv", ".tsv", ".jsonl", ".ndjson", ".json")
+_FOREIGN = {
+    "a Word document": (".docx", ".doc", ".odt"),
+    "a spreadsheet": (".xlsx", ".xls", ".ods"),
+    "an e-book": (".epub", ".mobi"),
+    "a web page": (".html", ".htm", ".xhtml", b"<!doctype html", b"<html"),
+    "an XML file": (".xml", b"<?xml "),
+    "a file of subtitles": (".srt", ".vtt"),
+    "a CoNLL treebank": (".conllu", ".conll"),
+    "a PDF file": (".pdf", b"%pdf-"),
+    "a Rich Text file": (".rtf", b"{\\rtf"),
+    "a zip archive": (".zip", b"pk\x03\x04"),
+    "a tar archive": (".tar", ".tgz"),
+    "a Parquet file": (".parquet",),
 }
-
-_LINES_TO_JUDGE = 200
-_USUAL_ORDER = 5
-_FEWEST_SPACED_ROWS = 5
-_COUNTED = re.compile(r"([^\t]+)([\t ]) *+([0-9]++)")
+_LINES_TO_LOOK_AT = 200
 
 
-def kind_of(document: InputFile, encoding: str | None = None, guess: bool = True) -> str:
-    """`saved`, `arpa`, `counts`, `table` or `text`.
-
-    Only with `guess` do lines of the right shape make a table, where the name says nothing.
-    """
-    if document.head.startswith(SAVED_SIGNATURE, 8):
-        return "saved"
-    if document.is_built_in:
+def kind_of(file: InputFile, kind: str | None, encoding: str | None, column: str | None) -> str:
+    """`saved`, `arpa`, `counts`, `table` or `text`."""
+    if kind is not None:
+        one_of("kind of file", kind, KINDS)
+    if file.is_built_in:
         return "text"
-    sample, named = document.sample(encoding), KINDS_BY_SUFFIX.get(document.suffix)
-    if "\\data\\" in sample and re.search(r"^\s*\\data\\\s*\n\s*ngram\s+\d+\s*=", sample, re.M):
+    if file.head.startswith(SAVED_SIGNATURE, 8):
+        return "saved"
+    sample = file.sample(encoding)
+    if "\\data\\" in sample and _ARPA_SIGNATURE.search(sample):
         return "arpa"
-    if named in MODEL_KINDS:
-        return named
-    if guess and "\0" not in sample:
-        lines = [line for line in sample.split("\n")[:_LINES_TO_JUDGE] if line.strip()]
-        if lines and _are_counts(lines):
-            return "counts"
-        if lines and _are_rows(lines):
-            return "table"
-    return named or "text"
+    if file.suffix in _MODEL_NAMES:
+        return _MODEL_NAMES[file.suffix]
+    if sample.startswith(f"{CONVENTIONS_LINE} --") or kind == "counts":
+        return "counts"
+    if kind is None:
+        _refuse_foreign(file)
+    # One --column serves a model's source and its test text, of which only one may be a table.
+    named_as_table = file.suffix in _TABLE_NAMES
+    if column is None:
+        if kind == "table" or (kind is None and named_as_table):
+            raise column_needed(file, encoding)
+    elif kind == "table" or named_as_table or file.is_pipe or has_column(file, column, encoding):
+        return "table"
+    if kind is None:
+        _question_rows(file, sample)
+    return "text"
 
 
-def _are_counts(lines: list[str]) -> bool:
-    """Words and then a count. Labelled sentences look alike, but don't extend one another."""
-    rows = [row for line in lines if (row := _COUNTED.fullmatch(line.strip()))]
-    if not rows or len(rows) < min(0.9 * len(lines), len(lines) - 1):  # One may be a header.
-        return False
-    ngrams = {tuple(row[1].split()) for row in rows}
-    if 4 * sum(ngram[:-1] in ngrams for ngram in ngrams) >= len(ngrams):
-        return True
-    are_labels = {row[3] for row in rows} in ({"0"}, {"0", "1"})
-    lengths = {len(ngram) for ngram in ngrams}
-    if are_labels or len(lengths) > 1 or max(lengths) > _USUAL_ORDER:
-        return False
-    if all(row[2] == "\t" for row in rows):
-        return len(rows) >= 0.9 * len(lines)
-    # Sentences can end in numbers too, but seldom many that are all different and equally long.
-    are_words = not any(word.isdecimal() for ngram in ngrams for word in ngram)
-    return are_words and len(ngrams) == len(rows) >= _FEWEST_SPACED_ROWS
+def _refuse_foreign(file: InputFile) -> None:
+    if file.head.startswith(b"mmap lm "):
+        raise InputError(f"{file} is a KenLM binary file. Give the ARPA file it was built from.")
+    opening = file.head[:20].lower()
+    for what, signs in _FOREIGN.items():
+        if any(opening.startswith(s) if isinstance(s, bytes) else s == file.suffix for s in signs):
+            raise InputError(
+                f"{file} is {what}, not plain text. Save or extract its text as a .txt or .csv "
+                "file; or, to read it as it is, markup and all, give --kind text."
+            )
 
 
-def _are_rows(lines: list[str]) -> bool:
-    """JSON objects, as many tabs on every line, or rows that have numbers or a bare header."""
-    if all(re.match(r'\s*\{\s*"[^"]*"\s*:', line) for line in lines):
-        return True
-    if len(lines) < 2:
-        return False
-    tabs = [line.strip(" ").count("\t") for line in lines]
-    parted = sum("\t" in line.strip() for line in lines)
-    if min(tabs.count(tabs[0]), parted) >= 0.9 * len(lines):
-        return True
-    header = re.fullmatch(r'(?:"?\w[\w .-]{0,30}"?)?(?:([,;])"?[^\W\d][\w .-]{0,30}"?)+', lines[0])
-    numbered = all(re.match(r"[0-9]+[,;](?!\d{3}\b|\s)", line) for line in lines)
-    if not numbered and (not header or lines[0].endswith(".")):
-        return False
-    import csv
+def _question_rows(file: InputFile, sample: str) -> None:
+    """Refuse lines that could be sentences, but are shaped like the rows of a table."""
+    lines = [line.strip() for line in sample.split("\n")[:_LINES_TO_LOOK_AT] if line.strip()]
+    if not lines or "\0" in sample:
+        return
+    as_table = "If it is a table, say which column holds the text with --column"
+    if _nearly_all([bool(re.search(r"\t *\d+$", line)) for line in lines]):
+        shape = "has a tab and a number on every line"
+        as_table = "If they are n-gram counts, give --kind counts; if labelled text, --column 1"
+    elif all(re.match(r'\{\s*"[^"]*"\s*:', line) for line in lines):
+        shape = "has a JSON object on every line"
+    elif len(lines) > 1 and (delimiter := _even_delimiter(lines)):
+        shape = f"has as many fields between {delimiter!r} on every line"
+    else:
+        return
+    raise InputError(f"{file} {shape}. {as_table}. If it is plain text, give --kind text.")
 
-    delimiter = header[1] if header else lines[0].lstrip(digits)[:1]
-    widths = [len(row) for row in csv.reader(lines, delimiter=delimiter)]
-    return widths.count(widths[0]) >= 0.9 * len(widths)
+
+def _even_delimiter(lines: list[str]) -> str | None:
+    """Prose has a space after its commas, unless they are inside a number."""
+    for delimiter in "\t,;":
+        is_prose = delimiter != "\t" and re.search(r"[,;](\s|$)|\d,\d{3}\b", lines[0])
+        quote = None if delimiter == "\t" else '"'
+        with suppress(csv.Error):
+            widths = list(map(len, csv.reader(lines, delimiter=delimiter, quotechar=quote)))
+            usual = sorted(widths)[len(widths) // 2]
+            is_even = _nearly_all([width == usual for width in widths])
+            if usual > 1 and is_even and not is_prose and usual in (widths[0], widths[-1]):
+                return delimiter
+    return None
+
+
+def _nearly_all(flags: list[bool]) -> bool:
+    """All but for a title or a header."""
+    return sum(flags) >= len(flags) - (len(flags) + 7) // 10

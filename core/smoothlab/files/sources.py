@@ -4,12 +4,12 @@ import codecs
 import io
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from functools import partial
-from itertools import chain, islice
+from glob import glob
+from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
 
 import webencodings
 
@@ -26,6 +26,7 @@ BLOCK_CHARACTERS = 1 << 20
 HEAD_BYTES = 1 << 16
 COMPRESSED = compression.SUFFIXES
 _USUAL_COMPRESSION = 3
+_EXPANDS_PATTERNS = os.name == "nt"  # Its shells leave *.txt to the program.
 
 
 class InputFile:
@@ -39,6 +40,7 @@ class InputFile:
         self.is_live = False  # If set, a pipe's lines are taken as they arrive, not in full blocks.
         self.encoding_option = "--encoding"  # The one that an error should name.
         self._was_opened = False
+        self._held: list[bytes] | None = None
         self._piped_head: bytes | None = None
         self._unread: Iterator[bytes] | None = None
 
@@ -84,12 +86,15 @@ class InputFile:
         unread, self._unread = self._unread, None
         return unread or self._read(BLOCK_CHARACTERS)
 
-    def open(self) -> BinaryIO:
-        if self.path and self.head and not (self.is_pipe or self.is_compressed):
-            return self.path.open("rb")
-        return io.BytesIO(b"".join(self.chunks()))
+    def hold(self) -> None:
+        """Keep a pipe's bytes, for work that reads it more than once."""
+        if self.is_pipe and self._held is None:
+            self._held = list(self.chunks())
 
     def _read(self, size: int) -> Iterator[bytes]:
+        if self._held is not None:
+            yield from self._held
+            return
         if self.is_pipe and self._was_opened:
             raise InputError(f"{self} can be read only once. Save it to a file first.")
         self._was_opened = True
@@ -100,7 +105,7 @@ class InputFile:
             raise InputError("Standard input is closed. Pipe text in, or name a file.")
         try:
             with self.path.open("rb") if self.path else nullcontext(sys.stdin.buffer) as file:
-                chunks, first = iter(partial(file.read1, size), b""), b""  # type: ignore[attr-defined]
+                chunks, first = iter(partial(file.read1, size), b""), b""  # type: ignore[union-attr]
                 while len(first) < compression.SIGNATURE_BYTES and b"\n" not in first:
                     if not (chunk := next(chunks, b"")):
                         break
@@ -118,15 +123,12 @@ class InputFile:
 
     def blocks(self, encoding: str | None = None, promptly: bool = False) -> Iterator[str]:
         """The text in blocks that each end in a newline, whatever line ends the file has."""
-        least = 0 if promptly or self.is_live else BLOCK_CHARACTERS // 2
+        least = 0 if promptly or (self.is_live and self.is_pipe) else BLOCK_CHARACTERS // 2
         held: list[str] = []
         length = unended = read = 0
         for piece in self._decoded(self.chunks(), encoding, "strict"):
             if "\0" in piece:
-                raise InputError(
-                    f"{self} is a binary file, not text: it has NUL bytes. Save it as plain text "
-                    f"or, if it is UTF-16, give {self.encoding_option} utf-16-le."
-                )
+                raise self._binary()
             end = piece.rfind("\n") + 1
             if unended + (piece.find("\n") if end else len(piece)) > MAX_LINE_CHARACTERS:
                 raise InputError(
@@ -156,11 +158,19 @@ class InputFile:
                 yield text
         except UnicodeError as error:
             if isinstance(error, UnicodeDecodeError):
+                if b"\0" in error.object and not encoding:
+                    raise self._binary() from None
                 line += error.object.count(b"\n", 0, error.start)
             raise InputError(
                 f"{self}, line {line}, is not {encoding or 'UTF-8'} text. "
                 f"Name its encoding, as in {self.encoding_option} cp1252."
             ) from None
+
+    def _binary(self) -> InputError:
+        return InputError(
+            f"{self} is a binary file, not text: it has NUL bytes. Save it as plain text or, if it "
+            f"is UTF-16, give {self.encoding_option} utf-16-le."
+        )
 
 
 def _encoding(name: str) -> webencodings.Encoding:
@@ -210,6 +220,8 @@ def _named(name: str) -> list[InputFile]:
         return inside
     if name and path.exists():
         return [InputFile(name, path)]
+    if _EXPANDS_PATTERNS and (matches := sorted(glob(name))):  # noqa: PTH207
+        return input_files(matches)
     if name in smoothlab_data.CORPORA:
         return [InputFile(name)]
     raise InputError(
@@ -229,31 +241,3 @@ def _files_in(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
             yield from _files_in(path, (*above, real))
         elif path.is_file():
             yield path
-
-
-def sentence_blocks(sentences: Iterable[str | Sequence[str]]) -> Iterator[str]:
-    """Python's sentences (strings, or lists of tokens) as blocks with one sentence a line."""
-    if isinstance(sentences, str | bytes | os.PathLike) or not isinstance(sentences, Iterable):
-        raise InputError(
-            f"Expected sentences, but got one {type(sentences).__name__}. "
-            "Put a single sentence in a list, and give a file as smoothlab.Files(path)."
-        )
-    remaining, size = iter(sentences), 256
-    while batch := list(islice(remaining, size)):
-        try:
-            block = "\n".join(batch)  # type: ignore[arg-type]
-        except TypeError:
-            block = None
-        if block is None or block.count("\n") != len(batch) - 1:
-            block = "\n".join(map(_as_line, batch))
-        size = max(1, min(1 << 16, BLOCK_CHARACTERS * len(batch) // (len(block) + 1)))
-        yield block + "\n"
-
-
-def _as_line(sentence: str | Sequence[str]) -> str:
-    try:
-        return (sentence if isinstance(sentence, str) else " ".join(sentence)).replace("\n", " ")
-    except TypeError:
-        raise InputError(
-            f"A sentence must be a string or a list of strings, not {sentence!r:.40}."
-        ) from None

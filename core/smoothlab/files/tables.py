@@ -16,7 +16,7 @@ from smoothlab.files.delimited import (
     is_number,
     tables,
 )
-from smoothlab.files.sources import InputFile, sentence_blocks
+from smoothlab.files.sources import InputFile
 
 
 class Records(NamedTuple):
@@ -50,18 +50,6 @@ def read_records(file: InputFile, column: str, encoding: str | None = None) -> I
         yield from _json_records(file, chain([sample], blocks), column)
     elif sample.strip():
         yield from _table_records(tables(file, sample), chain([sample], blocks), column)
-
-
-def read_rows(file: InputFile, column: str, encoding: str | None = None) -> Iterator[Any]:
-    from types import SimpleNamespace
-
-    for block in read_records(file, column, encoding):
-        texts = "".join(sentence_blocks(block.texts)).replace("\r", " ").split("\n")[:-1]
-        yield SimpleNamespace(texts=texts, records=block.fields)
-
-
-def read_texts(file: InputFile, column: str, encoding: str | None = None) -> Iterator[str]:
-    return sentence_blocks(t for block in read_records(file, column, encoding) for t in block.texts)
 
 
 def has_column(file: InputFile, column: str, encoding: str | None = None) -> bool:

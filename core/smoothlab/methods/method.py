@@ -35,6 +35,7 @@ class Method(Formula, OwnArrays):
     rank: ClassVar[int]  # Its place in lists. Only a method that has one is listed.
     on_request: ClassVar[bool] = False  # Whether it is built only when it is chosen.
     can_prune: ClassVar[bool] = False
+    needs_pruned_counts: ClassVar[bool] = True  # Whether its formula reads what it has pruned.
     why_no_table: ClassVar[str] = "its unseen words don't take their shares from the order below"
     shortens_history: ClassVar[bool] = True  # Whether an unseen history uses a shorter one.
     short_fractions: ClassVar[bool] = False  # Whether they stay readable on any corpus.

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from smoothlab.corpus import Corpus
 from smoothlab.counts.backoff_table import BackoffTable, power
 from smoothlab.errors import InputError, SettingError
 from smoothlab.files.sources import Source
@@ -109,7 +110,7 @@ def _common_tokeniser(models: Sequence[Model]) -> Tokeniser:
     if len(rules) > 1:
         raise SettingError(
             "These models cut text into tokens in different ways. "
-            "Train them with the same --tokens and --keep-case."
+            "Train them with the same --tokens, --keep-case and --sentences."
         )
     return rules.pop() if rules else models[0].tokeniser
 
@@ -148,4 +149,4 @@ def _fitted(logs: Floats) -> tuple[float, ...]:
 def _model(table: BackoffTable, parts: Sequence[Model], tokeniser: Tokeniser) -> Model:
     name = " + ".join(part.corpus.name for part in parts)
     sources = tuple(source for part in parts for source in part.corpus.sources)
-    return model_of_table(table, name, tokeniser, sources)
+    return model_of_table(table, Corpus.of(name, tokeniser, None, sources))

@@ -23,15 +23,16 @@ from smoothlab.model.explained import ExplainedScore
 from smoothlab.model.generation import Candidate, best, draw
 from smoothlab.model.perplexity import Perplexity
 from smoothlab.model.predictor import CountsPredictor, Predictor, State, TablePredictor
-from smoothlab.model.saving import save
-from smoothlab.model.scores import Batch, Score, Scores
+from smoothlab.model.saving import SaveOptions, save
+from smoothlab.model.scores import Batch, Score, Scores, results_in
 from smoothlab.model.settings import IMPORTED, Settings
 from smoothlab.support.arrays import Array, Flags, Floats, Ints
 from smoothlab.support.remembering import remembered
 from smoothlab.support.threads import in_threads
-from smoothlab.text.inputs import Files, Passage, Sentences, passages_of
+from smoothlab.text.blocks import Block, Record, text_of
+from smoothlab.text.inputs import Files, Sentences, blocks_of
 from smoothlab.text.reader import Reader
-from smoothlab.text.tokeniser import Tokeniser
+from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser
 from smoothlab.text.vocabulary import END, FIRST_WORD, START
 
 
@@ -45,7 +46,6 @@ class Model:
         self.corpus, self.settings, self.order = corpus, settings, settings.order
         self.predictor = _predictor(corpus, settings, table)
         self.method, self.trie = self.predictor.method, self.predictor.trie
-        self.counts = cast(Counts, self.trie)  # Only if it `has_counts`.
         self.vocabulary, self.tokeniser = self.trie.vocabulary, corpus.tokeniser
         self.scores_end = self.trie.has_end
         self.reader = _reader(self.trie, self.tokeniser, settings.unk == "none")
@@ -80,6 +80,10 @@ class Model:
     def has_counts(self) -> bool:
         return isinstance(self.method, Method)
 
+    @property
+    def counts(self) -> Counts:
+        return self.require_counts()
+
     def require_counts(self) -> Counts:
         return self.method.basis.counts
 
@@ -109,15 +113,25 @@ class Model:
         self,
         path: str | PathLike[str],
         *,
+        with_text: bool = False,
         entropy_threshold: float | None = None,
         target_size: int | None = None,
     ) -> None:
         """Write .smoothlab, .arpa[.gz] or .counts[.gz], by the name. ARPA can be entropy-pruned."""
-        save(self.corpus, self.settings, self.predictor, path, entropy_threshold, target_size)
+        options = SaveOptions(with_text, entropy_threshold, target_size)
+        save(self.corpus, self.settings, self.predictor, path, options)
 
-    def score(self, sentence: str) -> Score:
-        words, ids = self.reader.sentence(sentence)
-        return Score(self, sentence, ids, *self.predictor.score(ids), words)
+    def score(self, text: Record) -> Score:
+        """One document: a string of any number of sentences, or a list of tokens."""
+        tokens, ids = self.reader.sentence(text)
+        return self._score(text, ids, self.predictor.score(ids), tokens)
+
+    def _score(
+        self, text: Record, ids: Ints, figures: tuple[Floats, Array], tokens: list[str]
+    ) -> Score:
+        if isinstance(text, str):
+            return Score(self, text, ids, *figures, self.tokeniser, tokens)
+        return Score(self, text_of(text), ids, *figures, AS_GIVEN, tokens)
 
     def start(self, fragment: bool = False) -> State:
         """The state at the start of a document, which is hashable. A fragment has no <s>."""
@@ -131,7 +145,7 @@ class Model:
         return self.predictor.score_from(state, ids)[0].item(), self.predictor.after(state, ids)
 
     def score_many(self, sentences: Sentences) -> Scores:
-        """A score for each sentence, blank ones too. Each string is a document."""
+        """A score for each string, record or line of a file, blank ones too. Each is a document."""
         return Scores(self, list(self._batches(sentences)))
 
     def score_stream(self, sentences: Sentences) -> Iterator[Scores]:
@@ -139,29 +153,44 @@ class Model:
         return (Scores(self, [batch]) for batch in self._batches(sentences))
 
     def perplexity(self, sentences: Sentences) -> Perplexity:
+        """Each file, record or string is a document."""
         self.method.require_probabilities()
+        remembers = self.predictor.remembers
 
-        def measure(passage: Passage) -> Perplexity:
-            batch = self._batch(passage)
-            return Perplexity.of(batch.ids, batch.log10, self.scores_end)
+        def measure(block: Block) -> Perplexity:
+            encoded = self.reader.encoder.encode(block)
+            if not len(encoded.ids):
+                return Perplexity()
+            documents = encoded.document_starts if remembers else None
+            log10, _ = self.predictor.score(encoded.ids, documents)
+            return Perplexity.of(encoded.ids, log10, self.scores_end)
 
-        return Perplexity.total(in_threads(measure, self._passages(sentences)))
+        return Perplexity.total(in_threads(measure, self._blocks(sentences, whole=remembers)))
 
-    def _passages(self, sentences: Sentences) -> Iterator[Passage]:
+    def _blocks(self, sentences: Sentences, whole: bool = False) -> Iterator[Block]:
         if isinstance(sentences, Files):
             self.reader.expect(size := sentences.size)
             self.predictor.foresee(size // 6)
-        for passage in passages_of(sentences, self.tokeniser):
-            self.predictor.expect(len(passage.text) // 6)  # This thread has the progress bar.
-            yield passage
+        for block in blocks_of(sentences, self.tokeniser, whole):
+            self.predictor.expect(len(block.text) // 6)  # This thread has the progress bar.
+            yield block
 
     def _batches(self, sentences: Sentences) -> Iterator[Batch]:
-        return in_threads(self._batch, self._passages(sentences))
+        # A pipe's lines are answered as they come, with no reading ahead.
+        is_live = isinstance(sentences, Files) and sentences.is_live
+        line = 1
+        for batch in (map if is_live else in_threads)(self._batch, self._blocks(sentences)):
+            line = line if batch.block.continues else 1
+            yield batch._replace(first_line=line)
+            line += len(batch.ends)
 
-    def _batch(self, passage: Passage) -> Batch:
-        ids, line_ends = self.reader.encoder.encode(lines := passage.lines())
-        documents = line_ends if self.predictor.remembers else None
-        return Batch(lines, ids, line_ends, *self.predictor.score(ids, documents))
+    def _batch(self, block: Block) -> Batch:
+        ids, ends = results_in(self.reader.encoder.encode(block))
+        if not len(ids):
+            return Batch(block, ids, ends, np.zeros(0), np.zeros(0, np.int8))
+        # A wrapped line may end inside a sentence, and no document can.
+        documents = ends[ids.take(ends - 1) == END] if self.predictor.remembers else None
+        return Batch(block, ids, ends, *self.predictor.score(ids, documents))
 
     def score_ids(self, ids: Ints, documents: Ints | None = None) -> tuple[Floats, Array]:
         return self.predictor.score(ids, documents)
@@ -173,11 +202,11 @@ class Model:
         product = math.prod(self.method.probability(query).value.tolist())
         return Fraction(product) if isinstance(product, Fraction | int) else None
 
-    def explain(self, sentence: str) -> ExplainedScore:
+    def explain(self, text: Record) -> ExplainedScore:
         """The score by the method's formula, with its terms. It never fills a table or compiles."""
-        words, ids = self.reader.sentence(sentence)
+        tokens, ids = self.reader.sentence(text)
         query = self.predictor.query(ids)
-        score = Score(self, sentence, ids, *self.predictor.by_formula(query), words)
+        score = self._score(text, ids, self.predictor.by_formula(query), tokens)
         return ExplainedScore(self.method, query, score, self._row_at)
 
     def _row_at(self, one: Query) -> Floats:
@@ -225,7 +254,9 @@ class Model:
         span = self.vocabulary.starting_with(self.tokeniser.normalise(prefix))
         if not span:
             return []
-        row = self.distribution(words)
+        # With the prefix, since whether a sentence has ended can depend on what follows.
+        ids = self.reader.sentence(f"{words}{'' if self.tokeniser.spaced else ' '}{prefix}")[1]
+        row = self.predictor.row(self._state(ids[: -1 - len(self.tokeniser.split(prefix))]))
         return self._candidates(row, span.start + best(row[span.start : span.stop], top))
 
     def _candidates(self, row: Floats, ids: Ints) -> list[Candidate]:
@@ -264,6 +295,9 @@ def _predictor(corpus: Corpus, settings: Settings, table: BackoffTable | None) -
     method = method_named(settings.method)
     if table and not isinstance(table.trie, Counts):
         return TablePredictor(table, method, settings.parameters)
+    pruned_for = corpus.tallied and corpus.tallied.pruned_for
+    if pruned_for and pruned_for != (settings.method, settings.prune):
+        raise corpus.pruned_error()
     counts = corpus.counts(settings.order, settings.markers, settings.unk)
     closed = settings.unk == "none"
     basis = Basis(counts, settings.order, closed, settings.vocabulary_size, settings.prune)

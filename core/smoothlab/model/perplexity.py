@@ -8,7 +8,6 @@ import numpy as np
 from smoothlab.errors import InputError
 from smoothlab.model.scores import is_unknown, power_of_ten
 from smoothlab.support.arrays import Floats, Ints
-from smoothlab.text.stream import blank_lines
 from smoothlab.text.vocabulary import END
 
 
@@ -25,16 +24,14 @@ class Perplexity:
 
     @classmethod
     def of(cls, ids: Ints, log10: Floats, scores_end: bool) -> "Perplexity":
-        blank, unknown = blank_lines(ids), is_unknown(ids)
-        blanks = int(np.count_nonzero(blank))
-        sentences = int(np.count_nonzero(ids == END)) - blanks
+        unknown, sentences = is_unknown(ids), int(np.count_nonzero(ids == END))
         return cls(
-            float(log10[~(blank | unknown)].sum()),
+            float(log10[~unknown].sum()),
             float(log10[unknown].sum()),
-            len(ids) - blanks - sentences * (not scores_end),
+            len(ids) if scores_end else len(ids) - sentences,
             int(np.count_nonzero(unknown)),
             sentences,
-            int(np.count_nonzero((log10 == -np.inf) & ~blank)),
+            int(np.count_nonzero(log10 == -np.inf)),
         )
 
     @classmethod

@@ -2,24 +2,48 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from smoothlab.corpus import Corpus
 from smoothlab.errors import OutputError, SettingError
 from smoothlab.files.atomic import check_output, writing
 from smoothlab.files.sources import COMPRESSED, Source, plain_suffix
+from smoothlab.formats.conventions import Conventions
+from smoothlab.formats.saved.contents import write_saved
 from smoothlab.methods.registry import method_named
 from smoothlab.model.predictor import Predictor
+from smoothlab.model.saved_model import contents_of
 from smoothlab.model.settings import IMPORTED, Settings
+from smoothlab.pruning import check_pruning, pruned
+from smoothlab.text.tokeniser import MARKER_SPELLINGS
 from smoothlab.text.unknowns import parse_unk
 
 _FORMATS = {".smoothlab": "saved", ".arpa": "arpa", ".lm": "arpa", ".counts": "counts"}
 
 
+class SaveOptions(NamedTuple):
+    with_text: bool = False
+    entropy_threshold: float | None = None
+    target_size: int | None = None
+
+    @property
+    def prunes(self) -> bool:
+        return self.entropy_threshold is not None or self.target_size is not None
+
+
+_USUAL = SaveOptions()
+
+
 def check_save(
-    path: Source, sources: Iterable[Source], method: str | None = None, pruning: bool = False
+    path: Source,
+    sources: Iterable[Source],
+    method: str | None = None,
+    options: SaveOptions = _USUAL,
+    markers: str | None = None,
+    finished: bool = False,
 ) -> str:
     """Refuse now what would fail after the work. Returns `saved`, `arpa` or `counts`."""
-    check_output(path, sources)
+    check_output(path, sources, finished)
     kind = _FORMATS.get(plain_suffix(path))
     if kind is None:
         raise OutputError(
@@ -31,42 +55,51 @@ def check_save(
             f"Can't write {path}: a saved model is used straight from the disk, so it is not "
             "compressed. End the name in .smoothlab."
         )
-    if pruning and kind != "arpa":
+    if options.with_text and kind != "saved":
+        raise SettingError("Only a saved model can hold the text. End the name in .smoothlab.")
+    if options.prunes:
+        check_pruning(options.entropy_threshold, options.target_size)
+    if options.prunes and kind != "arpa":
         raise SettingError("Entropy pruning is for ARPA files. End the name in .arpa or .arpa.gz.")
     if kind == "counts" and method == IMPORTED:
         raise SettingError("An ARPA model has no counts to write. Save it as .arpa or .smoothlab.")
     if kind == "arpa" and method not in (None, IMPORTED):
         method_named(str(method)).require_table()
+    if kind == "arpa" and markers and method != IMPORTED:
+        from smoothlab.formats.arpa.writing import check_markers
+
+        check_markers(markers)
     return kind
 
 
 def save(
-    corpus: Corpus,
-    settings: Settings,
-    predictor: Predictor,
-    path: Source,
-    entropy_threshold: float | None = None,
-    target_size: int | None = None,
+    corpus: Corpus, settings: Settings, predictor: Predictor, path: Source, options: SaveOptions
 ) -> None:
     policy, word_list = parse_unk(settings.unk)
     sources = [*corpus.sources, *([word_list] if policy == "list" else [])]
-    pruning = entropy_threshold is not None or target_size is not None
-    kind = check_save(path, sources, settings.method, pruning)
-    if pruning:
-        from smoothlab.pruning import check_pruning, pruned
-
-        check_pruning(entropy_threshold, target_size)
+    kind = check_save(path, sources, settings.method, options, finished=True)
     with writing(path) as file:
         if kind == "saved":
-            from smoothlab.model.saved_file import write_saved
-
-            write_saved(corpus, settings, predictor, file)
+            write_saved(*contents_of(corpus, settings, predictor, options.with_text), file)
         elif kind == "counts":
-            from smoothlab.formats.counts.table import write_counts
+            from smoothlab.formats.counts.writing import write_counts
 
+            if corpus.tallied and corpus.tallied.pruned_for:
+                raise corpus.pruned_error()
+            # A word list needs no record: applied again, it changes nothing.
+            unk = "open" if policy == "list" else settings.unk
+            conventions = Conventions(corpus.tokeniser, unk, settings.vocabulary_size)
+            file.write(b"" if conventions.are_usual else conventions.line())
             write_counts(predictor.method.basis.counts, settings.order, file)
         else:
             from smoothlab.formats.arpa.writing import write_arpa
 
             table = predictor.table
-            write_arpa(pruned(table, entropy_threshold, target_size) if pruning else table, file)
+            if options.prunes:
+                table = pruned(table, options.entropy_threshold, options.target_size)
+            conventions = Conventions(corpus.tokeniser, "none" if policy == "none" else "open")
+            # Without the line, a word such as <UNK> would be read back as a marker.
+            words = table.trie.vocabulary.starting_with("<")
+            is_needed = any(table.trie.vocabulary.words[id] in MARKER_SPELLINGS for id in words)
+            file.write(conventions.line() if is_needed or not conventions.are_usual else b"")
+            write_arpa(table, file)

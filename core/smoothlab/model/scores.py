@@ -1,19 +1,30 @@
-"""The results of scoring: for a token, a sentence, and many sentences."""
+"""The results of scoring: for a token, a written word, a text, and many texts."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import NamedTuple, Protocol, overload
+from typing import NamedTuple, Protocol, TypeVar, overload
 
 import numpy as np
 
 from smoothlab.support.arrays import Array, Flags, Floats, Ints
 from smoothlab.support.caching import cached_property
+from smoothlab.text.blocks import Block
+from smoothlab.text.encoder import Encoded
 from smoothlab.text.reader import Reader
+from smoothlab.text.tokeniser import Tokeniser
 from smoothlab.text.vocabulary import ABSENT, END, UNKNOWN
 
-BITS_PER_LOG10 = math.log2(10)
+Figure = TypeVar("Figure", float, Floats)
+
 READABLE_DIGITS = 15  # The longest denominator that is still given as a fraction.
+_WRITTEN_WORD = re.compile(r"\S+")
+
+
+def bits_of(log10: Figure) -> Figure:
+    """Surprisal."""
+    return 0.0 - log10 * math.log2(10)
 
 
 def power_of_ten(exponent: float) -> float:
@@ -29,10 +40,8 @@ def is_unknown(ids: Ints) -> Flags:
 class Scorer(Protocol):
     @property
     def reader(self) -> Reader: ...
-
     @property
     def scores_end(self) -> bool: ...
-
     def exact_product(self, ids: Ints) -> Fraction | None: ...
 
 
@@ -48,12 +57,23 @@ class TokenScore(NamedTuple):
 
     @property
     def bits(self) -> float:
-        """Its surprisal."""
-        return 0.0 - self.log10_probability * BITS_PER_LOG10
+        return bits_of(self.log10_probability)
+
+
+class WordScore(NamedTuple):
+    """A word as it is written between spaces, with its tokens' bits summed."""
+
+    word: str
+    start: int
+    end: int
+    bits: float
 
 
 class Score:
-    """One line's probability. The end marker is a token."""
+    """The probability of one line or record: the product over its sentences and end markers."""
+
+    file, line = "", 1  # Where the text starts, if it came from a file.
+    is_part = False  # Whether it is a line of wrapped prose, whose sentences run on.
 
     def __init__(
         self,
@@ -62,25 +82,43 @@ class Score:
         ids: Ints,
         log10: Floats,
         matched: Array,
-        words: list[str] | None = None,
+        tokeniser: Tokeniser,
+        spelled: list[str] | None = None,
     ) -> None:
         self.text = text
         self.log10_probability: float = sum(log10.tolist())
         self._scorer, self._ids, self._log10, self._matched = scorer, ids, log10, matched
-        self._words = words
+        self._tokeniser, self._spelled = tokeniser, spelled
 
     def __repr__(self) -> str:
         return f"Score({self.text!r}, log10_probability={self.log10_probability:.6f})"
 
     @cached_property
     def tokens(self) -> list[TokenScore]:
-        words = self._words or self._scorer.reader.sentence(self.text)[0]
-        columns = words, self._ids.tolist(), self._log10.tolist(), self._matched.tolist()
+        spelled = self._spelled or self._scorer.reader.spell(self._ids, self.text, self._tokeniser)
+        columns = spelled, self._ids.tolist(), self._log10.tolist(), self._matched.tolist()
         return [
             TokenScore(word, log10, order, known_as in (UNKNOWN, ABSENT))
             for word, known_as, log10, order in zip(*columns, strict=True)
             if known_as != END or self._scorer.scores_end
         ]
+
+    @cached_property
+    def spans(self) -> list[tuple[int, int]]:
+        """Where in the text each token is written. An end marker has no width."""
+        return self._tokeniser.spans(self.text, [token.token for token in self.tokens])
+
+    @cached_property
+    def words(self) -> list[WordScore]:
+        """End markers belong to no word. A gap that is a token belongs to the word after it."""
+        written = list(_WRITTEN_WORD.finditer(self.text))
+        bits, at = [0.0] * len(written), 0
+        for token, (start, _) in zip(self.tokens, self.spans, strict=True):
+            while at + 1 < len(written) and written[at].end() <= start:
+                at += 1
+            if token.token != "</s>" and written:
+                bits[at] += token.bits
+        return [WordScore(word[0], *word.span(), b) for word, b in zip(written, bits, strict=True)]
 
     @property
     def probability(self) -> float:
@@ -94,12 +132,17 @@ class Score:
 
     @property
     def bits(self) -> float:
-        return 0.0 - self.log10_probability * BITS_PER_LOG10
+        return bits_of(self.log10_probability)
 
     @property
     def length(self) -> int:
         """How many tokens were scored."""
         return len(self._ids) if self._scorer.scores_end else int((self._ids != END).sum())
+
+    @property
+    def sentences(self) -> int:
+        """How many end in it. A blank text has none, though its end marker is scored."""
+        return int((self._ids == END).sum()) if len(self._ids) > 1 else 0
 
     @property
     def perplexity(self) -> float:
@@ -114,40 +157,68 @@ class Score:
         """The exact probability, if it is a fraction of readable size."""
         if self.log10_probability == -math.inf:
             return Fraction(0)
-        if self.log10_probability < -READABLE_DIGITS:
+        if self.log10_probability < -READABLE_DIGITS or self.is_part:
             return None
         exact = self._scorer.exact_product(self._ids)
         return exact if exact and exact.denominator < 10**READABLE_DIGITS else None
 
 
-class Batch(NamedTuple):
-    """A block of lines, scored. An end marker that the model doesn't predict has a log10 of 0."""
+def results_in(encoded: Encoded) -> tuple[Ints, Ints]:
+    """A block's ids, and where each result's end: a record's, or a line of a file's.
 
-    lines: str
+    A blank one is scored as a sentence of no words, unless it only parts wrapped paragraphs.
+    """
+    block, ids, ends, _ = encoded
+    if block.records and len(block.records) < len(ends):
+        ends = ends.take(np.append(block.starts[1:], len(ends)) - 1)
+    is_blank = np.diff(ends, prepend=0) == 0
+    if not is_blank.any() or (block.wrapped and not block.records):
+        return ids, ends
+    return np.insert(ids, ends[is_blank], END), ends + np.cumsum(is_blank)
+
+
+class Batch(NamedTuple):
+    """A block, scored. An end marker that the model doesn't predict has a log10 of 0."""
+
+    block: Block
     ids: Ints
-    line_ends: Ints  # The place after each line's last token.
+    ends: Ints  # The place after each result's last token.
     log10: Floats
     matched: Array
+    first_line: int = 1
 
     @property
     def totals(self) -> Floats:
-        """Each line's log10 probability."""
-        return np.add.reduceat(self.log10, np.concatenate([[0], self.line_ends[:-1]]))
+        """Each result's log10 probability."""
+        starts, totals = np.append(0, self.ends[:-1]), np.zeros(len(self.ends))
+        filled = starts < self.ends
+        totals[filled] = np.add.reduceat(self.log10, starts[filled])
+        return totals
+
+    def place(self, result: int) -> tuple[str, int]:
+        """Its file, and its line there."""
+        block = self.block
+        if block.records:
+            return block.files[0], block.rows[result]
+        document = int(block.starts.searchsorted(result, side="right")) - 1
+        return block.files[document], self.first_line + result - int(block.starts[document])
 
 
 class Scores(Sequence[Score]):
-    """A `Score` for each line, made when asked for; and the same numbers as arrays.
+    """A `Score` for each line or record, made when asked for; and the same numbers as arrays.
 
-    The token arrays hold each line's tokens and then its end marker, up to its `line_ends` entry.
+    The token arrays hold each one's tokens and end markers, up to its `line_ends` entry.
     """
 
     def __init__(self, scorer: Scorer, batches: Sequence[Batch]) -> None:
         self._scorer, self._batches = scorer, batches
         self.log10_probabilities = _joined([batch.totals for batch in batches], np.float64)
+        self._firsts = np.cumsum([0, *(len(batch.ends) for batch in batches)])
 
     @cached_property
     def texts(self) -> list[str]:
-        return [line for batch in self._batches for line in batch.lines.split("\n")[:-1]]
+        blocks = (batch.block for batch in self._batches)
+        return [text for b in blocks for text in b.records or b.text.split("\n")[:-1]]
 
     @cached_property
     def token_ids(self) -> Ints:
@@ -167,25 +238,61 @@ class Scores(Sequence[Score]):
 
     @cached_property
     def line_ends(self) -> Ints:
-        lengths = [np.diff(batch.line_ends, prepend=0) for batch in self._batches]
+        lengths = [np.diff(batch.ends, prepend=0) for batch in self._batches]
         return np.cumsum(_joined(lengths, np.int64))
+
+    def tally(self, flags: Flags) -> Ints:
+        """For each result, how many of its tokens have this flag."""
+        return np.diff(np.flatnonzero(flags).searchsorted(self.line_ends), prepend=0)
+
+    @cached_property
+    def lengths(self) -> Ints:
+        """How many tokens of each were scored."""
+        if self._scorer.scores_end:
+            return np.diff(self.line_ends, prepend=0)
+        return self.tally(self.token_ids != END)
+
+    @property
+    def sentences(self) -> Ints:
+        ended: Ints = self.tally(self.token_ids == END) * (np.diff(self.line_ends, prepend=0) > 1)
+        return ended
+
+    @property
+    def perplexities(self) -> Floats:
+        with np.errstate(over="ignore"):
+            return 10.0 ** (-self.log10_probabilities / np.maximum(1, self.lengths))
+
+    def unknown_words(self, result: int) -> list[str]:
+        """As its text has them, with any repeats."""
+        tokeniser = self._batch_of(result)[0].block.tokeniser
+        ids = self.token_ids[self._span(result)]
+        return self._scorer.reader.spell(ids[is_unknown(ids)], self.texts[result], tokeniser)
+
+    def _span(self, result: int) -> slice:
+        return slice(self.line_ends[result - 1] if result else 0, self.line_ends[result])
+
+    def _batch_of(self, result: int) -> tuple[Batch, int]:
+        number = int(self._firsts.searchsorted(result, side="right")) - 1
+        return self._batches[number], result - int(self._firsts[number])
 
     def __len__(self) -> int:
         return len(self.log10_probabilities)
 
     @overload
-    def __getitem__(self, line: int) -> Score: ...
-
+    def __getitem__(self, result: int) -> Score: ...
     @overload
-    def __getitem__(self, line: slice) -> list[Score]: ...
-
-    def __getitem__(self, line: int | slice) -> Score | list[Score]:
-        if isinstance(line, slice):
-            return [self[each] for each in range(len(self))[line]]
-        line = range(len(self))[line]
-        span = slice(self.line_ends[line - 1] if line else 0, self.line_ends[line])
-        columns = self.token_ids, self.token_log10_probabilities, self.token_orders
-        return Score(self._scorer, self.texts[line], *(column[span] for column in columns))  # type: ignore[arg-type]
+    def __getitem__(self, result: slice) -> list[Score]: ...
+    def __getitem__(self, result: int | slice) -> Score | list[Score]:
+        if isinstance(result, slice):
+            return [self[each] for each in range(len(self))[result]]
+        result = range(len(self))[result]
+        (batch, within), span = self._batch_of(result), self._span(result)
+        ids, log10 = self.token_ids[span], self.token_log10_probabilities[span]
+        block, matched = batch.block, self.token_orders[span]
+        score = Score(self._scorer, self.texts[result], ids, log10, matched, block.tokeniser)
+        score.file, score.line = batch.place(within)
+        score.is_part = bool(block.wrapped) and not block.records
+        return score
 
     def __iter__(self) -> Iterator[Score]:
         return map(self.__getitem__, range(len(self)))

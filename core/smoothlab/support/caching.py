@@ -1,8 +1,8 @@
 """Results that are worked out once."""
 
 import sys
-from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING or sys.version_info >= (3, 12):
     from functools import cached_property
@@ -22,22 +22,4 @@ else:
             return value
 
 
-__all__ = ["Remembering", "cached_property"]
-
-Value = TypeVar("Value")
-
-
-class Remembering:
-    """Keeps results by key, for as long as it lives."""
-
-    def __init__(self) -> None:
-        self._remembered: dict[Hashable, Any] = {}
-
-    def remember(self, key: Hashable, compute: Callable[[], Value]) -> Value:
-        if key not in self._remembered:
-            self._remembered[key] = compute()
-        value: Value = self._remembered[key]
-        return value
-
-    def remembers(self, key: Hashable) -> bool:
-        return key in self._remembered
+__all__ = ["cached_property"]

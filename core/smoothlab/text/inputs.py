@@ -1,91 +1,45 @@
-"""Text on its way to the tokeniser, in blocks that threads can take one each."""
+"""`Files`: text on disk, wherever sentences are taken."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, groupby
+from collections.abc import Callable, Iterable, Iterator
+from copy import copy
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from smoothlab.errors import InputError, SettingError, one_of
 from smoothlab.files.kinds import MODEL_KINDS, kind_of
-from smoothlab.files.sources import (
-    BLOCK_CHARACTERS,
-    InputFile,
-    Source,
-    input_files,
-    sentence_blocks,
-)
-from smoothlab.text.prose import Prose
-from smoothlab.text.sentences import SAMPLE_CHARACTERS, SENTENCE_MODES, find_prose, whole_sentences
-from smoothlab.text.tokeniser import Tokeniser
+from smoothlab.files.sources import InputFile, Source, input_files
+from smoothlab.files.tables import Records, read_records
+from smoothlab.support.caching import cached_property
+from smoothlab.text.blocks import Block, Record, file_blocks, gathered, python_blocks, record_blocks
+from smoothlab.text.tokeniser import SENTENCE_MODES, Tokeniser
 
 _WORTH_ESTIMATING = 5_000_000
 _ESTIMATE_FROM = 10_000
 
 
-class Passage(NamedTuple):
-    text: str
-    prose: Prose | None = None  # None if it has one sentence a line already.
-
-    @property
-    def mode(self) -> str:
-        return "lines" if self.prose is None else "prose"
-
-    def lines(self) -> str:
-        """One sentence a line."""
-        return self.text if self.prose is None else self.prose.split(self.text)
-
-
-def passages(
-    blocks: Iterable[str], sentences: str, tokeniser: Tokeniser, may_be_wrapped: bool = True
-) -> Iterator[Passage]:
-    """One document's blocks, each marked with how its sentences are found."""
-    one_of("way to find sentences", sentences, SENTENCE_MODES)
-    blocks = iter(blocks)
-    prose = None
-    if sentences == "prose" or (sentences == "auto" and tokeniser.kind != "whitespace"):
-        first = ""
-        while len(first) < SAMPLE_CHARACTERS and (block := next(blocks, "")):
-            first += block
-        prose = find_prose(first, sentences == "prose", may_be_wrapped)
-        blocks = chain([first], blocks)
-    for block in whole_sentences(blocks, prose) if prose and prose.width else blocks:
-        if block:
-            yield Passage(block, prose)
-
-
-def _gathered(small: Iterable[Passage]) -> Iterator[Passage]:
-    """Neighbours of one layout joined into blocks, since each passage has a cost of its own."""
-    for prose, alike in groupby(small, lambda passage: passage.prose):
-        between, texts, size = "\n" if prose and prose.width else "", [], 0
-        for passage in alike:
-            texts.append(passage.text)
-            if (size := size + len(passage.text)) > BLOCK_CHARACTERS // 2:
-                yield Passage(between.join(texts), prose)
-                texts, size = [], 0
-        if texts:
-            yield Passage(between.join(texts), prose)
-
-
 class Files:
-    """Text to be read from files, folders, `-` or built-in corpora, wherever sentences are taken.
+    """Text to be read from files, folders, `-` or built-in corpora, in blocks.
 
-    It is read in blocks, so its size doesn't matter.
+    Its sentences are found by the rule of the model that reads it, unless `sentences` names one.
     """
 
     def __init__(
         self,
         *sources: Source | InputFile,
-        sentences: str = "auto",
+        sentences: str | None = None,
         encoding: str | None = None,
         column: str | None = None,
+        kind: str | None = None,
+        on_note: Callable[[str], None] = lambda _: None,
     ) -> None:
+        """`on_note` is told, once each, of the choices that are made in reading."""
         if not sources:
             raise SettingError("No source was given. Name a file, a folder or a built-in corpus.")
-        self.sources, self.encoding = sources, encoding
+        self.sources, self.encoding, self._kind = sources, encoding, kind
         self.column = None if column is None else str(column)
-        self.sentences = one_of("way to find sentences", sentences, SENTENCE_MODES)
-        self.documents = input_files(sources)
-        self._kinds: dict[InputFile, str] = {}
+        self.sentences = sentences and one_of("way to find sentences", sentences, SENTENCE_MODES)
+        self.files = input_files(sources)
+        self._on_note, self._noted = on_note, {""}
 
     def __repr__(self) -> str:
         return f"<Files {self.name}>"
@@ -101,77 +55,85 @@ class Files:
 
     @property
     def size(self) -> int:
-        return sum(document.size for document in self.documents)
+        return sum(file.size for file in self.files)
+
+    @property
+    def is_live(self) -> bool:
+        return any(file.is_live and file.is_pipe for file in self.files)
 
     @property
     def paths(self) -> tuple[Source, ...]:
-        """Where the documents are, whatever the working folder. Standard input may be a file."""
-        return tuple(d.path or d.name for d in self.documents if d.path or d.is_pipe)
+        """Where the files are, whatever the working folder. Standard input may be a file."""
+        return tuple(file.path or file.name for file in self.files if not file.is_built_in)
+
+    @cached_property
+    def kinds(self) -> list[str]:
+        """All are looked at first, so that the last one can't waste a long read."""
+        return [kind_of(file, self._kind, self.encoding, self.column) for file in self.files]
 
     def expected_tokens(self, tokeniser: Tokeniser) -> int:
-        """A guess from the size and the first lines; 0 if the size is unknown or small."""
-        if self.size < _WORTH_ESTIMATING:
+        """An estimate from the size and the first lines; 0 if the size is unknown or small."""
+        if self.size < _WORTH_ESTIMATING or set(self.kinds) != {"text"}:
             return 0
-        largest = max(self.documents, key=lambda document: document.size)
-        if self._text_kind(largest) != "text":
-            return 0
+        largest = max(self.files, key=lambda file: file.size)
         sample = largest.sample(self.encoding)
         share = min(1, _ESTIMATE_FROM / max(1, len(sample)))
         tokens = len(tokeniser.split(sample[:_ESTIMATE_FROM]))
         return int(self.size * tokens / share / len(largest.head))
 
-    def kind(self, document: InputFile) -> str:
-        """What a document holds. An option that says how to read it outranks a guess."""
-        if document not in self._kinds:
-            self._kinds[document] = self._find_kind(document)
-        return self._kinds[document]
+    def blocks(self, tokeniser: Tokeniser, whole: bool = False) -> Iterator[Block]:
+        """With `whole`, no document is cut between blocks."""
+        for file, kind in zip(self.files, self.kinds, strict=True):
+            if kind in MODEL_KINDS:
+                raise InputError(
+                    f"{file} is {MODEL_KINDS[kind]}, not text. "
+                    "Give it by itself as the source of the model, and text here."
+                )
+        found = self._blocks(self.rule(tokeniser), whole)
+        return gathered(found) if self.files[1:] and not self.is_live else found
 
-    def _find_kind(self, document: InputFile) -> str:
-        kind = kind_of(document, self.encoding, self.sentences == "auto" or self.column is not None)
-        if self.column is None or kind not in ("text", "counts") or document.is_built_in:
-            return kind
-        from smoothlab.files.tables import has_column
+    def one_by_one(self) -> Iterator["Files"]:
+        for file, kind in zip(self.files, self.kinds, strict=True):
+            one = copy(self)
+            one.sources, one.files, one.kinds = (file,), [file], [kind]
+            yield one
 
-        # One --column serves a model's source and its test text, and only one may be a table.
-        is_table = document.is_pipe or has_column(document, self.column, self.encoding)
-        return "table" if is_table and document.suffix != ".counts" else kind
+    def held(self) -> "Files":
+        """The same, readable again even if it comes down a pipe."""
+        for file in self.files:
+            file.hold()
+        return self
 
-    def passages(self, tokeniser: Tokeniser) -> Iterator[Passage]:
-        found = self._passages(tokeniser)
-        return _gathered(found) if len(self.documents) > 1 else found
+    def rule(self, tokeniser: Tokeniser) -> Tokeniser:
+        return replace(tokeniser, sentences=self.sentences) if self.sentences else tokeniser
 
-    def _passages(self, tokeniser: Tokeniser) -> Iterator[Passage]:
-        # All are looked at first, so that the last one can't waste a long read.
-        kinds = [self._text_kind(document) for document in self.documents]
-        for document, kind in zip(self.documents, kinds, strict=True):
-            if self.column is None or kind == "text":
-                yield from passages(document.blocks(self.encoding), self.sentences, tokeniser)
+    def records(self, file: InputFile) -> Iterator[Records]:
+        for records in read_records(file, str(self.column), self.encoding):
+            self._note(records.note)
+            yield records
+
+    def _blocks(self, tokeniser: Tokeniser, whole: bool) -> Iterator[Block]:
+        for file, kind in zip(self.files, self.kinds, strict=True):
+            if kind == "table":
+                for records in self.records(file):
+                    yield from record_blocks(str(file), records.texts, records.lines, tokeniser)
                 continue
-            from smoothlab.files.tables import read_texts
+            pieces = file.blocks(self.encoding)
+            for block in file_blocks(str(file), ["".join(pieces)] if whole else pieces, tokeniser):
+                if block.wrapped:
+                    self._note(f"{self.name}: read as wrapped prose, whose sentences cross lines")
+                yield block
 
-            cells = read_texts(document, self.column, self.encoding)
-            yield from passages(cells, self.sentences, tokeniser, may_be_wrapped=False)
-
-    def _text_kind(self, document: InputFile) -> str:
-        if (kind := self.kind(document)) in MODEL_KINDS:
-            is_guess = kind == "counts" and document.suffix != ".counts"
-            raise InputError(
-                f"{document} is {MODEL_KINDS[kind]}, not text. "
-                "Give it by itself as the source of the model, and text here."
-                + " If it only looks like one, give --sentences lines."
-                * is_guess
-            )
-        if kind == "table" and self.column is None:
-            from smoothlab.files.tables import column_needed
-
-            raise column_needed(document, self.encoding)
-        return kind
+    def _note(self, note: str) -> None:
+        if note not in self._noted:
+            self._noted.add(note)
+            self._on_note(note)
 
 
-Sentences = Files | Iterable[str | Sequence[str]]
+Sentences = Files | Iterable[Record]
 
 
-def passages_of(sentences: Sentences, tokeniser: Tokeniser) -> Iterator[Passage]:
+def blocks_of(sentences: Sentences, tokeniser: Tokeniser, whole: bool = False) -> Iterator[Block]:
     if isinstance(sentences, Files):
-        return sentences.passages(tokeniser)
-    return map(Passage, sentence_blocks(sentences))
+        return sentences.blocks(tokeniser, whole)
+    return python_blocks(sentences, tokeniser)

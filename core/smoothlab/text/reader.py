@@ -5,48 +5,73 @@ from itertools import repeat
 
 import numpy as np
 
-from smoothlab.errors import InputError
-from smoothlab.support.arrays import Ints
+from smoothlab.support.arrays import Ints, offsets
 from smoothlab.support.threads import in_threads
-from smoothlab.text.encoding import Encoder, without_spare_markers
-from smoothlab.text.inputs import Sentences, passages_of
-from smoothlab.text.stream import blank_lines
-from smoothlab.text.tokeniser import Tokeniser
-from smoothlab.text.vocabulary import ABSENT, END, LINE_END, START, UNKNOWN, Vocabulary
+from smoothlab.text.blocks import Record, text_of, with_plain_line_ends
+from smoothlab.text.encoder import Encoder, spare_markers
+from smoothlab.text.inputs import Sentences, blocks_of
+from smoothlab.text.sentences import may_have_several, sentences_of
+from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser
+from smoothlab.text.vocabulary import ABSENT, END, START, UNKNOWN, Vocabulary
+from smoothlab.text.wrapping import wrap_width
 
 
 class Reader:
     def __init__(self, tokeniser: Tokeniser, vocabulary: Vocabulary, closed: bool) -> None:
         self.tokeniser, self.vocabulary = tokeniser, vocabulary
         self._unknown = ABSENT if closed else UNKNOWN
-        self.encoder = Encoder(tokeniser, self.identify)
+        self.encoder = Encoder(self.identify)
 
     def expect(self, characters: int) -> None:
         """Get ready for this much text, before threads each do the same."""
-        self.encoder.numberings.expect(characters)
+        self.encoder.expect(self.tokeniser, characters)
         self.vocabulary.ids  # noqa: B018
 
     def identify(self, tokens: list[str]) -> Iterable[int]:
         return map(self.vocabulary.ids.get, tokens, repeat(self._unknown))
 
-    def stream(self, sentences: Sentences) -> Ints:
-        """All of the sentences' ids in one array, without blank lines."""
-        passages = passages_of(sentences, self.tokeniser)
-        parts = in_threads(lambda passage: self.encoder.encode(passage.lines()).tokens, passages)
-        ids = np.concatenate([np.zeros(0, np.int32), *parts])
-        return ids[~blank_lines(ids)]
+    def documents(self, sentences: Sentences) -> tuple[Ints, Ints]:
+        """All of the ids in one array, and the place at which each document starts."""
+        parts = list(in_threads(self.encoder.encode, blocks_of(sentences, self.tokeniser)))
+        places = offsets(np.array([len(part.ids) for part in parts], np.int64))
+        starts = [part.document_starts + place for part, place in zip(parts, places, strict=False)]
+        ids = np.concatenate([np.zeros(0, np.int32), *(part.ids for part in parts)])
+        return ids, np.unique(np.concatenate([places[:1], *starts]))
 
-    def sentence(self, text: str) -> tuple[list[str], Ints]:
-        """The tokens of one line and their ids, with </s> last: what the encoder gives in bulk."""
-        if not isinstance(text, str):
-            raise InputError(f"Expected one sentence as a string, but got a {type(text).__name__}.")
-        tokens = self.tokeniser.split(text)
+    def stream(self, sentences: Sentences) -> Ints:
+        return self.documents(sentences)[0]
+
+    def sentence(
+        self, record: Record, tokeniser: Tokeniser | None = None
+    ) -> tuple[list[str], Ints]:
+        """One document's tokens and their ids, with </s> last: what the encoder gives in bulk."""
+        if isinstance(record, str):
+            tokeniser, text = tokeniser or self.tokeniser, with_plain_line_ends(record)
+        else:
+            tokeniser, text = AS_GIVEN, text_of(record)
+        if tokeniser.finds_sentences and may_have_several(text):
+            width = wrap_width(text, tokeniser) if "\n" in text else 0
+            first, *others = sentences_of(text, width)
+        else:
+            first, *others = text.split("\n")
+        tokens = tokeniser.split(first)
+        for other in others:
+            tokens += ["</s>", *tokeniser.split(other)]
         listed = list(self.identify(tokens))
         tokens.append("</s>")
         if START not in listed and END not in listed:
             listed.append(END)
             return tokens, np.array(listed, np.int32)
-        ids = np.array([*listed, LINE_END], np.int32)
-        kept = np.flatnonzero(without_spare_markers(ids))
-        ids[-1] = END
-        return ["</s>" if ids[at] == END else tokens[at] for at in kept.tolist()], ids[kept]
+        ids = np.array([*listed, END], np.int32)
+        kept = np.delete(np.arange(len(ids)), spare_markers(ids)).tolist() or [-1]
+        return ["</s>" if ids[at] == END else tokens[at] for at in kept], ids[kept]
+
+    def spell(self, ids: Ints, text: str, tokeniser: Tokeniser) -> list[str]:
+        """The tokens behind a text's ids. Only an unknown word needs the text cut again."""
+        words, known = self.vocabulary.words, self.vocabulary.ids
+        listed = ids.tolist()
+        if UNKNOWN not in listed and ABSENT not in listed:
+            return list(map(words.__getitem__, listed))
+        tokens = self.sentence(text, tokeniser)[0]
+        unknown = (token for token in tokens if known.get(token, UNKNOWN) == UNKNOWN)
+        return [next(unknown, "<unk>") if id in (UNKNOWN, ABSENT) else words[id] for id in listed]

@@ -2,19 +2,13 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Iterable
 from itertools import count, islice, repeat
 
 import numpy as np
 
-from smoothlab.errors import InputError
-from smoothlab.support.arrays import Arrays, Flags, Ints, offsets
+from smoothlab.support.arrays import Arrays, Flags, Ints
 from smoothlab.support.caching import cached_property
-from smoothlab.support.limits import MAX_TOKENS
 from smoothlab.support.threads import WORKERS, in_threads
-from smoothlab.text.encoding import Encoder
-from smoothlab.text.inputs import Passage
-from smoothlab.text.tokeniser import Tokeniser
 from smoothlab.text.vocabulary import END, FIRST_WORD, MARKER_IDS, UNKNOWN, Vocabulary
 
 _PIECE = 1 << 18
@@ -125,24 +119,3 @@ class GrowingVocabulary:
         final = np.arange(FIRST_WORD + len(words), dtype=np.int32)
         final[FIRST_WORD + np.array(ranked, np.int64)] = final[FIRST_WORD:].copy()
         return Vocabulary(map(words.__getitem__, ranked)), final
-
-
-def read_text(passages: Iterable[Passage], tokeniser: Tokeniser, expected: int = 0) -> Text:
-    growing = GrowingVocabulary()
-    encoder = Encoder(tokeniser, growing.identify, expected)
-
-    def encode(passage: Passage) -> Ints:
-        tokens = encoder.encode(passage.lines()).tokens
-        blank = blank_lines(tokens)
-        return tokens[~blank] if blank.any() else tokens
-
-    parts, total = [np.array([END], np.int32)], 0
-    for part in in_threads(encode, passages):
-        parts.append(part)
-        if (total := total + len(part)) > MAX_TOKENS:
-            raise InputError(f"The text has over {MAX_TOKENS:,} tokens. Use a part of it.")
-    vocabulary, final = growing.finish()
-    tokens = np.empty(total + 1, np.int32)
-    for part, start in zip(parts, offsets(np.array([len(p) for p in parts])), strict=False):
-        final.take(part, out=tokens[start : start + len(part)], mode="clip")
-    return Text(vocabulary, {"tokens": tokens})

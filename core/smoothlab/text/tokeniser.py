@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from smoothlab.errors import one_of
@@ -12,6 +15,7 @@ if TYPE_CHECKING:
     import regex
 
 TOKEN_KINDS = ("words", "whitespace", "chars")
+SENTENCE_MODES = ("auto", "lines", "prose")
 SPACE = "␣"  # The token for a gap between words, under `chars`.
 MARKER_SPELLINGS = {
     "<s>": "<s>",
@@ -30,7 +34,11 @@ _LETTER = r"[\w--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myan
 _WORD = rf"(?![\p{{M}}\u200c\u200d]){_LETTER}+(?:(?:'|(?<=\d)[.,](?=\d)){_LETTER}+)*"
 # \X alone would count back over every flag before the one that it is at.
 _CHARACTER = r"\p{GCB=Prepend}|\p{GCB=RI}{1,2}[\p{GCB=Extend}\p{GCB=SM}\u200d]*|(?=\S)\X"
-_PATTERNS = {"words": f"{_MARKER}|{_WORD}|{_CHARACTER}", "chars": f"{_MARKER}|{_CHARACTER}"}
+_PATTERNS = {
+    "words": f"{_MARKER}|{_WORD}|{_CHARACTER}",
+    "chars": f"{_MARKER}|{_CHARACTER}",
+    "characters": rf"{_CHARACTER}|\s",
+}
 _ASCII_CHUNK = re.compile(r"\S+", re.ASCII)
 _BOUNDARIES = [spelling for spelling, marker in MARKER_SPELLINGS.items() if marker != "<unk>"]
 _GAP = re.compile(
@@ -67,13 +75,32 @@ def _pattern(kind: str) -> "regex.Pattern[str]":
 
 @dataclass(frozen=True)
 class Tokeniser:
-    """Cuts text into tokens. No token reaches across white space."""
+    """A model's conventions for reading text. No token reaches across white space."""
 
     kind: str = "words"
     keep_case: bool = False
+    sentences: str = "auto"
 
     def __post_init__(self) -> None:
         one_of("kind of tokens", self.kind, TOKEN_KINDS)
+        one_of("way to find sentences", self.sentences, SENTENCE_MODES)
+
+    @property
+    def finds_sentences(self) -> bool:
+        """Whether punctuation ends a sentence. Otherwise each line is one."""
+        return self.sentences == "prose" or (self.sentences == "auto" and self.kind != "whitespace")
+
+    @property
+    def options(self) -> list[str]:
+        """The same, as it is given on the command line."""
+        case = ["--keep-case"] if self.keep_case else []
+        return ["--tokens", self.kind, *case, "--sentences", self.sentences]
+
+    def changed(self, kind: str | None, keep_case: bool | None) -> "Tokeniser":
+        """With the options that were given. `whitespace` tokens keep their case in any event."""
+        kind = kind or self.kind
+        is_kept = keep_case is None or kind == "whitespace"
+        return Tokeniser(kind, self.keep_case if is_kept else bool(keep_case), self.sentences)
 
     def normalise(self, text: str) -> str:
         if self.kind == "whitespace":
@@ -100,6 +127,36 @@ class Tokeniser:
         tokens = _pattern(self.kind).findall(self.normalise(text))
         return [MARKER_SPELLINGS.get(token, token) for token in tokens] if "<" in text else tokens
 
+    def spans(self, text: str, tokens: list[str]) -> list[tuple[int, int]]:
+        """Where the text's tokens are written. An end marker or a gap has no width."""
+        spans, end = [], 0
+        written = self._written(text)
+        for token in tokens:
+            if token == "</s>" or (token == SPACE and self.spaced):
+                spans.append((end, end))
+                continue
+            # Markers that were written out are passed over.
+            found = (s for word, s in written if word == token or word[0] not in f"<{SPACE}")
+            spans.append(next(found, (end, end)))
+            end = spans[-1][1]
+        return spans
+
+    def _written(self, text: str) -> Iterator[tuple[str, tuple[int, int]]]:
+        if self.kind == "whitespace":
+            yield from ((found[0], found.span()) for found in _ASCII_CHUNK.finditer(text))
+            return
+        text = text.replace("\n", " ")
+        # Normalising can change lengths, so places are carried over a character at a time.
+        pieces = [] if text.isascii() else _pattern("characters").findall(text)
+        before = [0, *accumulate(map(len, pieces))]
+        after = [0, *accumulate(len(self.normalise(piece)) for piece in pieces)]
+        for found in _pattern(self.kind).finditer(self.normalise(text)):
+            start, end = found.span()
+            if pieces:
+                start = before[bisect_right(after, start) - 1]
+                end = before[min(bisect_left(after, end), len(pieces))]
+            yield MARKER_SPELLINGS.get(found[0], found[0]), (start, end)
+
     def join(self, tokens: list[str]) -> str:
         """Text that splits into these tokens."""
         return "".join(tokens).replace(SPACE, " ") if self.spaced else " ".join(tokens)
@@ -120,3 +177,6 @@ class Tokeniser:
     def spaced(self) -> bool:
         """Whether the gaps between words are tokens too."""
         return self.kind == "chars"
+
+
+AS_GIVEN = Tokeniser("whitespace", sentences="lines")  # For lists of tokens.

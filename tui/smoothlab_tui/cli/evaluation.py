@@ -5,10 +5,9 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from smoothlab import Files, Model, SettingError, Source, comparison, share_of
+from smoothlab import Files, Model, Sentences, SettingError, Source, comparison, share_of
 from smoothlab_tui.cli import console, opening
 from smoothlab_tui.cli.arguments import EACH_AS_TYPED, Location, ModelSource
-from smoothlab_tui.cli.opening import NotedFiles
 from smoothlab_tui.cli.options import DEFAULTS, Options
 from smoothlab_tui.cli.output import READABLE, Output, write_table
 from smoothlab_tui.reports import evaluation, figures
@@ -32,9 +31,9 @@ def perplexity(
     text = _test_text([source], test, options)
     if isinstance(text, float):  # It is left out before any tuning, which so never sees it.
         model, sentences = evaluation.leaving_out(opening.open_untuned([source], options), text)
-        model = opening._settled(model, options)
+        model = opening.settled(model, options)
     else:
-        model = opening.open_model([source], options)
+        model = opening.open_model([source], options, keep_written=False)
     tested = sentences if isinstance(text, float) else text
     result = model.perplexity(tested)
     if result.zeros:
@@ -47,7 +46,7 @@ def perplexity(
 
 def _test_text(
     sources: Sequence[Source], test: Sequence[Source], options: Options
-) -> NotedFiles | float:
+) -> Files | float:
     if not test:
         raise SettingError(
             "No test text was given. Name a file after the SOURCE, - for a pipe, or a share of the "
@@ -68,11 +67,11 @@ def _test_text(
     return opening.text_files(test, options)
 
 
-def _about_zeros(model: Model, text: Files | list[str], zeros: int) -> str:
+def _about_zeros(model: Model, text: Files | list[list[str]], zeros: int) -> str:
     from smoothlab_tui.cli.scored import ScoredLines
 
     cause = f"The perplexity is infinite: {figures.counted(zeros, 'token')} had a probability of 0."
-    if isinstance(text, list) or not any(document.is_pipe for document in text.documents):
+    if isinstance(text, list) or not any(document.is_pipe for document in text.files):
         for scores in model.score_stream(text):
             for line, ngram in zip(scores.texts, ScoredLines(model, scores).to_blame, strict=True):
                 if ngram and line.strip():
@@ -114,20 +113,18 @@ def compare(
     output.show(report)
 
 
-def _of_methods(model: Model, text: NotedFiles | float, options: Options) -> Report:
+def _of_methods(model: Model, text: Files | float, options: Options) -> Report:
     if not model.has_counts:
         raise SettingError(
             f"{model.corpus.name} has no counts to smooth in other ways. "
             "Give its training text, or rank it beside other models with --against."
         )
-    if isinstance(text, float):
-        model, test = evaluation.leaving_out(model, text)
+    test: Sentences
+    model, test = evaluation.leaving_out(model, text) if isinstance(text, float) else (model, text)
     if (heldout := opening.heldout_text(options)) is None:
-        return evaluation.ranking(
-            comparison.compare(model, test if isinstance(text, float) else text)
-        )
-    test = test if isinstance(text, float) else text.in_memory(model.tokeniser)
-    held = heldout if isinstance(heldout, str) else heldout.in_memory(model.tokeniser)
+        return evaluation.ranking(comparison.compare(model, test))
+    test = test.held() if isinstance(test, Files) else test
+    held = heldout if isinstance(heldout, str) else heldout.held()
     untuned = {
         n: result.perplexity_known for n, result, _ in comparison.compare(model, test) if result
     }

@@ -6,8 +6,7 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from smoothlab import InputError, SettingError
-from smoothlab.files.sources import Source, input_files
+from smoothlab import InputError, SettingError, Source, input_files
 from smoothlab_data import DEFAULT_CORPUS
 from smoothlab_tui.cli.arguments import AS_TYPED, ModelSource
 from smoothlab_tui.cli.options import DEFAULTS, Options
@@ -75,7 +74,7 @@ def _for_launch(sources: Sequence[Source], test: Source | None, options: Options
     tests = [] if test is None else [test]
     input_files([*sources, *tests])
     check_inputs(sources or [DEFAULT_CORPUS], options, tests)
-    texts = {"test": test, "heldout": options.heldout}
+    texts = {"test": test, "heldout": options.heldout, "input_encoding": options.input_encoding}
     return options.for_load() | {name: text for name, text in texts.items() if text is not None}
 
 

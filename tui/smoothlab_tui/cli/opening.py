@@ -7,51 +7,35 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from smoothlab import Files, Model, SettingError, load, tune
+from smoothlab import (
+    Files,
+    InputFile,
+    Model,
+    SettingError,
+    Source,
+    input_files,
+    load,
+    share_of,
+    tune,
+    written,
+)
 from smoothlab.exploration import vocabulary_contents
-from smoothlab.files.sources import InputFile, Source, input_files
-from smoothlab.methods.parameters import written
-from smoothlab.text.inputs import Passage
-from smoothlab.text.tokeniser import Tokeniser
-from smoothlab.training import share_of
 from smoothlab_tui.cli import console
 from smoothlab_tui.cli.options import Options
 from smoothlab_tui.reports import figures
+from smoothlab_tui.session.texts import text_to_read
 
 _STANDARD_INPUT = ("-", "/dev/stdin", "/dev/fd/0")
 _FALLBACK = re.compile(r"^Fallback at order (\d+)")
 _LONGEST_VALUE = 60  # Characters of a parameter that a note shows.
 
 
-class NotedFiles(Files):
-    """Test or held-out text, which says how its sentences were found."""
-
-    _is_noted = False
-
-    def passages(self, tokeniser: Tokeniser) -> Iterator[Passage]:
-        modes = set()
-        for passage in super().passages(tokeniser):
-            modes.add(passage.mode)
-            yield passage
-        if modes and not self._is_noted:
-            self._is_noted = True
-            console.note(f"{self.name}: read as {' and '.join(sorted(modes))}")
-
-    def in_memory(self, tokeniser: Tokeniser) -> list[str]:
-        """Its sentences, for work that goes through them more often than a pipe allows."""
-        return [line for part in self.passages(tokeniser) for line in part.lines().split("\n")[:-1]]
+def text_files(sources: Sequence[Source], options: Options) -> Files:
+    """Test, held-out or scored text, which says how it was read."""
+    return text_to_read(sources, vars(options), console.note)
 
 
-def text_files(sources: Sequence[Source], options: Options) -> NotedFiles:
-    return NotedFiles(
-        *sources,
-        sentences=options.sentences or "auto",
-        encoding=options.encoding,
-        column=options.column,
-    )
-
-
-def heldout_text(options: Options) -> NotedFiles | str | None:
+def heldout_text(options: Options) -> Files | str | None:
     """What --heldout names: files, or a share as it was typed."""
     if options.heldout is None:
         return None
@@ -93,14 +77,22 @@ def _outline(document: InputFile) -> int | str:
     return document.path.stat().st_size if document.path and not document.is_pipe else document.name
 
 
-def open_model(sources: Sequence[Source], options: Options, tests: Sequence[Source] = ()) -> Model:
-    """The model, tuned if there is held-out text. `tests` are what the command goes on to read."""
+def open_model(
+    sources: Sequence[Source],
+    options: Options,
+    tests: Sequence[Source] = (),
+    keep_written: bool = True,
+) -> Model:
+    """The model, tuned if there is held-out text. `tests` are what the command goes on to read.
+
+    Without `keep_written`, its corpus has only tokens.
+    """
     check_inputs(sources, options, tests)
-    return _settled(open_untuned(sources, options), options)
+    return settled(open_untuned(sources, options, keep_written), options)
 
 
-def open_untuned(sources: Sequence[Source], options: Options) -> Model:
-    model = load(*sources, **options.for_load())
+def open_untuned(sources: Sequence[Source], options: Options, keep_written: bool = True) -> Model:
+    model = load(*sources, **options.for_load(), keep_written=keep_written, on_note=console.note)
     facts = [f"tokens: {model.tokeniser.kind}", vocabulary_contents(model)]
     if text := model.corpus.text:
         size = (
@@ -111,7 +103,7 @@ def open_untuned(sources: Sequence[Source], options: Options) -> Model:
     return model
 
 
-def _settled(model: Model, options: Options) -> Model:
+def settled(model: Model, options: Options) -> Model:
     """The model after any tuning, with its method and fallbacks noted."""
     if (heldout := heldout_text(options)) is not None:
         model = _tuned(model, heldout)
@@ -134,7 +126,7 @@ def condensed(notes: Iterable[str]) -> Iterator[str]:
             yield f"Fallback at orders {', '.join(map(str, orders))}{reason}"
 
 
-def _tuned(model: Model, heldout: NotedFiles | str) -> Model:
+def _tuned(model: Model, heldout: Files | str) -> Model:
     tuning = tune(model, heldout)
     before, after = figures.perplexity(tuning.before), figures.perplexity(tuning.after)
     tokens = figures.counted(tuning.tokens, "known token")
@@ -150,8 +142,11 @@ def _description(model: Model) -> str:
     parts = [model.settings.method, f"order {model.order}"]
     for parameter in model.method.parameters:
         value = model.method.values[parameter.name]
-        if value is not None and (parameter.name in model.method.given or not parameter.table):
+        is_shown = parameter.name in model.method.given or not parameter.table
+        if value is not None and is_shown and not parameter.bulky:
             text = written(value, 4)
             cut = "…" * (len(text) > _LONGEST_VALUE)
             parts.append(f"{parameter.name}={text[:_LONGEST_VALUE]}{cut}")
+    if model.settings.tuned_on:
+        parts.append(f"tuned on {model.settings.tuned_on.name}")
     return ", ".join(parts)

@@ -5,13 +5,17 @@ from typing import Annotated, Any
 
 from cyclopts import Group, Parameter
 
-from smoothlab.counts.trie import MARKERS
-from smoothlab.errors import SettingError
-from smoothlab.files.sources import Source
-from smoothlab.methods.registry import DEFAULT_METHOD, all_methods
-from smoothlab.support.limits import MAX_ORDER
-from smoothlab.text.sentences import SENTENCE_MODES
-from smoothlab.text.tokeniser import TOKEN_KINDS
+from smoothlab import (
+    DEFAULT_METHOD,
+    KINDS,
+    MARKERS,
+    MAX_ORDER,
+    SENTENCE_MODES,
+    TOKEN_KINDS,
+    SettingError,
+    Source,
+    all_methods,
+)
 from smoothlab_tui.cli.arguments import AS_TYPED, EACH_AS_TYPED
 
 _MODEL, _TEXT = Group("Model", sort_key=1), Group("Reading text", sort_key=2)
@@ -68,16 +72,28 @@ class Options:
     sentences: Annotated[
         str | None, _option(_TEXT, "MODE", "Default: auto.", choices=SENTENCE_MODES)
     ] = None
-    encoding: Annotated[str | None, _option(_TEXT, "NAME", "Default: UTF-8.")] = None
+    encoding: Annotated[str | None, _option(_TEXT, "NAME", "Of the sources. Default: UTF-8.")] = (
+        None
+    )
+    input_encoding: Annotated[
+        str | None, _option(_TEXT, "NAME", "Of test, held-out and scored text. Default: UTF-8.")
+    ] = None
+    kind: Annotated[
+        str | None,
+        _option(_TEXT, "KIND", "What a source is, where its name doesn't say.", choices=KINDS),
+    ] = None
     column: Annotated[
         str | None,
         AS_TYPED,
-        _option(_TEXT, "NAME", "The column or field of text in CSV, TSV or JSON Lines."),
+        _option(
+            _TEXT, "NAME", "The text's column in CSV, TSV or JSON Lines; or the words' in counts."
+        ),
     ] = None
 
     def for_load(self) -> dict[str, Any]:
         """Keyword arguments for `smoothlab.load`: only those that were given."""
-        given = vars(self) | {"param": None, "heldout": None, "parameters": self._parameters()}
+        others = dict.fromkeys(("param", "heldout", "input_encoding"))
+        given = vars(self) | others | {"parameters": self._parameters()}
         return {name: value for name, value in given.items() if value is not None}
 
     def _parameters(self) -> dict[str, str] | None:

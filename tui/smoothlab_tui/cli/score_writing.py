@@ -1,21 +1,21 @@
 """Scored lines in each output format. Text is made a column at a time, which is the fast way."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from smoothlab import Array
+from smoothlab import Array, bits_of
 from smoothlab.output import IN_FULL, Cells, Column, Table, as_json, streamed
 from smoothlab_tui.cli.output import bold
-from smoothlab_tui.cli.scored import Fractions, ScoredLines, bits
+from smoothlab_tui.cli.scored import Fractions, ScoredLines
 from smoothlab_tui.reports import figures
 
 _OWN_FIELDS = {
     *("line", "text", "log10_probability", "log10_score", "fraction", "bits", "perplexity"),
-    *("tokens", "unknown", "blame", "normalised", "position", "token", "order"),
+    *("tokens", "unknown", "blame", "normalised", "position", "token", "order", "sentences"),
 }
 
 
@@ -40,8 +40,8 @@ def _line_columns(block: ScoredLines, fractions: Fractions, for_people: bool) ->
     if for_people and method.exact:
         yield Column(None, "fraction", fractions.of(block), str)
     if method.normalised:
-        yield Column("bits", "bits", bits(totals), "%.2f")
-        yield Column("perplexity", "perplexity", block.perplexities, "%.5g")
+        yield Column("bits", "bits", bits_of(totals), "%.2f")
+        yield Column("perplexity", "perplexity", block.scores.perplexities, "%.5g")
     yield Column("tokens", "tokens", block.lengths, "%d")
     yield Column("unknown", "unknown", block.unknown_counts, "%d")
     if for_people:
@@ -57,7 +57,7 @@ def _word_columns(block: ScoredLines) -> Iterator[Column]:
     yield Column("position", None, block.places)
     yield Column("token", "token", block.tokens)
     yield _logarithm(block, block.log10)
-    yield Column("bits", "bits", bits(block.log10), "%.2f")
+    yield Column("bits", "bits", bits_of(block.log10), "%.2f")
     yield Column("order", "order", block.orders, "%d")
     yield Column("unknown", "unknown", block.unknown, lambda unknown: "yes" if unknown else "-")
 
@@ -76,7 +76,7 @@ def _kept_columns(block: ScoredLines, copies: Array) -> Iterator[Column]:
     """The user's own columns, with each cell repeated for each of its line's rows."""
     places = np.repeat(np.arange(len(copies)), copies)
     for name in block.kept_names:
-        texts = [_as_cell(record.get(name)) for record in block.records]
+        texts = [_as_cell(record.get(name)) for record in block.fields]
         yield Column(_kept_name(name), _kept_name(name), Cells(texts, places))
 
 
@@ -101,7 +101,7 @@ def _json_tokens(block: ScoredLines, per_word: bool) -> list[str]:
     ]
     if per_word:
         parts += [
-            _json_numbers(bits(block.log10)).each(', "bits": '.__add__),
+            _json_numbers(bits_of(block.log10)).each(', "bits": '.__add__),
             Cells.of_figures(block.orders, ', "order": %d'),
         ]
     parts.append(Cells((', "unknown": false}, ', ', "unknown": true}, '), block.unknown))
@@ -110,29 +110,43 @@ def _json_tokens(block: ScoredLines, per_word: bool) -> list[str]:
 
 
 def _json_lines(block: ScoredLines, fractions: Fractions, per_word: bool) -> str:
-    label = "" if block.model.method.normalised else '"normalised": false, '
+    if block.model.method.normalised:
+        perplexities = np.where(block.lengths > 0, block.scores.perplexities, np.nan)
+        labels = _json_numbers(perplexities).each('"perplexity": '.__add__).rows()
+    else:
+        labels = ['"normalised": false'] * len(block.scores)
     lines = zip(
-        map(_json_kept, block.records),
-        map(as_json, block.scores.texts),
+        _json_openings(block),
         _json_numbers(block.totals).rows(),
+        labels,
+        block.scores.sentences.tolist(),
         fractions.of(block),
         block.to_blame,
         _json_tokens(block, per_word),
         strict=True,
     )
     return "".join(
-        f'{{{own}"text": {text}, "log10_probability": {log10}, {label}'
+        f'{opening}, "log10_probability": {log10}, {label}, "sentences": {sentences}, '
         f'"fraction": {_or_null(fraction)}, "blame": {_or_null(blame)}, "tokens": [{tokens}]}}\n'
-        for own, text, log10, fraction, blame, tokens in lines
+        for opening, log10, label, sentences, fraction, blame, tokens in lines
     )
 
 
-def _json_kept(record: Mapping[str, Any]) -> str:
-    """The user's own fields, to open an object with. NaN, which JSON lacks, becomes null."""
-    if not record:
-        return ""
-    renamed = json.dumps({_kept_name(name): value for name, value in record.items()})
-    return as_json(json.loads(renamed, parse_constant=lambda _: None))[1:-1] + ", "
+def _json_openings(block: ScoredLines) -> Iterator[str]:
+    """Each object up to its text, with the user's own fields as they came."""
+    records = block.records
+    for at, (text, fields) in enumerate(zip(block.scores.texts, block.fields, strict=True)):
+        if records is None:
+            yield f'{{"text": {as_json(text)}'
+            continue
+        has_text = records.column == "text"
+        clashes = (_OWN_FIELDS & fields.keys()) - ({"text"} if has_text else set())
+        raw = records.raw[at].strip() if records.raw else ""
+        # NaN, which JSON lacks, becomes null; and nothing may steer a terminal.
+        if not raw or clashes or not raw.isprintable() or "NaN" in raw or "Infinity" in raw:
+            kept = {_kept_name(n) if n in clashes or not n else n: v for n, v in fields.items()}
+            raw = as_json(json.loads(json.dumps(kept), parse_constant=lambda _: None))
+        yield raw[:-1] if has_text else f'{raw[:-1]}, "text": {as_json(text)}'
 
 
 def _or_null(text: str | None) -> str:

@@ -1,62 +1,50 @@
 """A block of scored lines as columns of figures, made from its arrays."""
 
-from collections.abc import Mapping, Sequence
-from itertools import islice
-from typing import Any
-
 import numpy as np
 
-from smoothlab import Model, Scores
-from smoothlab.model.scores import BITS_PER_LOG10, READABLE_DIGITS
-from smoothlab.support.arrays import Array, Floats, Ints
-from smoothlab.support.caching import cached_property
-from smoothlab.text.vocabulary import ABSENT, END
+from smoothlab import (
+    ABSENT,
+    END,
+    READABLE_DIGITS,
+    Array,
+    Floats,
+    Ints,
+    Model,
+    Records,
+    Scores,
+    cached_property,
+)
+from smoothlab.output import Cells
 from smoothlab_tui.cli import console
-from smoothlab_tui.cli.cells import Cells
 
 # Exact arithmetic is about a thousand times slower than scoring, so a run does only so much of it.
 MOST_FRACTIONS = 5_000
 
 
-def bits(log10: Floats) -> Floats:
-    return 0.0 - log10 * BITS_PER_LOG10
-
-
 class ScoredLines:
     """The token arrays leave out an end marker that the model doesn't predict."""
 
-    def __init__(
-        self,
-        model: Model,
-        scores: Scores,
-        first_line: int = 1,
-        records: Sequence[Mapping[str, Any]] = (),
-        kept_names: Sequence[str] = (),
-    ) -> None:
-        """`records` are the rows of a table that the lines came from; `kept_names`, its columns."""
-        self.records, self.kept_names = records or [{}] * len(scores), kept_names
-        self.model, self.scores, self.totals = model, scores, scores.log10_probabilities
-        self.numbers = np.arange(first_line, first_line + len(scores))
+    first_line = 1
+
+    def __init__(self, model: Model, scores: Scores, records: Records | None = None) -> None:
+        """`records` are the rows of a table that the lines came from."""
+        self.model, self.scores, self.records = model, scores, records
+        self.fields = records.fields if records else [{}] * len(scores)
+        names = dict.fromkeys(name for fields in self.fields for name in fields) if records else {}
+        self.kept_names = [name for name in names if records and name != records.column]
+        self.totals, self.lengths = scores.log10_probabilities, scores.lengths
         self._scored = slice(None) if model.scores_end else scores.token_ids != END
         self.log10: Floats = scores.token_log10_probabilities[self._scored]
         self.orders: Array = scores.token_orders[self._scored]
         self.unknown = scores.token_unknown[self._scored]
-        self.lengths = np.diff(scores.line_ends, prepend=0)
-        if not model.scores_end:
-            self.lengths = self._per_line(scores.token_ids != END)
 
-    def _per_line(self, flags: Array) -> Ints:
-        running = np.cumsum(flags).take(self.scores.line_ends - 1)
-        return np.diff(running, prepend=0)
+    @property
+    def numbers(self) -> Ints:
+        return np.arange(self.first_line, self.first_line + len(self.scores))
 
     @cached_property
     def unknown_counts(self) -> Ints:
-        return self._per_line(self.scores.token_unknown)
-
-    @property
-    def perplexities(self) -> Floats:
-        with np.errstate(over="ignore"):
-            return 10.0 ** (-self.totals / np.maximum(1, self.lengths))
+        return self.scores.tally(self.scores.token_unknown)
 
     @property
     def places(self) -> Ints:
@@ -77,13 +65,8 @@ class ScoredLines:
         spellings = list(map(model.vocabulary.words.__getitem__, ids.tolist()))
         unknown = np.flatnonzero(scores.token_unknown)
         places[unknown] = len(spellings) + np.arange(len(unknown))
-        bounds, pending = [0, *scores.line_ends.tolist()], iter(unknown.tolist())
         for line in np.flatnonzero(self.unknown_counts).tolist():
-            start, text = bounds[line], scores.texts[line]
-            words = model.tokeniser.split(text)
-            if len(words) != bounds[line + 1] - start - 1:  # It has markers of its own.
-                words = model.reader.sentence(text)[0]
-            spellings += [words[at - start] for at in islice(pending, self.unknown_counts[line])]
+            spellings += scores.unknown_words(line)
         return Cells(spellings, places)
 
     @cached_property

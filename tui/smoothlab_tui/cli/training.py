@@ -4,25 +4,29 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from smoothlab import Model, SettingError
-from smoothlab.files.sources import Source, plain_suffix
-from smoothlab.methods.parameters import written
-from smoothlab.model.saving import check_save
-from smoothlab.model.settings import IMPORTED
-from smoothlab.output.escaping import inert
+from smoothlab import (
+    IMPORTED,
+    Mixture,
+    Model,
+    SaveOptions,
+    SettingError,
+    Source,
+    check_save,
+    mixing,
+    written,
+)
+from smoothlab.output import Column, Table, inert
 from smoothlab_tui.cli import console, opening
 from smoothlab_tui.cli.arguments import Location, ModelSource
 from smoothlab_tui.cli.options import DEFAULTS, Options
 from smoothlab_tui.cli.output import OUTPUT, Json, write_json, write_table
 from smoothlab_tui.reports import figures
-from smoothlab_tui.reports.tables import Table
-
-if TYPE_CHECKING:
-    from smoothlab.mixing import Mixture
+from smoothlab_tui.reports.report import figure
+from smoothlab_tui.reports.saving import left_out
 
 
 @Parameter(name="*")
@@ -37,6 +41,10 @@ class Destination:
             help="The name gives the format: .smoothlab, .arpa[.gz] or .counts[.gz].",
         ),
     ]
+    with_text: Annotated[
+        bool,
+        Parameter(group=OUTPUT, help="Saved models: keep the text, to search it or count again."),
+    ] = False
     entropy_threshold: Annotated[
         float | None,
         Parameter(
@@ -54,26 +62,14 @@ class Destination:
     def check(self, sources: Sequence[Source], options: Options) -> str:
         """Fail now, rather than after the work. Returns the kind of file."""
         read = [*sources, options.heldout or "", (options.unk or "").partition("list:")[2]]
-        pruning = self.entropy_threshold is not None or self.target_size is not None
-        if pruning:
-            from smoothlab.pruning import check_pruning
-
-            check_pruning(self.entropy_threshold, self.target_size)
-        kind = check_save(self.path, filter(None, read), options.method, pruning)
-        if kind == "arpa" and options.markers:
-            from smoothlab.formats.arpa.writing import check_markers
-
-            check_markers(options.markers)
-        return kind
+        saving = SaveOptions(self.with_text, self.entropy_threshold, self.target_size)
+        return check_save(self.path, filter(None, read), options.method, saving, options.markers)
 
     def write(self, model: Model, **more: Any) -> None:
-        model.save(
-            self.path, entropy_threshold=self.entropy_threshold, target_size=self.target_size
-        )
+        saving = SaveOptions(self.with_text, self.entropy_threshold, self.target_size)
+        model.save(self.path, **saving._asdict())
         name, size = os.fspath(self.path), Path(self.path).expanduser().stat().st_size
-        if plain_suffix(name) != ".smoothlab" and model.tokeniser.kind != "whitespace":
-            rules = f"--tokens {model.tokeniser.kind}{' --keep-case' * model.tokeniser.keep_case}"
-            console.note(f"This format keeps no tokeniser. To use it on raw text, give {rules}.")
+        console.note(*left_out(model, name, self.with_text))
         if self.json:
             given = {name: written(value) for name, value in model.settings.parameters.items()}
             made = {"method": model.settings.method, "order": model.order, "parameters": given}
@@ -95,7 +91,7 @@ def train(*sources: ModelSource, to: Destination, options: Options = DEFAULTS) -
         raise SettingError(
             "A table of counts is neither tuned nor pruned. Leave out --heldout and --prune."
         )
-    to.write(opening.open_model(sources, options))
+    to.write(opening.open_model(sources, options, keep_written=to.with_text))
 
 
 @console.progress()
@@ -116,8 +112,6 @@ def mix(
     weights
         One for each model, summing to 1. Default: fitted on --heldout, or else equal.
     """
-    from smoothlab import mixing
-
     mixing.check_weights(weights, len(models))
     opening.check_inputs(models, options)
     to.check(models, replace(options, method=IMPORTED))
@@ -139,13 +133,18 @@ def mix(
         _show_parts(mixture, names)
 
 
-def _show_parts(mixture: "Mixture", names: list[str]) -> None:
+def _show_parts(mixture: Mixture, names: list[str]) -> None:
     if mixture.perplexity is None:
-        write_table(Table(("model", "weight"), zip(names, mixture.weights, strict=True)))
+        write_table(Table(Column("model", "model", names), figure("weight", mixture.weights)))
         return
-    parts = zip(names, mixture.weights, mixture.part_perplexities, strict=True)
-    rows = [*parts, ("the mixture", None, mixture.perplexity)]
-    write_table(Table(("model", "weight", "held-out perplexity"), rows))
+    perplexities = [*mixture.part_perplexities, mixture.perplexity]
+    write_table(
+        Table(
+            Column("model", "model", [*names, "the mixture"]),
+            figure("weight", [*mixture.weights, None]),
+            figure("held-out perplexity", perplexities),
+        )
+    )
     console.note(
         f"All are measured over one vocabulary, on the {mixture.tokens:,} held-out tokens "
         "that some part knows."

@@ -1,7 +1,7 @@
 """Commands that change the corpus. None of them touches the user's files."""
 
+import os
 import shlex
-from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from os.path import exists
 from pathlib import Path
@@ -9,12 +9,16 @@ from typing import Any
 
 from prompt_toolkit.completion import Completion
 
-import smoothlab
-from smoothlab import InputError, Model, SettingError, Settings
-from smoothlab.errors import one_of
-from smoothlab.model.settings import IMPORTED
-from smoothlab.text.sentences import SENTENCE_MODES
-from smoothlab.text.tokeniser import TOKEN_KINDS
+from smoothlab import (
+    IMPORTED,
+    SENTENCE_MODES,
+    TOKEN_KINDS,
+    InputError,
+    Model,
+    SettingError,
+    Settings,
+    one_of,
+)
 from smoothlab_data import CORPORA
 from smoothlab_tui.commands.command import Command, Key, among
 from smoothlab_tui.session import opening
@@ -23,6 +27,7 @@ from smoothlab_tui.session.model_set import ON_REQUEST, is_small
 from smoothlab_tui.session.state import Origin
 from smoothlab_tui.session.workbench import Workbench
 
+_BACKSLASH_IN_PATHS = os.sep == "\\"
 _QUICK_PASTE = 60_000
 _FLAGS = {f"--{name.replace('_', '-')}": name for name in opening.READING}
 
@@ -37,12 +42,20 @@ def _carried(bench: Workbench) -> Settings:
     )
 
 
+def _words(text: str) -> list[str]:
+    """As a shell reads them; but on Windows, a backslash is part of a path."""
+    lexer = shlex.shlex(text, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    lexer.escape = "" if _BACKSLASH_IN_PATHS else "\\"
+    return list(lexer)
+
+
 def _arguments(bench: Workbench, argument: str) -> tuple[list[str], dict[str, Any]]:
     """Sources and options, as a shell would read them; but one path needs no quotes."""
     head, dashes, tail = argument.partition(" --")
     whole = exists(bench.path(head))  # noqa: PTH110
     try:
-        words = iter([head, *shlex.split(dashes + tail)] if whole else shlex.split(argument))
+        words = iter([head, *_words(dashes + tail)] if whole else _words(argument))
     except ValueError:
         words = iter([argument])
     sources, options = [], dict[str, Any]()
@@ -60,21 +73,15 @@ def _arguments(bench: Workbench, argument: str) -> tuple[list[str], dict[str, An
     return sources, options
 
 
-def _load(
-    bench: Workbench, sources: Sequence[str], reading: Mapping[str, Any], settings: Settings
-) -> Origin:
-    def build() -> Model:
-        fresh = opening.is_text(sources, reading.get("encoding"))
-        return smoothlab.load(*sources, **reading, **(vars(settings) if fresh else {}))
-
-    quick = opening.is_quick(sources) and settings.order <= 6
-    origin = opening.origin_of(sources, reading)
-    bench.replace_corpus(f"Opening {Path(sources[0]).name}", build, origin, quick)
-    return origin
-
-
 def _open(bench: Workbench, argument: str) -> str:
-    origin = _load(bench, *_arguments(bench, argument), _carried(bench))
+    (sources, reading), settings = _arguments(bench, argument), _carried(bench)
+    origin = opening.origin_of(sources, reading)
+    bench.replace_corpus(
+        f"Opening {Path(sources[0]).name}",
+        lambda: opening.load(sources, reading, settings),
+        origin,
+        quick=opening.is_quick(sources) and settings.order <= 6,
+    )
     return origin.recipe[0].removeprefix("/open ")
 
 
@@ -131,27 +138,16 @@ def _undo(bench: Workbench, _: str) -> None:
     bench.say("Took the added sentence out." if added else f"Back to {corpus.name} as it was.")
 
 
-def _reread(bench: Workbench, **reading: Any) -> None:
+def _reread(bench: Workbench, step: str, **rules: Any) -> None:
     """The same text and settings, under other rules for finding its tokens or sentences."""
     model, origin = bench.model, bench.state.origin
     bench.require_idle()
-    model.corpus.require_text()
-    if "sentences" in reading or model.corpus.written is None:
-        if origin.added or not opening.can_reopen(origin):
-            raise SettingError(
-                f"{model.corpus.name} can't be read again. Use /open on a text file first."
-            )
-        _load(bench, origin.sources, {**origin.reading, **reading}, model.settings)
-        return
-    kind = reading.get("tokens", model.tokeniser.kind)
-    keep_case = reading.get("keep_case", model.tokeniser.keep_case)
-    tokeniser = replace(model.tokeniser, kind=kind, keep_case=keep_case)
-    steps = f"/tokens {kind}", f"/case {'keep' if keep_case else 'fold'}"
+    tokeniser = replace(model.tokeniser, **rules)
     bench.replace_corpus(
         "Reading again",
         lambda: Model(model.corpus.retokenised(tokeniser), model.settings),
-        replace(origin, reading={**origin.reading, **reading}, recipe=origin.recipe + steps),
-        quick=is_small(model),
+        replace(origin, recipe=(*origin.recipe, step)),
+        quick=is_small(model) or model.corpus.written is None,
         news=f"Read {model.corpus.name} again.",
     )
 
@@ -172,7 +168,7 @@ COMMANDS = (
         "tokens",
         "KIND",
         "cut the text into words, at white space, or into characters",
-        lambda bench, kind: _reread(bench, tokens=kind),
+        lambda bench, kind: _reread(bench, f"/tokens {kind}", kind=kind),
         complete=among(TOKEN_KINDS),
     ),
     Command(
@@ -180,7 +176,7 @@ COMMANDS = (
         "keep|fold",
         "keep capital letters, or fold them to lower case",
         lambda bench, how: _reread(
-            bench, keep_case=one_of("case", how, ("keep", "fold")) == "keep"
+            bench, f"/case {how}", keep_case=one_of("case", how, ("keep", "fold")) == "keep"
         ),
         complete=among(("keep", "fold")),
     ),
@@ -188,7 +184,7 @@ COMMANDS = (
         "sentences",
         "HOW",
         "take each line as a sentence, or find them in prose",
-        lambda bench, how: _reread(bench, sentences=how),
+        lambda bench, how: _reread(bench, f"/sentences {how}", sentences=how),
         complete=among(SENTENCE_MODES),
     ),
 )

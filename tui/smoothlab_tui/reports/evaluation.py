@@ -18,10 +18,10 @@ _FIELDS = (
 )
 
 
-def leaving_out(model: Model, share: float) -> tuple[Model, list[str]]:
+def leaving_out(model: Model, share: float) -> tuple[Model, list[list[str]]]:
     """The model of the rest of the corpus, and the sentences of this share to test it on."""
     rest, part = model.corpus.split(share)
-    sentences = [model.tokeniser.join(part.sentence(n)) for n in range(part.sentences)]
+    sentences = list(map(part.sentence, range(part.sentences)))
     return Model(rest, model.settings), sentences
 
 

@@ -33,7 +33,7 @@ class Smoothlab(App[SmoothlabError]):
         super().__init__()
         self.bench, self._start = bench, start
         self._role_styles = RoleStyles()
-        self._freezer = Freezer(bench.model.counts)
+        self._freezer = Freezer(bench.model.trie)
         self.controls = Controls(bench, self._role_styles)
         # Each is made once, since Textual's caches keep all that a closed one has drawn.
         self._help, self._box, self._question = Help(self._role_styles), PasteBox(), QuitQuestion()
@@ -89,7 +89,7 @@ class Smoothlab(App[SmoothlabError]):
             self.controls.follow()
         self.controls.redraw()
         if not bench.jobs.running:
-            self._freezer.settle(bench.model.counts)
+            self._freezer.settle(bench.model.trie)
 
     def _open(self, dialog: Dialog, answered: Callable[[str | None], None] | None = None) -> None:
         if not isinstance(self.screen, Dialog):

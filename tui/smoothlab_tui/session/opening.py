@@ -2,23 +2,31 @@
 
 import shlex
 from collections.abc import Mapping, Sequence
+from dataclasses import astuple
 from os.path import exists
 from pathlib import Path
 from typing import Any
 
 import smoothlab
 import smoothlab_data
-from smoothlab import Corpus, Files, Model, SettingError, Settings
-from smoothlab.files.kinds import MODEL_KINDS
-from smoothlab.files.sources import input_files
-from smoothlab.text.inputs import passages
-from smoothlab.text.tokeniser import Tokeniser
-from smoothlab.training import share_of
+from smoothlab import (
+    MODEL_KINDS,
+    Corpus,
+    Files,
+    InputFile,
+    Model,
+    SettingError,
+    Settings,
+    Tokeniser,
+    input_files,
+    share_of,
+)
 from smoothlab_tui.session.model_set import ModelSet
 from smoothlab_tui.session.state import Origin, State, Tuned
+from smoothlab_tui.session.texts import text_to_read
 from smoothlab_tui.session.workbench import Workbench
 
-READING = ("tokens", "keep_case", "sentences", "encoding", "column")
+READING = ("tokens", "keep_case", "sentences", "encoding", "input_encoding", "column", "kind")
 
 _QUICK_BYTES = 60_000
 
@@ -26,7 +34,7 @@ _QUICK_BYTES = 60_000
 def default_bench() -> Workbench:
     """On the built-in corpus, even if a file here has its name."""
     name = smoothlab_data.DEFAULT_CORPUS
-    corpus = Corpus(smoothlab_data.corpus_text(name).splitlines(), name=name)
+    corpus = Corpus(Files(InputFile(name)))
     return Workbench(State(ModelSet(Model(corpus, Settings())), origin_of([name], {})))
 
 
@@ -45,24 +53,21 @@ def is_quick(sources: Sequence[str]) -> bool:
     return not unsized and sum(document.size for document in found) < _QUICK_BYTES
 
 
-def is_text(sources: Sequence[str], encoding: str | None) -> bool:
-    """Whether they are not a model or a table, which bring their own method and order."""
-    files = Files(*sources, encoding=encoding)
-    return files.kind(files.documents[0]) not in MODEL_KINDS
-
-
-def can_reopen(origin: Origin) -> bool:
-    sources = origin.sources
-    return bool(sources) and "-" not in sources and is_text(sources, origin.reading.get("encoding"))
+def load(
+    sources: Sequence[str], options: Mapping[str, Any], carried: Settings | None = None
+) -> Model:
+    """Text takes the `carried` settings. A model or a table of counts brings its own."""
+    given = {name: value for name, value in options.items() if name != "input_encoding"}
+    if carried:
+        encoding, column, kind = map(given.get, ("encoding", "column", "kind"))
+        files = Files(*sources, encoding=encoding, column=column, kind=kind)
+        given |= {} if files.kinds[0] in MODEL_KINDS else vars(carried)
+    return smoothlab.load(*sources, **given)
 
 
 def pasted(text: str, tokeniser: Tokeniser) -> Corpus:
-    """Its sentences are found as a file's are."""
-    found = list(passages([text + "\n"], "auto", tokeniser))
-    lines = [line for passage in found for line in passage.lines().split("\n")]
-    corpus = Corpus(lines, tokens=tokeniser.kind, keep_case=tokeniser.keep_case, name="pasted text")
-    corpus.sentence_mode = found[0].mode
-    return corpus
+    kind, keep_case, sentences = astuple(tokeniser)
+    return Corpus([text], tokens=kind, keep_case=keep_case, sentences=sentences, name="pasted text")
 
 
 def overlap(one: str, other: str) -> bool:
@@ -73,9 +78,7 @@ def overlap(one: str, other: str) -> bool:
 
 
 def other_text(given: str, origin: Origin) -> Files:
-    """Test or held-out text, read as the corpus was."""
-    reading = {name: origin.reading.get(name) for name in ("encoding", "column")}
-    return Files(given, sentences=origin.reading.get("sentences", "auto"), **reading)
+    return text_to_read([given], origin.reading)
 
 
 def tuned(model: Model, heldout: str, origin: Origin) -> Tuned:

@@ -209,7 +209,7 @@ class Workbench:
         unsaved, room, kept = self.unsaved, _UNDO_NGRAMS, [self.state]
         for state in reversed(self.earlier):
             if small := is_small(state.model):
-                room -= max(int(state.model.counts.starts[-1]), _UNDO_NGRAMS // _UNDO_DEPTH)
+                room -= max(int(state.model.trie.starts[-1]), _UNDO_NGRAMS // _UNDO_DEPTH)
             if (small and room >= 0) or state is unsaved:
                 kept.append(state)
         self.earlier = kept[::-1]
@@ -221,7 +221,7 @@ class Workbench:
         self.state = state
 
     def _adopt(self, model_set: ModelSet) -> None:
-        if model_set.model.counts is not self.model.counts:
+        if model_set.model.trie is not self.model.trie:
             self.memo.forget()
         self.update(model_set=model_set)
         self.warm()

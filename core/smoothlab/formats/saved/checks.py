@@ -14,15 +14,16 @@ from smoothlab.counts.soundness import (
 )
 from smoothlab.formats.saved.container import Container
 from smoothlab.support.arrays import Array, Ints
+from smoothlab.text.documents import COLUMNS
 from smoothlab.text.vocabulary import END
 
 _NODES, _COUNTS, _LOGARITHMS = ("int32",), ("int32", "int64"), ("float32", "float64")
 
 
-def guard(container: Container, starts: list[int], order: int, text_words: int) -> None:
+def guard(container: Container, starts: list[int], order: int, text_words: int, files: int) -> None:
     """Check types and lengths now, and have each array's contents inspected on first use."""
     arrays, inspections = container.unchecked, container.inspections
-    if not (orders_in_place(starts) and order <= len(starts) - 2):
+    if not (orders_in_place(starts) and 1 <= order <= len(starts) - 2):
         raise container.damage("its orders are out of place")
 
     def expect(name: str, dtypes: tuple[str, ...], length: int | None = None) -> Array:
@@ -42,6 +43,13 @@ def guard(container: Container, starts: list[int], order: int, text_words: int) 
             expect(name, _LOGARITHMS, length)
     if "tokens" in arrays:
         inspections["tokens"] = partial(_sentences_whole, expect("tokens", _NODES), text_words)
+    if "written" in arrays:
+        lines = len(expect("line_ends", _NODES))
+        documents, tokens = len(expect("document_line", _NODES)), len(expect("tokens", _NODES))
+        inspections["line_ends"] = partial(within, arrays["line_ends"], 1, tokens + 1)
+        for name, bound in zip(COLUMNS, (lines, files, 1 << 31, 2), strict=True):
+            inspections[name] = partial(within, expect(name, _NODES, documents), 0, bound)
+        expect("written", ("uint8",))
     for name in arrays:
         if name.startswith("frequencies."):
             expect(name, ("int64",), len(arrays[name]) // 2 * 2)

@@ -21,7 +21,7 @@ from smoothlab.support.arrays import Array, Arrays
 from smoothlab.support.progress import report
 from smoothlab.support.threads import in_threads
 
-VERSION = 1
+VERSION = 2
 
 Inspect = Callable[[int, int], bool]  # Whether the items from a start to a stop make sense.
 
@@ -120,7 +120,8 @@ class Container(Mapping[str, Array]):
         with self.parsing():
             entries = json.loads(header)
             metadata = entries.pop("__metadata__")
-            self._check_version(int(metadata["version"]))
+            self.version = int(metadata["version"])
+            self._check_version(self.version)
             self.description: dict[str, Any] = json.loads(metadata["model"])
             checksums = json.loads(metadata["checksums"])
             self._checksums = {array: checksums[array] for array in entries}

@@ -17,6 +17,7 @@ class StupidBackoff(Backoff):
     summary = "The longest n-gram seen, times alpha for each step down. A score, not a probability."
     by_counts_alone = True
     normalised = False
+    needs_pruned_counts = False
     has_table = False
     why_no_table = "its scores are not probabilities, and it penalises unseen histories too"
     short_fractions = True

@@ -1,25 +1,13 @@
 """Writing counts tables: `words<TAB>count`, as SRILM does."""
 
-from collections.abc import Sequence
 from typing import BinaryIO
 
 import numpy as np
 
 from smoothlab.counts.counts import Counts
-from smoothlab.files.sources import InputFile
-from smoothlab.formats.counts import reading
-from smoothlab.formats.counts.corpus import CountsTable
 from smoothlab.formats.counts.tally import to_state
 from smoothlab.formats.ngram_writing import NO_NUMBERS, LineWriter
-from smoothlab.text.tokeniser import Tokeniser
 from smoothlab.text.vocabulary import END, FIRST_WORD, UNKNOWN
-
-__all__ = ["CountsTable", "read_counts", "write_counts"]
-
-
-def read_counts(files: Sequence[InputFile], tokens: Tokeniser, encoding: str | None) -> CountsTable:
-    name = ", ".join(file.path.name if file.path else str(file) for file in files)
-    return CountsTable.holding(name, tokens, *reading.read_counts(files, tokens, encoding, None))
 
 
 def write_counts(counts: Counts, order: int, file: BinaryIO) -> None:

@@ -1,0 +1,156 @@
+"""What a `.smoothlab` file holds, as plain data. See docs/saved-models.md."""
+
+import mmap
+from collections.abc import Iterator, Mapping
+from typing import Any, BinaryIO, NamedTuple
+
+import numpy as np
+
+from smoothlab.counts.backoff_table import BackoffTable
+from smoothlab.counts.counts import Counts, Frequencies
+from smoothlab.counts.trie import Trie
+from smoothlab.errors import InputError, SettingError
+from smoothlab.files.kinds import SAVED_SIGNATURE
+from smoothlab.files.sources import InputFile
+from smoothlab.formats.saved.checks import guard
+from smoothlab.formats.saved.container import Container, write_container
+from smoothlab.support.arrays import Array, Arrays
+from smoothlab.text.documents import Documents
+from smoothlab.text.stream import Text
+from smoothlab.text.tokeniser import Tokeniser
+from smoothlab.text.vocabulary import END, FIRST_WORD, START, UNKNOWN, Vocabulary
+
+
+class Saved(NamedTuple):
+    name: str
+    tokeniser: Tokeniser
+    settings: Mapping[str, Any]  # As JSON holds them.
+    trie: Trie
+    arrays: Arrays  # The trie's, the table's, the method's own, and its bulky parameters.
+    text: Text | None = None
+    written: Documents | None = None
+    sentence_mode: str = "lines"
+    is_pruned: bool = False  # Whether its counts lack the n-grams that --prune dropped.
+
+    @property
+    def table(self) -> BackoffTable | None:
+        if "log_probability" not in self.arrays:
+            return None
+        return BackoffTable(self.trie, self.settings["order"], self.arrays)
+
+
+def write_saved(saved: Saved, order: int, file: BinaryIO) -> None:
+    """The trie's arrays go up to this order."""
+    trie, text, tokeniser = saved.trie, saved.text, saved.tokeniser
+    counts = trie if isinstance(trie, Counts) else None
+    arrays = {"vocabulary": _packed(trie.vocabulary), **saved.arrays}
+    if text is not None:
+        arrays["tokens"] = text.tokens
+        if text.vocabulary is not trie.vocabulary:
+            arrays["text_vocabulary"] = _packed(text.vocabulary)
+    if saved.written:
+        arrays |= {name: saved.written.arrays[name] for name in Documents.ARRAYS}
+    for name, key in _frequency_keys(order):
+        if counts and key in counts.known_frequencies:
+            arrays[name] = np.concatenate(counts.frequencies(*key), dtype=np.int64)
+    description = {
+        "name": saved.name,
+        "settings": saved.settings,
+        "tokens": tokeniser.kind,
+        "keep_case": tokeniser.keep_case,
+        "sentences": tokeniser.sentences,
+        "read_as": saved.sentence_mode,
+        "spellings": trie.vocabulary.spellings,
+        "files": saved.written.files if saved.written else [],
+        "starts": [int(start) for start in trie.starts[: order + 2]],
+        "partial": bool(counts and counts.partial),
+        "pruned": saved.is_pruned,
+    }
+    write_container(file, description, arrays)
+
+
+def read_saved(file: InputFile) -> Saved:
+    container = Container(str(file), _contents(file))
+    with container.parsing():
+        about = container.description
+        if container.version == 1:
+            about = _from_version_1(about)
+        try:
+            tokeniser = Tokeniser(about["tokens"], bool(about["keep_case"]), about["sentences"])
+        except SettingError as error:
+            raise later_settings(str(file), error) from None
+        settings, starts = dict(about["settings"]), list(about["starts"])
+        vocabulary = text_words = _unpacked(container["vocabulary"], about["spellings"])
+        if "text_vocabulary" in container:
+            text_words = _unpacked(container["text_vocabulary"], {})
+        guard(container, starts, settings["order"], len(text_words), len(about["files"]))
+        if starts[2] != len(vocabulary) or not isinstance(settings["unk"], str):
+            raise container.damage("its arrays are not those of its settings")
+        text = Text(text_words, container) if "tokens" in container else None
+        written = None
+        if text and "written" in container:
+            written = Documents(text, tokeniser, list(map(str, about["files"])), container)
+        trie = Trie(vocabulary, settings["markers"], starts, container)
+        if "count" in container:
+            trie = Counts(vocabulary, trie.markers, starts, container, text, about["partial"])
+            for name, key in _frequency_keys(trie.order):
+                if name in container:  # With these, a method has its discounts at once.
+                    trie.known_frequencies[key] = Frequencies(*container[name].reshape(2, -1))
+        details = text, written, str(about["read_as"]), bool(about["pruned"])
+        return Saved(str(about["name"]), tokeniser, settings, trie, container, *details)
+
+
+def later_settings(name: str, error: SettingError) -> InputError:
+    return InputError(
+        f"{name} has settings that this smoothlab lacks, and may need a later one. {error}"
+    )
+
+
+def _from_version_1(about: dict[str, Any]) -> dict[str, Any]:
+    """It recorded how sentences had been found, and these were markers under any tokens."""
+    read_as = "lines" if about["sentences"] == "lines" else "prose"
+    rule = "auto" if read_as == "prose" and about["tokens"] != "whitespace" else read_as
+    markers = {
+        "<S>": START,
+        "</S>": END,
+        "<e>": END,
+        "<E>": END,
+        "<unk>": UNKNOWN,
+        "<UNK>": UNKNOWN,
+    }
+    if about["tokens"] != "whitespace":
+        markers = {}
+    added = {"read_as": read_as, "spellings": markers, "files": [], "pruned": False}
+    return about | added | {"sentences": rule}
+
+
+def _contents(file: InputFile) -> mmap.mmap | bytes:
+    if not file.head.startswith(SAVED_SIGNATURE, 8):
+        raise InputError(
+            f"{file} is not a saved model, or its start is damaged. Save it again or, "
+            "if it is another kind of file, rename it."
+        )
+    if file.path is None or file.is_pipe or file.is_compressed:
+        return b"".join(file.chunks())
+    with file.path.open("rb") as opened:
+        return mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_READ)
+
+
+def _frequency_keys(highest: int) -> Iterator[tuple[str, tuple[int, bool]]]:
+    for order in range(1, highest + 1):
+        yield f"frequencies.count.{order}", (order, False)
+        if order < highest:
+            yield f"frequencies.continuation.{order}", (order, True)
+
+
+def _packed(vocabulary: Vocabulary) -> Array:
+    lines = "\n".join([*vocabulary.words[FIRST_WORD:], ""])
+    return np.frombuffer(lines.encode(errors="surrogatepass"), np.uint8)
+
+
+def _unpacked(packed: Array, spellings: Mapping[str, int]) -> Vocabulary:
+    if not set(spellings.values()) <= {START, END, UNKNOWN}:
+        raise ValueError(spellings)
+    words = str(packed.data, "utf-8", "surrogatepass").split("\n")
+    words.pop()
+    return Vocabulary(words, spellings)

@@ -1,0 +1,138 @@
+"""Documents on their way to the tokeniser, in blocks that threads can take one each."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, groupby, islice
+from typing import NamedTuple
+
+import numpy as np
+
+from smoothlab.errors import InputError
+from smoothlab.files.sources import BLOCK_CHARACTERS
+from smoothlab.support.arrays import Ints, offsets
+from smoothlab.text.sentences import Wrapped
+from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser
+from smoothlab.text.wrapping import SAMPLE_CHARACTERS, whole_sentences, wrap_width
+
+Record = str | Sequence[str]  # A text, or its tokens.
+_ONE_DOCUMENT = np.zeros(1, np.int64)
+
+
+class Block(NamedTuple):
+    """Whole lines as they were written: a part of a file, some small files, or some records."""
+
+    text: str
+    tokeniser: Tokeniser
+    files: Sequence[str]  # One for each document, or one for them all.
+    starts: Ints = _ONE_DOCUMENT  # The line of the block at which each document starts.
+    wrapped: Sequence[Wrapped] = ()
+    continues: bool = False  # Whether its one document began in the block before.
+    records: Sequence[str] = ()  # The documents' texts, unless they are files.
+    rows: Sequence[int] = ()  # The line of its file at which each record starts.
+
+
+def file_blocks(name: str, pieces: Iterable[str], tokeniser: Tokeniser) -> Iterator[Block]:
+    """`pieces` are whole lines. The first decides whether they are wrapped."""
+    pieces = iter(pieces)
+    first = next(pieces, "")
+    width, pieces = wrap_width(first, tokeniser), chain([first], pieces)
+    for number, text in enumerate(whole_sentences(pieces, width) if width else pieces):
+        if text:
+            wrapped = [Wrapped(0, len(text), width)] if width else []
+            yield Block(text, tokeniser, [name], wrapped=wrapped, continues=number > 0)
+
+
+def gathered(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Small files joined, since each block has a cost of its own."""
+
+    def alike(block: Block) -> tuple[bool, bool]:
+        is_small = len(block.text) < SAMPLE_CHARACTERS and not (block.records or block.continues)
+        return is_small, bool(block.wrapped)
+
+    for (are_small, _), run in groupby(blocks, alike):
+        while batch := list(islice(run, 32 if are_small else 1)):
+            yield _joined(batch) if batch[1:] else batch[0]
+
+
+def _joined(files: list[Block]) -> Block:
+    texts = [file.text for file in files]
+    places = offsets(np.array(list(map(len, texts)))).tolist()
+    return Block(
+        "".join(texts),
+        files[0].tokeniser,
+        [file.files[0] for file in files],
+        offsets(np.array([text.count("\n") for text in texts]))[:-1],
+        [
+            Wrapped(place, place + part.stop, part.width)
+            for place, file in zip(places, files, strict=False)
+            for part in file.wrapped
+        ],
+    )
+
+
+def python_blocks(records: Iterable[Record], tokeniser: Tokeniser) -> Iterator[Block]:
+    """Each string, or list of tokens, is a document."""
+    if isinstance(records, str | bytes | os.PathLike) or not isinstance(records, Iterable):
+        raise InputError(
+            f"Expected sentences, but got one {type(records).__name__}. "
+            "Put a single sentence in a list, and give a file as smoothlab.Files(path)."
+        )
+    remaining, size, row = iter(records), 256, 1
+    while batch := list(islice(remaining, size)):
+        characters = 1
+        for block in record_blocks("", batch, range(row, row + len(batch)), tokeniser):
+            characters += len(block.text)
+            yield block
+        row += len(batch)
+        size = max(1, min(1 << 16, BLOCK_CHARACTERS * len(batch) // characters))
+
+
+def record_blocks(
+    name: str, records: Sequence[Record], rows: Sequence[int], tokeniser: Tokeniser
+) -> Iterator[Block]:
+    try:
+        text = "\n".join(records) + "\n"  # type: ignore[arg-type]
+    except TypeError:
+        done = 0
+        for are_texts, run in groupby(records, lambda record: isinstance(record, str)):
+            texts = list(map(text_of, run))
+            rule = tokeniser if are_texts else AS_GIVEN
+            yield from record_blocks(name, texts, rows[done : done + len(texts)], rule)
+            done += len(texts)
+        return
+    texts, starts, wrapped = records, np.arange(len(records)), []  # type: ignore[assignment]
+    text = with_plain_line_ends(text)
+    if text.count("\n") > len(texts):
+        place, lines = 0, []
+        for stop in offsets(np.array(list(map(len, texts))) + 1)[1:].tolist():
+            lines.append(text.count("\n", place, stop))
+            if lines[-1] > 1 and (width := wrap_width(text[place:stop], tokeniser)):
+                wrapped.append(Wrapped(place, stop, width))
+            place = stop
+        starts = offsets(np.array(lines))[:-1]
+    yield Block(text, tokeniser, [name], starts, wrapped, False, texts, rows)
+
+
+def with_plain_line_ends(text: str) -> str:
+    """As in a file, a carriage return ends a line. Every character keeps its place."""
+    return text.replace("\r\n", " \n").replace("\r", "\n") if "\r" in text else text
+
+
+def text_of(record: Record) -> str:
+    """A list of tokens as the text that `AS_GIVEN` cuts into just those."""
+    if isinstance(record, str):
+        return record
+    try:
+        tokens = list(record)
+        text = " ".join(tokens)
+    except TypeError:
+        raise InputError(
+            f"A sentence must be a string or a list of strings, not {record!r:.40}."
+        ) from None
+    if AS_GIVEN.split(text) != tokens:
+        odd = next(token for token in tokens if AS_GIVEN.split(token) != [token])
+        raise InputError(
+            f"The token {odd!r:.40} is empty or has white space in it, which no model file can "
+            "hold. Write its spaces as another sign, such as _ or ▁."
+        )
+    return text

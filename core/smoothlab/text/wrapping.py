@@ -1,0 +1,79 @@
+"""Telling whether a text is hard-wrapped: the one thing that is judged for each document."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
+
+from smoothlab.text.sentences import CLOSERS, MARKS, Wrapped, find_breaks
+from smoothlab.text.tokeniser import Tokeniser
+
+SAMPLE_CHARACTERS = 100_000
+_WIDTHS = range(25, 161)
+_FULL_LINE = 0.85  # Wrapping by eye or by the width of letters leaves a ragged edge.
+_TAIL_CHARACTERS = 20_000
+_FIRST_LETTER = re.compile(r"[^\W_]")
+
+
+def wrap_width(text: str, tokeniser: Tokeniser) -> int:
+    """The width at which the text that starts like this is wrapped; 0 if it isn't."""
+    if not tokeniser.finds_sentences:
+        return 0
+    lines = [line.rstrip() for line in text[:SAMPLE_CHARACTERS].split("\n")]
+    lengths = sorted(len(line) for line in lines if line) or [0]
+    width = lengths[len(lengths) * 19 // 20]  # The very longest may be addresses or rules.
+    if tokeniser.sentences == "prose":
+        return width if width <= _WIDTHS[-1] else 0
+    return width if width in _WIDTHS and _is_wrapped(lines, width) else 0
+
+
+def _is_wrapped(lines: list[str], width: int) -> bool:
+    """Lines stop in mid-sentence where the next word wouldn't fit, and the sentence goes on."""
+    pairs = [(line, after) for line, after in pairwise(lines) if line and after]
+    broken = [(line, after) for line, after in pairs if not _ends_a_sentence(line)]
+    carried = [
+        after
+        for line, after in broken
+        if len(line) + 1 + len(after.split()[0][:30]) > _FULL_LINE * width
+    ]
+    if len(carried) <= max(len(broken) / 2, len(pairs) / 20):
+        return False
+    # Unpunctuated sentences of like length, one a line, pass so far. Capitals tell them apart,
+    inner_ends = int((~find_breaks("\n".join(lines)).ends_line).sum())
+    ends = inner_ends + sum(map(_ends_a_sentence, lines))
+    openers = [b for a, b in pairwise(["", *lines]) if b and (not a or _ends_a_sentence(a))]
+    if _share(openers, str.isupper) > 0.5 and not "".join(carried).isupper():
+        return _share(carried, str.islower) > 0.3 and len(carried) <= 10 * ends
+    # and where there are none, sentences that end inside lines do.
+    return len(carried) > 0.8 * len(broken) and inner_ends >= max(2, len(carried) / 8, ends / 4)
+
+
+def _ends_a_sentence(line: str) -> bool:
+    return line.rstrip(CLOSERS + " ").endswith(tuple(MARKS))
+
+
+def _share(lines: list[str], has_case: Callable[[str], bool]) -> float:
+    """Of lines whose first letter has this case."""
+    letters = filter(None, map(_FIRST_LETTER.search, lines))
+    return sum(has_case(letter[0]) for letter in letters) / max(1, len(lines))
+
+
+def whole_sentences(pieces: Iterable[str], width: int) -> Iterator[str]:
+    """Recut pieces of wrapped lines so that no sentence lies across two."""
+    held = ""
+    for piece in pieces:
+        if cut := held and _after_last_sentence(held, width):
+            yield held[:cut]
+            held = held[cut:]
+        held += piece
+    yield held
+
+
+def _after_last_sentence(text: str, width: int) -> int:
+    """After the last line near the end at which a sentence ends too, or 0 if it is too early."""
+    start = text.rfind("\n", 0, max(0, len(text) - _TAIL_CHARACTERS)) + 1
+    breaks = find_breaks(text[start:], [Wrapped(0, len(text) - start, width)])
+    # What follows the last two lines could still change how they end.
+    ended = breaks.ends_sentence[breaks.ends_line][:-2].nonzero()[0]
+    if not len(ended):
+        return len(text) if start else 0
+    return len(text) - len(text[start:].split("\n", int(ended[-1]) + 1)[-1])
