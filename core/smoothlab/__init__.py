@@ -22,6 +22,7 @@ from smoothlab.model.perplexity import Perplexity
 from smoothlab.model.saving import SaveOptions, check_save
 from smoothlab.model.scores import READABLE_DIGITS, Score, Scores, TokenScore, bits_of
 from smoothlab.model.settings import IMPORTED, Settings
+from smoothlab.model.tuned_on import TunedOn, fingerprint
 from smoothlab.support.arrays import Array, Floats, Ints
 from smoothlab.support.caching import cached_property
 from smoothlab.support.limits import MAX_ORDER, MAX_TYPED_CHARACTERS
@@ -41,14 +42,14 @@ __all__ = [  # noqa: RUF022 (in groups)
     "SmoothlabError", "InputError", "OutputError", "SettingError",
     # For a front end: what an option may be,
     "DEFAULT_METHOD", "IMPORTED", "MARKERS", "MAX_ORDER", "MAX_TYPED_CHARACTERS", "SENTENCE_MODES",
-    "KINDS", "MODEL_KINDS",
-    "TOKEN_KINDS", "Method", "Value", "method_named", "one_of", "share_of", "written",
+    "KINDS", "MODEL_KINDS", "TOKEN_KINDS",
+    "Method", "Value", "method_named", "one_of", "share_of", "written",
     # files,
     "BLOCK_CHARACTERS", "InputFile", "Records", "Sentences", "Source", "input_files",
     "SaveOptions", "check_output", "check_save", "plain_suffix", "writing",
     # and what results are made of.
     "ABSENT", "END", "FIRST_WORD", "UNKNOWN", "bits_of", "READABLE_DIGITS",
     "Array", "Floats", "Ints", "Counts", "Occurrences", "Text", "Tokeniser",
-    "cached_property", "fit_line", "report",
+    "TunedOn", "cached_property", "fingerprint", "fit_line", "report",
 ]
 # fmt: on

@@ -246,3 +246,24 @@ def test_orders_that_fall_back_alike_share_a_note(cli):
 
     assert fallbacks() == ["Fallback at orders 1, 2", "Fallback at order 3"]
     assert fallbacks("-n", "5") == ["Fallback at orders 1, 2", "Fallback at orders 3 to 5"]
+
+
+@pytest.mark.parametrize("command", ["perplexity", "compare"])
+def test_values_tuned_on_the_test_text_are_set_aside(cli, command):
+    options = ("-m", "add-k", "--json")
+    kept = ["--with-text"] if command == "compare" else []  # Skip-grams are counted in the text.
+    cli("train", "book.txt", *options, *kept, "--heldout", "dev.txt", "-o", "tuned.smoothlab")
+    text = Path("dev.txt").read_text("utf-8") + "One line more.\n"
+    untuned = cli(command, "book.txt", "-", *options, stdin=text).data
+    saved = cli(command, "tuned.smoothlab", "-", "--json", stdin=text)
+    assert saved.data == untuned and "k at the defaults, as tuning saw this text" in saved.err
+    fitted_now = cli(command, "book.txt", "-", *options, "--heldout", "dev.txt", stdin=text)
+    assert fitted_now.data == untuned
+    assert "tuning saw" not in cli(command, "tuned.smoothlab", "other-book.txt").err
+
+
+def test_a_test_share_is_left_out_before_tuning(cli):
+    command = ("perplexity", "town", "10%", "-m", "add-k", "--json")
+    tuned = cli(*command, "--heldout", "10%")
+    assert tuned.data["perplexity_known"] < cli(*command).data["perplexity_known"]
+    assert "tuning saw" not in tuned.err

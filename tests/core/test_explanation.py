@@ -77,7 +77,9 @@ def test_kneser_neys_ladder_has_continuation_counts():
     shares = [own, weight * Fraction(3, 2) / 11, weight * Fraction(4, 11) / 9]
     assert [rung.contribution for rung in token.rungs] == shares
     assert token.probability == sum(shares)
-    assert ladder(token) == (
+    columns = ladder(token).columns
+    rows = [[column.shown(column.values[at]) for column in columns] for at in range(3)]
+    assert ([column.title for column in columns], rows) == (
         ["order", "n-gram", "count", "continuation", "total", "discount", "weight", "contribution"],
         [
             ["2", "likes coding", "1", "", "2", "0.5", "0.5", "0.25"],

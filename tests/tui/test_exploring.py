@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+import pytest
+
+from smoothlab_tui import commands
 from tui.driver import opened
 
 
@@ -156,3 +159,22 @@ async def test_a_narrow_grid_says_which_columns_it_has():
         await screen.type("my sister went to the market")
         await screen.command("/grid")
         assert "columns 2-6 of 7 sister went to the market <s>" in screen.pane("view")
+
+
+@pytest.mark.parametrize(
+    ("view", "heading"),
+    [
+        ("/plot", "rank,count"),
+        ("/ngrams", "n-gram,count"),
+        ("/test 10%", "method,perplexity"),
+        ("/tune", "k,perplexity"),
+    ],
+)
+async def test_the_first_export_waits_for_a_view_that_is_being_worked_out(view, heading):
+    Path("long.txt").write_text("".join(f"w{n % 7} v{n % 11}\n" for n in range(12_000)))
+    async with opened("long.txt", method="add-k", order=2) as screen:
+        for line in view, "/export view.csv":  # With no frame between them.
+            commands.run(screen.app.bench, line)
+        assert not Path("view.csv").exists()
+        await screen.settled()
+    assert Path("view.csv").read_text().startswith(heading)

@@ -1,5 +1,6 @@
 """The prompt's commands and its toolbar. tests/terminal runs it as a process."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -76,3 +77,78 @@ def test_one_completer_serves_words_and_commands(repl):
     assert offered("She Li") == ["Likes", "Like"]
     assert offered("/meth") == ["/method ", "/methods"]
     assert offered("a /method kn") == ["kneser-ney", "modified-kneser-ney"]
+
+
+def answer(repl, capsys, *lines):
+    for line in lines:
+        repl.enter(line)
+        out, err = capsys.readouterr()
+        assert not err
+    return " ".join(out.split())
+
+
+@pytest.mark.parametrize(
+    ("lines", "written"),
+    [
+        (["/find likes"], "2,prakriti,likes,mathematics"),
+        (["/ngrams", "/pin She likes coding"], "She likes coding,-2.78175537465"),  # 1/605
+        (["/ngrams", "I like coding"], "coding,like,1,1,0.2"),
+        (["I like mathematics /match 1/1800"], "factor,ours,yours"),
+    ],
+)
+def test_export_writes_what_was_printed_last(repl, capsys, lines, written):
+    answer(repl, capsys, *lines, "/export out.csv")
+    assert written in Path("out.csv").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "change", ["I like coding", "/method mle", "/order 1", "/open town", "/add"]
+)
+def test_a_match_clears_when_what_it_was_about_changes(repl, capsys, change):
+    assert "end marker" in answer(repl, capsys, "I like mathematics /match 1/1800", "/view match")
+    shown = answer(repl, capsys, change, "/view match")
+    assert "end marker" not in shown and "/match 1/1800 looks again" in shown
+
+
+def figures_on_a_share(repl, capsys, *lines):
+    """What /test prints after these lines, and each method's perplexity."""
+    shown = answer(repl, capsys, *lines, "/test 20%")
+    answer(repl, capsys, "/export test.json --replace")
+    return shown, {
+        row["method"]: row["perplexity"] for row in json.loads(Path("test.json").read_text())
+    }
+
+
+@pytest.mark.parametrize(
+    "history",
+    [
+        ["/tune", "/open town", "/set k=0.01"],
+        ["/set k=0.01", "/tune", "/undo"],
+        ["/tune", "/set k=0.01"],
+    ],
+)
+def test_the_users_own_values_are_tested_whatever_was_tuned_before(repl, capsys, history):
+    _, own = figures_on_a_share(repl, capsys, "/open town", "/method add-k", "/set k=0.01")
+    shown, found = figures_on_a_share(repl, capsys, "/set default", *history)
+    assert found == own and "tuning saw" not in shown
+
+
+def test_only_values_tuned_on_the_test_text_are_set_aside(repl, capsys):
+    lines = "/open town", "/method add-k", "/set k=0.01", "/method absolute-discounting"
+    _, untuned = figures_on_a_share(repl, capsys, *lines)
+    for lines in ["/tune"], ["/method laplace"]:
+        shown, found = figures_on_a_share(repl, capsys, *lines)
+        assert found == untuned and shown.count("as tuning saw this text") == 1
+
+
+def test_tuned_values_are_set_aside_after_saving_too(repl, capsys):
+    _, untuned = figures_on_a_share(repl, capsys, "/open town", "/method add-k")
+    lines = "/tune", "/save tuned.smoothlab --with-text", "/open coding", "/open tuned.smoothlab"
+    shown, found = figures_on_a_share(repl, capsys, *lines)
+    assert found == untuned and "Add-k: k at the defaults" in shown
+
+
+def test_at_a_terminal_unsaved_text_is_not_lost_at_the_first_try(repl, capsys, monkeypatch):
+    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
+    assert "/save corpus.txt" in answer(repl, capsys, "/paste a b / c d", "/quit")
+    assert not answer(repl, capsys, "/quit")

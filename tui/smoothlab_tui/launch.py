@@ -31,9 +31,8 @@ def _first_state(sources: Sequence[str], options: Mapping[str, Any]) -> State:
     model, origin = opening.load(sources, settings), opening.origin_of(sources, options)
     tuned = opening.tuned(model, heldout, origin) if heldout else None
     model_set = ModelSet(prepare(tuned.model if tuned else model))
-    fitted_on = (heldout,) if heldout else ()
     view = "test" if test else "words"
-    return State(model_set, origin, view=view, test=test, fitted_on=fitted_on, tuned=tuned)
+    return State(model_set, origin, view=view, test=test, tuned=tuned)
 
 
 def _bench(sources: Sequence[str], options: Mapping[str, Any]) -> Workbench:

@@ -61,7 +61,7 @@ class Repl:
         self._console = Console(
             highlight=False, width=None if sys.stdout.isatty() else _PIPED_WIDTH
         )
-        self._going, self._failed = True, False
+        self._going, self._failed, self._warned = True, False, False
         bench.handlers |= {
             "help": lambda _: self._content(help_content(self._room, keys=False)),
             "history": self._history,
@@ -114,7 +114,8 @@ class Repl:
             except KeyboardInterrupt:
                 continue
             except EOFError:
-                return
+                if self._may_end():
+                    return
 
     def toolbar(self, line: str) -> StyleAndTextTuples:
         """The model, and the live score of what is being typed."""
@@ -236,4 +237,14 @@ class Repl:
         self._print([Span(line)] for line in reversed(list(islice(lines, _LISTED))))
 
     def _quit(self, _: str) -> None:
-        self._going = False
+        self._going = not self._may_end()
+
+    def _may_end(self) -> bool:
+        """At a terminal, the first try is refused if text would be lost."""
+        if not (sys.stdin.isatty() and self.bench.unsaved) or self._warned:
+            return True
+        self._warned = True
+        self.bench.return_to_unsaved()
+        warning = "Your text is in no file. /save corpus.txt keeps it; quit again to lose it."
+        self._print([[Span(warning, "warn")]])
+        return False

@@ -24,6 +24,7 @@ from smoothlab.output import Column, Table
 
 _FIGURES = ("count", "continuation", "total", "discount", "weight")
 _MOST_FACTORS = 12  # In a product that is written out.
+_LETTERS = {"h": "h", "w": "w", "hw": "hw"}
 _GAP = Name(Symbol(GAP, "any word: this level skips that position"), (), "")
 
 
@@ -81,7 +82,8 @@ def _parameters(explanation: Explanation) -> dict[str, str]:
     values = {
         name: written(value, DIGITS)
         for name, value in method.values.items()
-        if name in method.given or isinstance(value, str | float | int)
+        if (name in method.given or isinstance(value, str | float | int))
+        and not method.parameter(name).bulky
     }
     return {name: text if len(text) < 40 else "a table" for name, text in values.items()}
 
@@ -115,7 +117,7 @@ def _token(page: Text, place: int, token: TokenExplanation, normalised: bool) ->
     parts = [page.heading(title), page.sentences(token.notes)]
     layered = len(token.rungs) > 1
     for rung in token.rungs:
-        label = [f"{rung_name(rung)}:"] if layered else []
+        label = [f"{rung.title}:"] if layered else []
         opening = " ".join(label + rung.notes[:1])
         parts.append(page.sentences([opening, *rung.notes[1:]] if opening else []))
         parts.append(page.equations([page.notation.steps(each) for each in rung.equations]))
@@ -125,33 +127,25 @@ def _token(page: Text, place: int, token: TokenExplanation, normalised: bool) ->
         parts.append(page.sentences(rung.remarks))
     if layered:
         parts.append(page.sentences(["The ladder, whose contributions sum to the result:"]))
-        parts.append(page.table(ladder_table(token)))
+        parts.append(page.table(ladder(token)))
     return [[*parts, page.sentences([str(token.mass)] if token.mass else [])]]
 
 
-def rung_name(rung: Rung) -> str:
-    return f"Order {rung.order}" if rung.order else "Below the unigrams"
-
-
-def ladder(token: TokenExplanation) -> tuple[list[str], list[list[str]]]:
+def ladder(token: TokenExplanation) -> Table:
     """A row for each order, from the top. It has only the columns that this method fills."""
-    roles = [role for role in _FIGURES if any(role in rung.figures for rung in token.rungs)]
-    rows = [
-        [
-            str(rung.order),
-            " ".join([*rung.history, token.context.word]) if rung.order else "1/V",
-            *(decimal(rung.figures[role]) if role in rung.figures else "" for role in roles),
-            decimal(rung.contribution),
-        ]
-        for rung in token.rungs
-    ]
-    return ["order", "n-gram", *roles, "contribution"], rows
-
-
-def ladder_table(token: TokenExplanation) -> Table:
-    names, rows = ladder(token)
-    columns = enumerate(zip(names, *rows, strict=True))
-    return Table(*(Column(n, n, cells, str if at > 1 else None) for at, (n, *cells) in columns))
+    rungs = token.rungs
+    word = token.context.word
+    ngrams = [r.label or (" ".join([*r.history, word]) if r.order else "1/V") for r in rungs]
+    figures = {
+        role: [float(rung.figures[role]) if role in rung.figures else None for rung in rungs]
+        for role in _FIGURES
+        if any(role in rung.figures for rung in rungs)
+    } | {"contribution": [float(rung.contribution) for rung in rungs]}
+    return Table(
+        Column("order", "order", [None if r.label else r.order for r in rungs], absent=""),
+        Column("n-gram", "n-gram", ngrams),
+        *(Column(role, role, values, decimal, absent="") for role, values in figures.items()),
+    )
 
 
 def legend(tokens: Iterable[TokenExplanation]) -> list[Name]:
@@ -166,8 +160,8 @@ def legend(tokens: Iterable[TokenExplanation]) -> list[Name]:
     for symbol in dict.fromkeys(name.symbol for name in used):
         meaning = symbol.meaning
         if symbol in bare:
-            meaning += f" (written {symbol.bare} if h is empty)"
-        names.append(Name(Symbol(symbol.text.format(h="h", w="w", hw="hw"), meaning), (), ""))
+            meaning += f" (written {symbol.bare.format(**_LETTERS)} if h is empty)"
+        names.append(Name(Symbol(symbol.text.format(**_LETTERS), meaning), (), ""))
     return [*names, _GAP] if any(GAP in rung.history for rung in rungs) else names
 
 
@@ -225,6 +219,7 @@ def _token_data(token: TokenExplanation) -> dict[str, Any]:
         "ladder": [
             {
                 "order": rung.order,
+                **({"label": rung.label} if rung.label else {}),
                 "history": list(rung.history),
                 "probability": float(rung.probability),
                 **{role: float(figure) for role, figure in rung.figures.items()},

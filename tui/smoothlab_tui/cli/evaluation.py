@@ -5,7 +5,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from smoothlab import Files, Model, Sentences, SettingError, Source, comparison, share_of
+from smoothlab import Files, Model, Sentences, SettingError, Source, share_of
 from smoothlab_tui.cli import console, opening
 from smoothlab_tui.cli.arguments import EACH_AS_TYPED, Location, ModelSource
 from smoothlab_tui.cli.options import DEFAULTS, Options
@@ -29,12 +29,17 @@ def perplexity(
       smoothlab perplexity town 10%
     """
     text = _test_text([source], test, options)
-    if isinstance(text, float):  # It is left out before any tuning, which so never sees it.
-        model, sentences = evaluation.leaving_out(opening.open_untuned([source], options), text)
-        model = opening.settled(model, options)
+    if is_share := isinstance(text, float):
+        model = opening.open_untuned([source], options)
     else:
         model = opening.open_model([source], options, keep_written=False)
-    tested = sentences if isinstance(text, float) else text
+    if model.settings.tuned_on and model.settings.tuned_on.fingerprint:
+        text = _held(text)
+    model, notes = evaluation.unflattered(model, text)
+    console.note(*notes)
+    model, tested = evaluation.leaving_out(model, text)
+    if is_share:  # Only now is it tuned, on text that the share is no part of.
+        model = opening.settled(model, options)
     result = model.perplexity(tested)
     if result.zeros:
         console.note(_about_zeros(model, tested, result.zeros))
@@ -67,11 +72,16 @@ def _test_text(
     return opening.text_files(test, options)
 
 
-def _about_zeros(model: Model, text: Files | list[list[str]], zeros: int) -> str:
+def _held(text: Files | float) -> Files | float:
+    """For work that goes through a text more often than a pipe allows."""
+    return text.held() if isinstance(text, Files) else text
+
+
+def _about_zeros(model: Model, text: Sentences, zeros: int) -> str:
     from smoothlab_tui.cli.scored import ScoredLines
 
     cause = f"The perplexity is infinite: {figures.counted(zeros, 'token')} had a probability of 0."
-    if isinstance(text, list) or not any(document.is_pipe for document in text.files):
+    if not (isinstance(text, Files) and any(document.is_pipe for document in text.files)):
         for scores in model.score_stream(text):
             for line, ngram in zip(scores.texts, ScoredLines(model, scores).to_blame, strict=True):
                 if ngram and line.strip():
@@ -104,7 +114,7 @@ def compare(
     text = _test_text(sources, test, options)
     if against and not isinstance(text, float):
         models = [opening.open_model([each], options) for each in sources]
-        report = evaluation.of_models(list(map(str, sources)), models, text)
+        report = evaluation.of_models(list(map(str, sources)), models, text.held())
     else:
         report = _of_methods(opening.open_untuned(sources, options), text, options)
     for name, notes in report.row_notes:
@@ -119,13 +129,6 @@ def _of_methods(model: Model, text: Files | float, options: Options) -> Report:
             f"{model.corpus.name} has no counts to smooth in other ways. "
             "Give its training text, or rank it beside other models with --against."
         )
-    test: Sentences
-    model, test = evaluation.leaving_out(model, text) if isinstance(text, float) else (model, text)
-    if (heldout := opening.heldout_text(options)) is None:
-        return evaluation.ranking(comparison.compare(model, test))
-    test = test.held() if isinstance(test, Files) else test
-    held = heldout if isinstance(heldout, str) else heldout.held()
-    untuned = {
-        n: result.perplexity_known for n, result, _ in comparison.compare(model, test) if result
-    }
-    return evaluation.ranking(comparison.compare(model, test, held), untuned=untuned)
+    heldout = opening.heldout_text(options)
+    held = heldout.held() if isinstance(heldout, Files) else share_of(heldout)
+    return evaluation.of_methods(model, _held(text), heldout=held)

@@ -103,7 +103,7 @@ def _unk_forms(_: Workbench, typed: str) -> list[Completion]:
 def _tune(bench: Workbench, heldout: str) -> str:
     bench.require_idle()
     model, origin = bench.model, bench.state.origin
-    heldout = bench.path(heldout) or ("10%", *bench.state.fitted_on)[-1]
+    heldout = bench.path(heldout) or (bench.state.tuned.heldout if bench.state.tuned else "10%")
 
     def work() -> Tuned:
         found = opening.tuned(model, heldout, origin)
@@ -111,7 +111,7 @@ def _tune(bench: Workbench, heldout: str) -> str:
         return found
 
     def done(found: Tuned) -> None:
-        bench.update(tuned=found, fitted_on=(*bench.state.fitted_on, heldout))
+        bench.update(tuned=found)
         news = f"Held-out perplexity went from {amount(found.before)} to {amount(found.after)}."
         if bench.wanted == model.settings:
             bench.remember()

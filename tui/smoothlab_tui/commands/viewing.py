@@ -77,7 +77,7 @@ def _test(bench: Workbench, given: str) -> str:
     test = bench.path(given) or bench.state.test
     if test and share_of(test) is None:
         input_files([test])
-    bench.memo.forget("test")
+    bench.memo.forget(VIEWS["test"].draw)
     bench.update(view="test", test=test)
     return test
 

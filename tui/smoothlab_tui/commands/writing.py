@@ -18,7 +18,8 @@ _STYLES = {".csv": "csv", ".md": "markdown", ".tex": "latex", ".txt": "text", ".
 
 def output_path(bench: Workbench, argument: str) -> str:
     path, state = bench.path(argument.removesuffix(_REPLACE).strip()), bench.state
-    check_output(path, [*state.origin.sources, *state.fitted_on, *filter(None, [state.test])])
+    heldout = [each.tuned.heldout for each in (*bench.earlier, state) if each.tuned]
+    check_output(path, [*state.origin.sources, *heldout, *filter(None, [state.test])])
     if Path(path).exists() and not argument.endswith(_REPLACE):
         raise OutputError(f"{path} exists. Choose another name, or add{_REPLACE}.")
     return path
@@ -53,7 +54,8 @@ def _export_table(bench: Workbench, name: str, path: str, style: str) -> None:
     except Pending:
         content = None
     if content is None:
-        awaited = [job for job in running.values() if job.stage != _WAITING]
+        others = ["warm", *(lane for lane in running if isinstance(lane, Path))]
+        awaited = [job for lane, job in running.items() if lane in lanes or lane not in others]
 
         def wait() -> None:
             while any(job in awaited for job in list(running.values())):

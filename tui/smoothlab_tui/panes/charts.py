@@ -71,7 +71,10 @@ def tuning(view: View, room: Room) -> Content:
     method = tuned.model.method
     result = f"{figures.amount(tuned.before)} before → {figures.amount(tuned.after)} after"
     size = Span(f"on {figures.counted(tuned.tokens, 'known token')}", "dim")
-    values = " ".join(f"{name}={written(value, 3)}" for name, value in method.given.items())
+    values = " ".join(
+        f"{name}={'a table' if method.parameter(name).bulky else written(value, 3)}"
+        for name, value in method.given.items()
+    )
     head = [spaced([[Span("perplexity ", "dim"), Span(result, "result")], [size]], room.width)]
     fitted = wrap(values or "The defaults were best.", room.width)
     head += fitted if len(fitted) <= max(1, room.height // 4) else [[Span(values)]]

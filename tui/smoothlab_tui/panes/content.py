@@ -4,11 +4,8 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from smoothlab.output import Lazy
 from smoothlab_tui.panes.lines import Line, paragraphs
 from smoothlab_tui.reports.report import Report
-
-LazyLines = Lazy[Line]
 
 
 class Room(NamedTuple):

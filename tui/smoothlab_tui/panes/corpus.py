@@ -26,7 +26,7 @@ def corpus(view: View, room: Room) -> Content:
         _ = text.positions, text.boundaries
         return text
 
-    text = view.memo.get("index", counts, index, view.stage("Indexing the text"))
+    text = view.memo.get(corpus, counts, index, view.stage("Indexing the text"))
     if search := view.state.search:
         found = _occurrences(view, text, phrase_ids(view.model, search))
         return _in_context(view, room, found, f"Search: “{search}” {_times(len(found))}")
@@ -63,7 +63,7 @@ def _times(count: int) -> str:
 
 def _occurrences(view: View, text: Text, ids: Sequence[int]) -> Occurrences:
     phrase = () if ABSENT in ids else tuple(ids)
-    return view.memo.get("occurrences", (text, phrase), lambda: Occurrences(text, phrase))
+    return view.memo.get(Occurrences, (text, phrase), lambda: Occurrences(text, phrase))
 
 
 def _sentence(view: View, text: Text, number: int) -> str:

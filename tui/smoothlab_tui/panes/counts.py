@@ -44,7 +44,7 @@ def ngrams(view: View, room: Room) -> Content:
     model, listing = view.model, view.state.listing
     order = min(listing.order or model.order, model.order)
     asked = order, LISTED, listing.containing, listing.sort
-    report = view.later(counts.ngrams, "Finding the commonest", *asked)
+    report = view.later(counts.ngrams, "Finding the commonest", *asked, by_method=True)
 
     def look(sort: str, title: str, width: int, role: str = "") -> Look:
         title = f"{title}▾" if sort == listing.sort else title
@@ -55,7 +55,7 @@ def ngrams(view: View, room: Room) -> Content:
         report,
         room,
         look("words", "n-gram", 12),
-        look("count", "count", max(6, len(f"{model.counts.tokens // 10:,}"))),
+        look("count", "count", max(6, len(f"{max(report.table['count'], default=0):,}"))),
         look("unsmoothed", "unsmoothed", 11),
         look("smoothed", "smoothed", 9, "strong"),
         note=[*orders, Span(" f6 sorts · /filter WORDS", "dim", "/sort")],
@@ -72,10 +72,11 @@ def grid(view: View, room: Room) -> Content:
     contexts = view.explanation.contexts
     key = model, kind, tuple(contexts[: _GRID_TOKENS + 1])
     make = partial(counts.grid, model, view.sentence, kind)
-    report = view.memo.get("grid", key, lambda: make(_GRID_TOKENS))
+    report = view.memo.get(grid, key, lambda: make(_GRID_TOKENS))
     histories, *columns = report.table.columns
     label = widest(map(histories.shown, histories.listed()), 5, room.width // 4)
-    sizes = [widest([c.title or "", *map(c.shown, c.listed())], 5, 12) + 1 for c in columns]
+    digits = max(5, *(len(f"{max(c.listed()):,}") for c in columns)) if kind == "counts" else 9
+    sizes = [widest([column.title or ""], digits, 12) + 1 for column in columns]
     words, here = [column.title for column in columns], contexts[view.focus].word
     places = around(
         sizes, words.index(here) if here in words else len(sizes) - 1, room.width - label

@@ -1,10 +1,10 @@
 """A report's table, fitted to a pane. Only the rows in sight are made."""
 
 from collections.abc import Callable, Sequence
-from itertools import zip_longest
+from itertools import chain, repeat
 from typing import Any, NamedTuple
 
-from smoothlab.output import Lazy, Table
+from smoothlab.output import Column, Lazy, Table
 from smoothlab_tui.panes.content import Content, Room
 from smoothlab_tui.panes.lines import Line, Span, fit, widest, width_of
 from smoothlab_tui.reports.figures import bar
@@ -28,6 +28,29 @@ class Look(NamedTuple):
     hidden: bool = False
 
 
+class _Placed:
+    """A column in a pane. Its size starts as what these rows need."""
+
+    def __init__(self, column: Column, look: Look, rows: range) -> None:
+        self.column, self.look, self.values = column, look, column.listed()
+        self.title = (column.title if look.title is None else look.title) or ""
+        self.size, self.before, self._right = look.width or 1, "", column.to_the_right
+        self._measured: dict[int, str] = {}
+        if look.most or not (look.width or column.is_bar):
+            self._measured = {at: column.shown(self.values[at]) for at in rows}
+            cells = self.title, *self._measured.values()
+            self.size = widest(cells, self.size, look.most or _WIDEST)
+
+    def fitted(self, text: str) -> str:
+        return self.before + fit(text, self.size, self._right, self.look.keep_end)
+
+    def cell(self, at: int) -> Span:
+        role = self.look.role if isinstance(self.look.role, str) else self.look.role(at)
+        if self.column.is_bar:
+            return Span(self.before + bar(self.values[at], self.size), role or "bar")
+        return Span(self.fitted(self._measured.get(at) or self.column.shown(self.values[at])), role)
+
+
 class Layout:
     """`looks` go with the table's columns for people, in order."""
 
@@ -35,48 +58,28 @@ class Layout:
         self, table: Table, width: int, looks: Sequence[Look], near: int = 0, gap: int = 1
     ) -> None:
         rows = range(len(table))[max(0, near - _MEASURED) : near + _MEASURED]
-        kept = []
-        for column, look in zip_longest(table.for_people, looks[: len(table.for_people)]):
-            if (look := look or Look()).hidden:
-                continue
-            title = (column.title if look.title is None else look.title) or ""
-            values, size = column.listed(), max(look.width, 4 if column.is_bar else 1)
-            if look.most or not (look.width or column.is_bar):
-                cells = [title, *(column.shown(values[at]) for at in rows)]
-                size = widest(cells, size, look.most or _WIDEST)
-            stretch = look.stretch or column.is_bar
-            kept.append((column, values, look._replace(width=size, title=title, stretch=stretch)))
-
-        def left_over() -> int:
-            return width + gap - sum(look.width + gap for _, _, look in kept)
-
-        while left_over() < 0 and any(look.spare for _, _, look in kept):
-            del kept[max(range(len(kept)), key=lambda at: kept[at][2].spare)]
-        extra = left_over() // max(1, sum(look.stretch for _, _, look in kept))
-        self._width, self._columns, self.head = width, [], Line()
-        for column, values, look in kept:
-            size = max(1, look.width + extra) if look.stretch else look.width
-            before = " " * gap if self.head else ""
-            self._columns.append((column, values, look, size, before))
-            title = fit(look.title or "", size, column.to_the_right)
-            self.head.append(Span(before + title, "head", look.command))
+        pairs = zip(table.for_people, chain(looks, repeat(Look())), strict=False)
+        kept = [_Placed(column, look, rows) for column, look in pairs if not look.hidden]
+        extra = width + gap - sum(each.size + gap for each in kept)
+        while extra < 0 and (spared := max(kept, key=lambda each: each.look.spare)).look.spare:
+            kept.remove(spared)
+            extra += spared.size + gap
+        stretching = [each for each in kept if each.look.stretch or each.column.is_bar]
+        for each in stretching:
+            each.size = max(1, each.size + extra // len(stretching))
+        for each in kept[1:]:
+            each.before = " " * gap
+        self._width, self._placed = width, kept
+        self.head = [Span(each.fitted(each.title), "head", each.look.command) for each in kept]
 
     def row(self, at: int, excuse: str = "") -> Line:
         """An `excuse` takes the place of all but the first cell."""
-        if excuse:
-            column, values, _, size, _ = self._columns[0]
-            name, room = column.shown(values[at]), self._width - 1 - width_of(excuse)
-            size = min(size, room) if room >= width_of(name) else size
-            return [Span(fit(name, size)), Span(f" {excuse}", "dim")]
-        line = []
-        for column, values, look, size, before in self._columns:
-            role = look.role if isinstance(look.role, str) else look.role(at)
-            if column.is_bar:
-                line.append(Span(before + bar(values[at], size), role or "bar"))
-            else:
-                text = fit(column.shown(values[at]), size, column.to_the_right, look.keep_end)
-                line.append(Span(before + text, role))
-        return line
+        if not excuse:
+            return [each.cell(at) for each in self._placed]
+        first, room = self._placed[0], self._width - 1 - width_of(excuse)
+        name = first.column.shown(first.values[at])
+        size = min(first.size, room) if room >= width_of(name) else first.size
+        return [Span(fit(name, size)), Span(f" {excuse}", "dim")]
 
 
 def laid_out(

@@ -111,23 +111,6 @@ def switch(options: Iterable[str], chosen: str, command: str) -> Line:
     ]
 
 
-class Column(NamedTuple):
-    title: str
-    width: int
-    stretch: bool = False
-    spare: int = 0
-
-
-class Columns:
-    """The menu's two: a name, and what is said of it."""
-
-    def __init__(self, width: int, first: Column, second: Column) -> None:
-        self._first = first.width
-
-    def row(self, name: str, about: Span) -> Line:
-        return [Span(fit(name, self._first) + " "), about]
-
-
 def widest(texts: Iterable[str], least: int, most: int) -> int:
     return max(least, min(most, max(map(width_of, texts), default=0)))
 

@@ -1,22 +1,19 @@
 """Every method at once: on the sentence, on each of its words, and on a test text."""
 
 import math
-from collections.abc import Mapping
-from functools import partial
+from collections.abc import Hashable
 from typing import Any
 
-from smoothlab import Model, Value, share_of
-from smoothlab.comparison import Compared, compare, ranked
+from smoothlab import Model, Settings, share_of
 from smoothlab.output import Column, Lazy, Table
 from smoothlab_tui.panes import wording
 from smoothlab_tui.panes.content import Content, Room, saying
 from smoothlab_tui.panes.layout import Look, laid_out
-from smoothlab_tui.panes.lines import Span, around, widest, wrap
+from smoothlab_tui.panes.lines import Span, around, paragraphs, widest
 from smoothlab_tui.reports import evaluation, figures, sentence
 from smoothlab_tui.reports.methods import method_title
 from smoothlab_tui.reports.report import Report
-from smoothlab_tui.session.opening import other_text, overlap
-from smoothlab_tui.session.state import State
+from smoothlab_tui.session.opening import other_text
 from smoothlab_tui.session.view import Rival, View
 
 _NAME_WIDTH = 20
@@ -93,11 +90,8 @@ def by_word(view: View, room: Room) -> Content:
     )
 
 
-def _compared(state: State, given: Mapping[str, Mapping[str, Value]]) -> list[Compared]:
-    model = state.model.vary(parameters=given.get(state.model.settings.method, {}))
-    if share := share_of(state.test):
-        return ranked(compare(*evaluation.leaving_out(model, share), parameters=given))
-    return ranked(compare(model, other_text(state.test, state.origin), parameters=given))
+def _frozen(settings: Settings) -> Hashable:
+    return tuple((vars(settings) | {"parameters": tuple(settings.parameters.items())}).values())
 
 
 def perplexities(view: View, room: Room) -> Content:
@@ -113,18 +107,16 @@ def perplexities(view: View, room: Room) -> Content:
             "/test 10% sets that share of the corpus aside, and measures on it.",
         )
     models = [other for other in state.model_set.models.values() if isinstance(other, Model)]
-    given = {other.settings.method: other.settings.parameters for other in models}
-    note = []
-    if any(given.values()) and any(overlap(text, test) for text in state.fitted_on):
-        given, note = {}, [Span("at the defaults, as tuning saw this text", "warn")]
+
+    def work() -> Report:
+        text = share_of(test) or other_text(test, state.origin)
+        return evaluation.of_methods(model, text, models)
+
     # Moving through the methods changes nothing here.
-    key = model.corpus, test, repr((model.settings.changed(method="mle"), given))
-    work = partial(_compared, state, given)
-    results = view.memo.get("test", key, work, "Testing every method", quiet=False)
-    report = evaluation.ranking(results)
+    key = model.corpus, test, *(_frozen(other.settings) for other in models)
+    report = view.memo.get(perplexities, key, work, "Testing every method", quiet=False)
     known = report.table["perplexity (known words)"]
-    size = figures.counted(best.tokens, "token") if (best := results[0].result) else "No tokens"
-    legend = f"{size}. Ranked on known words, as methods differ widely on <unk>."
+    above = paragraphs(report.summary, room.width, "dim") if room.height > 15 else []
     return laid_out(
         report,
         room,
@@ -138,8 +130,7 @@ def perplexities(view: View, room: Room) -> Content:
         Look(7, "dim", spare=1, title="all"),
         Look(7, "dim"),
         title=f"Perplexity on {test}" + (" of the corpus, left out" if share_of(test) else ""),
-        above=wrap(legend, room.width, "dim") if room.height > 15 else [],
-        excuses=["" if result else notes[0] for _, result, notes in results],
-        note=note,
-        **_choosing(view, [row.method for row in results]),
+        above=above + paragraphs(report.notes, room.width, "warn"),
+        excuses=["" if known[at] else notes[0] for at, (_, notes) in enumerate(report.row_notes)],
+        **_choosing(view, list(report.table["method"])),
     )

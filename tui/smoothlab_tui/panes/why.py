@@ -66,7 +66,7 @@ def _headline(rungs: list[Rung], width: int) -> tuple[list[Line], list[Line]]:
 def _ladder(token: TokenExplanation, width: int) -> list[Line]:
     if len(token.rungs) < 2:
         return []
-    table = export.ladder_table(token)
+    table = export.ladder(token)
     names = [column.name or "" for column in table.columns]
     looks = [Look(spare=_SPARE.get(name, 0), title=_SHORT.get(name)) for name in names]
     looks[1], looks[-1] = Look(12, stretch=True, keep_end=True), looks[-1]._replace(role="strong")
@@ -118,7 +118,7 @@ def full(view: View, room: Room) -> Content:
     rows = paragraphs(token.notes, width, "warn")
     for rung in token.rungs:
         if len(token.rungs) > 1:
-            rows.append([Span(export.rung_name(rung), "head")])
+            rows.append([Span(rung.title, "head")])
         for equation in rung.equations:
             rows += _equation(TEXT.steps(equation), width)
         for equation in rung.asides:
@@ -132,5 +132,5 @@ def full(view: View, room: Room) -> Content:
         paragraphs(legend, width, "dim", 2),
     ):
         rows += [[], *block] if block else []
-    report = Report(_title(view), export.ladder_table(token))
+    report = Report(_title(view), export.ladder(token))
     return Content(report.title, rows, report=lambda: report, subject=token.context)

@@ -2,7 +2,6 @@
 
 from smoothlab import Model, written
 from smoothlab.explanation import Context
-from smoothlab_tui.reports.figures import amount as amount
 
 
 def ngram_text(context: Context) -> str:
@@ -12,6 +11,8 @@ def ngram_text(context: Context) -> str:
 def dial(model: Model, always: bool = True) -> str:
     """The parameter that the keys turn, as in `k=0.5`, and any others that were set."""
     method, values = model.method, dict(model.method.given)
+    if any(method.parameter(name).bulky for name in values):
+        return "tuned"
     if always and (parameter := method.dial()) and not values.keys() & set(parameter.displaces):
         values = {parameter.name: method.setting(parameter.name)} | values
     text = " ".join(f"{name}={written(value, 3)}" for name, value in values.items())

@@ -114,7 +114,8 @@ def grid(model: Model, sentence: str, kind: str, most: int = 30) -> Report:
         Column(corner, corner, histories, absent="(start)"),
         *map(figure, found.words, getattr(found, kind).T.tolist()),
     )
-    is_cut = model.explain(sentence).score.length > most
+    tokens = model.reader.sentence(sentence)[0]
+    is_cut = len(tokens) - (not model.scores_end) > most
     return Report(
         f"Grid of the first {most} tokens" if is_cut else "Grid: each word after each history",
         table,

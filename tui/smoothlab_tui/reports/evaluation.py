@@ -3,26 +3,46 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from smoothlab import Model, Perplexity, Sentences
-from smoothlab.comparison import Compared, ranked
+from smoothlab import Model, Perplexity, Sentences, TunedOn, fingerprint
+from smoothlab.comparison import Compared, compare, ranked
 from smoothlab.output import Column, Table
 from smoothlab.ranking import SharedVocabulary
 from smoothlab_tui.reports import figures
 from smoothlab_tui.reports.figures import counted
-from smoothlab_tui.reports.methods import method_columns
+from smoothlab_tui.reports.methods import method_columns, method_title
 from smoothlab_tui.reports.report import Report, bars, figure
 
+_SET_ASIDE = "at the defaults, as tuning saw this text"
 _FIELDS = (
     *("perplexity", "perplexity_known", "tokens", "unknown", "unknown_rate", "sentences"),
     *("log10_probability", "zeros"),
 )
 
 
-def leaving_out(model: Model, share: float) -> tuple[Model, list[list[str]]]:
-    """The model of the rest of the corpus, and the sentences of this share to test it on."""
-    rest, part = model.corpus.split(share)
-    sentences = list(map(part.sentence, range(part.sentences)))
-    return Model(rest, model.settings), sentences
+def leaving_out(model: Model, test: Sentences | float) -> tuple[Model, Sentences]:
+    """For a share, the model of the rest of the corpus and the share's sentences."""
+    if not isinstance(test, float):
+        return model, test
+    rest, part = model.corpus.split(test)
+    return Model(rest, model.settings), list(map(part.sentence, range(part.sentences)))
+
+
+def unflattered(model: Model, test: Sentences | float) -> tuple[Model, list[str]]:
+    """Without the values that were tuned on this test text, and with a note if there were any."""
+    tuned_on = model.settings.tuned_on
+    if tuned_on is None or not _overlaps(tuned_on, model, test):
+        return model, []
+    which = f"{method_title(model.settings.method)}: {', '.join(tuned_on.parameters)}"
+    return model.vary(**dict.fromkeys(tuned_on.parameters)), [f"{which} {_SET_ASIDE}."]
+
+
+def _overlaps(tuned_on: TunedOn, model: Model, test: Sentences | float) -> bool:
+    if isinstance(test, float):
+        return tuned_on.overlaps(test, model.vocabulary)
+    # Without a fingerprint the text, which may be a pipe, needs no reading.
+    return bool(tuned_on.fingerprint) and tuned_on.overlaps(
+        model.reader.stream(test), model.vocabulary
+    )
 
 
 def perplexity(result: Perplexity) -> Report:
@@ -53,19 +73,39 @@ def _fields(result: Perplexity | None) -> dict[str, Any]:
     return {name: getattr(result, name) for name in _FIELDS}
 
 
-def of_models(names: Sequence[str], models: Sequence[Model], test: Sentences) -> Report:
-    shared = SharedVocabulary(models)
-    types, results = shared.reader.vocabulary.types, []
-    for name, model, result in zip(names, models, shared.perplexities(test), strict=True):
-        lacked = types - model.vocabulary.types
-        note = f"It lacks {lacked:,} of the models' {types:,} words, which share its <unk>."
-        results.append(Compared(name, result, [note] if lacked else []))
-    return ranking(results, "model")
-
-
-def ranking(
-    results: Iterable[Compared], key: str = "method", untuned: Mapping[str, float] | None = None
+def of_methods(
+    model: Model,
+    test: Sentences | float,
+    others: Iterable[Model] = (),
+    heldout: Sentences | float | None = None,
 ) -> Report:
+    """Every method: with its values in `model` or `others`, or else tuned on `heldout`."""
+    fair = {each.settings.method: unflattered(each, test) for each in (model, *others)}
+    given = {name: each.settings.parameters for name, (each, _) in fair.items()}
+    notes = [note for _, found in fair.values() for note in found]
+    model, test = leaving_out(fair[model.settings.method][0], test)
+    if heldout is not None and not isinstance(heldout, float):
+        sample = fingerprint(model.reader.stream(heldout), model.vocabulary)
+        if _overlaps(TunedOn("", (), sample), model, test):
+            heldout, notes = None, [*notes, "Nothing is tuned: the held-out text is test text too."]
+    results, untuned = compare(model, test, parameters=given), {}
+    if heldout is not None:
+        untuned = {name: result.perplexity_known for name, result, _ in results if result}
+        results = compare(model, test, heldout, given)
+    return _ranking(results, "method", untuned)._replace(notes=notes)
+
+
+def of_models(names: Sequence[str], models: Sequence[Model], test: Sentences) -> Report:
+    models, notes = zip(*(unflattered(model, test) for model in models), strict=True)
+    shared = SharedVocabulary(models)
+    types = shared.reader.vocabulary.types
+    for model, remarks in zip(models, notes, strict=True):
+        if lacked := types - model.vocabulary.types:
+            remarks.append(f"It lacks {lacked:,} of the {types:,} words, which share its <unk>.")
+    return _ranking(map(Compared, names, shared.perplexities(test), notes), "model", {})
+
+
+def _ranking(results: Iterable[Compared], key: str, untuned: Mapping[str, float]) -> Report:
     """Best first. `untuned` has each method's perplexity on known words before it was tuned."""
     rows = ranked(results)
     names = [row.method for row in rows]
@@ -95,4 +135,6 @@ def ranking(
         for name, result, notes in rows
     ]
     row_notes = [(row.method, row.notes) for row in rows]
-    return Report("Perplexity", Table(*columns), row_notes=row_notes, data=lambda: data)
+    size = counted(rows[0].result.tokens if rows[0].result else 0, "token")
+    summary = f"{size}. Ranked on known words, as {key}s differ widely on <unk>."
+    return Report("Perplexity", Table(*columns), [summary], row_notes=row_notes, data=lambda: data)

@@ -70,13 +70,6 @@ def pasted(text: str, tokeniser: Tokeniser) -> Corpus:
     return Corpus([text], tokens=kind, keep_case=keep_case, sentences=sentences, name="pasted text")
 
 
-def overlap(one: str, other: str) -> bool:
-    """Whether two files or shares, as typed, may hold the same sentences."""
-    if share_of(one) and share_of(other):
-        return True
-    return exists(one) and exists(other) and Path(one).samefile(other)  # noqa: PTH110
-
-
 def other_text(given: str, origin: Origin) -> Files:
     return text_to_read([given], origin.reading)
 

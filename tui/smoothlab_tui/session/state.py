@@ -68,7 +68,6 @@ class State:
     plot: str = "zipf"
     plot_order: int = 0
     test: str = ""  # A path, or a share of the corpus.
-    fitted_on: tuple[str, ...] = ()  # Each file or share that tuning has seen, the last one last.
     tuned: Tuned | None = None
     match: Matched | None = None
     temperature: float = 1.0

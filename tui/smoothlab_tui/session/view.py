@@ -76,7 +76,7 @@ class View:
     def _explained(self, model: Model) -> Explanation:
         """Kept, since most keys within a word leave the sentence that is scored as it was."""
         sentence = self.sentence.strip(" ")
-        slot = f"explanation by {model.settings.method}"
+        slot = Model.explain, model.settings.method
         return self.memo.get(slot, (model, sentence), lambda: model.explain(sentence))
 
     @property
@@ -103,7 +103,7 @@ class View:
     @cached_property
     def why(self) -> TokenExplanation:
         explanation, focus = self.explanation, self.focus
-        return self.memo.get("why", (explanation, focus), lambda: explanation[focus])
+        return self.memo.get(TokenExplanation, (explanation, focus), lambda: explanation[focus])
 
     @cached_property
     def rivals(self) -> list[Rival]:
@@ -128,7 +128,7 @@ class View:
             scores = (model.explain(pin).score for pin in pins)
             return sorted(scores, key=lambda score: -score.log10_probability)
 
-        return self.memo.get("pins", (model, pins), rank)
+        return self.memo.get(Score, (model, pins), rank)
 
     @cached_property
     def half_typed(self) -> int | None:
@@ -164,7 +164,7 @@ class View:
             return vocabulary.near(word)
 
         try:
-            ids = self.memo.get("near", (vocabulary, word), search, stage)
+            ids = self.memo.get(View.near, (vocabulary, word), search, stage)
         except Pending:
             return []
         return [vocabulary.words[each] for each in ids]
@@ -173,7 +173,11 @@ class View:
         """A pass over the corpus has a stage, and so goes to the background, unless it is small."""
         return "" if is_small(self.model) else name
 
-    def later(self, make: Callable[..., Result], stage: str, *arguments: Hashable) -> Result:
-        """`make(model, *arguments)`, which takes a pass over the corpus, made once."""
-        key = self.model, *arguments
-        return self.memo.get(make, key, lambda: make(*key), self.stage(stage))
+    def later(
+        self, make: Callable[..., Result], stage: str, *arguments: Hashable, by_method: bool = False
+    ) -> Result:
+        """`make(model, *arguments)`, which takes a pass over the corpus: made only once."""
+        model, settings = self.model, self.model.settings
+        basis = model.trie, settings.order, settings.unk, settings.vocabulary_size
+        key = model if by_method else basis, *arguments
+        return self.memo.get(make, key, lambda: make(model, *arguments), self.stage(stage))
