@@ -2,7 +2,7 @@
 
 from smoothlab.corpus import Corpus
 from smoothlab.counts.counts import Counts
-from smoothlab.counts.trie import MARKERS
+from smoothlab.counts.trie import MARKERS, Trie
 from smoothlab.errors import InputError, OutputError, SettingError, SmoothlabError, one_of
 from smoothlab.exploration.concordance import Occurrences
 from smoothlab.files.atomic import check_output, writing
@@ -50,6 +50,6 @@ __all__ = [  # noqa: RUF022 (in groups)
     # and what results are made of.
     "ABSENT", "END", "FIRST_WORD", "UNKNOWN", "bits_of", "READABLE_DIGITS",
     "Array", "Floats", "Ints", "Counts", "Occurrences", "Text", "Tokeniser",
-    "TunedOn", "cached_property", "fingerprint", "fit_line", "report",
+    "Trie", "TunedOn", "cached_property", "fingerprint", "fit_line", "report",
 ]
 # fmt: on

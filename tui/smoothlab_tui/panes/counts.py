@@ -75,8 +75,8 @@ def grid(view: View, room: Room) -> Content:
     report = view.memo.get(grid, key, lambda: make(_GRID_TOKENS))
     histories, *columns = report.table.columns
     label = widest(map(histories.shown, histories.listed()), 5, room.width // 4)
-    digits = max(5, *(len(f"{max(c.listed()):,}") for c in columns)) if kind == "counts" else 9
-    sizes = [widest([column.title or ""], digits, 12) + 1 for column in columns]
+    digits = 5 if kind == "counts" else 9
+    sizes = [1 + widest([c.title or "", c.shown(max(c.listed()))], digits, 13) for c in columns]
     words, here = [column.title for column in columns], contexts[view.focus].word
     places = around(
         sizes, words.index(here) if here in words else len(sizes) - 1, room.width - label

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from smoothlab.output.escaping import inert
+from smoothlab.output import inert
 from smoothlab_tui.reports import figures
 
 QUIET_SECONDS = 0.5  # Work that ends sooner shows nothing.
