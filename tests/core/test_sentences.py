@@ -10,8 +10,10 @@ import pytest
 import smoothlab_data
 from smoothlab import Corpus
 from smoothlab.text.blocks import file_blocks
-from smoothlab.text.sentences import sentences_of
+from smoothlab.text.reader import with_end_markers
+from smoothlab.text.sentences import marked as with_marks
 from smoothlab.text.tokeniser import Tokeniser
+from smoothlab.text.wrapping import soft_breaks
 
 TOWN = smoothlab_data.corpus_text("town").strip().split("\n")
 
@@ -20,8 +22,10 @@ def found(blocks, mode="auto"):
     pieces = [blocks + "\n"] if isinstance(blocks, str) else blocks
     lines = []
     for block in file_blocks("", pieces, Tokeniser(sentences=mode)):
-        width = block.wrapped[0].width if block.wrapped else 0
-        lines += block.text.split("\n") if mode == "lines" else sentences_of(block.text[:-1], width)
+        ended = block.text if mode == "lines" else with_marks(block.text, block.wrapped)[0]
+        soft = soft_breaks(block.text.split("\n"), block.widths[0] if block.wrapped else 0)
+        breaks = [" " if is_soft else "</s>" for is_soft in soft]
+        lines += "".join(map(str.__add__, ended.split("\n"), breaks)).split("</s>")
     return [" ".join(line.split()) for line in lines if line.strip()]
 
 
@@ -51,7 +55,7 @@ def wrapped(paragraphs, width, gap="\n\n"):
 )
 def test_boundaries(marked):
     for space in (" ", "  ", "\u00a0"):
-        lines = sentences_of(marked.replace("|", space))
+        lines = with_end_markers(marked.replace("|", space), Tokeniser()).split("</s>")
         assert [line.strip() for line in lines] == marked.split("|")
 
 
@@ -117,7 +121,7 @@ def test_no_sentence_is_cut_where_a_block_ends(gap):
     ],
 )
 def test_exercises_keep_their_lines(text):
-    assert found(text) == text.split("\n")
+    assert found(text) == [line.removesuffix(" </s>") for line in text.split("\n")]
 
 
 def test_one_sentence_a_line_is_never_taken_for_wrapping():

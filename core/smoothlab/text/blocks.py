@@ -3,19 +3,18 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby, islice
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from smoothlab.errors import InputError
 from smoothlab.files.sources import BLOCK_CHARACTERS
 from smoothlab.support.arrays import Ints, offsets
-from smoothlab.text.sentences import Wrapped
 from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser
 from smoothlab.text.wrapping import SAMPLE_CHARACTERS, whole_sentences, wrap_width
 
 Record = str | Sequence[str]  # A text, or its tokens.
-_ONE_DOCUMENT = np.zeros(1, np.int64)
+_FIRST = np.zeros(1, np.int64)
 
 
 class Block(NamedTuple):
@@ -24,11 +23,15 @@ class Block(NamedTuple):
     text: str
     tokeniser: Tokeniser
     files: Sequence[str]  # One for each document, or one for them all.
-    starts: Ints = _ONE_DOCUMENT  # The line of the block at which each document starts.
-    wrapped: Sequence[Wrapped] = ()
+    starts: Ints = _FIRST  # The line of the block at which each document starts.
+    widths: Sequence[int] = ()  # At which each document is wrapped. Empty if none is.
     continues: bool = False  # Whether its one document began in the block before.
     records: Sequence[str] = ()  # The documents' texts, unless they are files.
     rows: Sequence[int] = ()  # The line of its file at which each record starts.
+
+    @property
+    def wrapped(self) -> bool:
+        return bool(self.widths)
 
 
 def file_blocks(name: str, pieces: Iterable[str], tokeniser: Tokeniser) -> Iterator[Block]:
@@ -38,8 +41,7 @@ def file_blocks(name: str, pieces: Iterable[str], tokeniser: Tokeniser) -> Itera
     width, pieces = wrap_width(first, tokeniser), chain([first], pieces)
     for number, text in enumerate(whole_sentences(pieces, width) if width else pieces):
         if text:
-            wrapped = [Wrapped(0, len(text), width)] if width else []
-            yield Block(text, tokeniser, [name], wrapped=wrapped, continues=number > 0)
+            yield Block(text, tokeniser, [name], _FIRST, [width] if width else (), number > 0)
 
 
 def gathered(blocks: Iterable[Block]) -> Iterator[Block]:
@@ -47,27 +49,16 @@ def gathered(blocks: Iterable[Block]) -> Iterator[Block]:
 
     def alike(block: Block) -> tuple[bool, bool]:
         is_small = len(block.text) < SAMPLE_CHARACTERS and not (block.records or block.continues)
-        return is_small, bool(block.wrapped)
+        return is_small, block.wrapped
 
     for (are_small, _), run in groupby(blocks, alike):
-        while batch := list(islice(run, 32 if are_small else 1)):
-            yield _joined(batch) if batch[1:] else batch[0]
-
-
-def _joined(files: list[Block]) -> Block:
-    texts = [file.text for file in files]
-    places = offsets(np.array(list(map(len, texts)))).tolist()
-    return Block(
-        "".join(texts),
-        files[0].tokeniser,
-        [file.files[0] for file in files],
-        offsets(np.array([text.count("\n") for text in texts]))[:-1],
-        [
-            Wrapped(place, place + part.stop, part.width)
-            for place, file in zip(places, files, strict=False)
-            for part in file.wrapped
-        ],
-    )
+        while files := list(islice(run, 32 if are_small else 1)):
+            if not files[1:]:
+                yield files[0]
+                continue
+            texts, tokenisers, names, _, widths, *_ = zip(*files, strict=True)
+            starts = offsets(np.array([text.count("\n") for text in texts]))[:-1]
+            yield Block("".join(texts), tokenisers[0], [*chain(*names)], starts, [*chain(*widths)])
 
 
 def python_blocks(records: Iterable[Record], tokeniser: Tokeniser) -> Iterator[Block]:
@@ -100,17 +91,13 @@ def record_blocks(
             yield from record_blocks(name, texts, rows[done : done + len(texts)], rule)
             done += len(texts)
         return
-    texts, starts, wrapped = records, np.arange(len(records)), []  # type: ignore[assignment]
-    text = with_plain_line_ends(text)
+    texts, text = cast(Sequence[str], records), with_plain_line_ends(text)
+    starts, widths = np.arange(len(texts)), []
     if text.count("\n") > len(texts):
-        place, lines = 0, []
-        for stop in offsets(np.array(list(map(len, texts))) + 1)[1:].tolist():
-            lines.append(text.count("\n", place, stop))
-            if lines[-1] > 1 and (width := wrap_width(text[place:stop], tokeniser)):
-                wrapped.append(Wrapped(place, stop, width))
-            place = stop
-        starts = offsets(np.array(lines))[:-1]
-    yield Block(text, tokeniser, [name], starts, wrapped, False, texts, rows)
+        plain = [with_plain_line_ends(f"{each}\n") for each in texts]
+        starts = offsets(np.array([each.count("\n") for each in plain]))[:-1]
+        widths = [wrap_width(each, tokeniser) for each in plain]
+    yield Block(text, tokeniser, [name], starts, widths if any(widths) else (), False, texts, rows)
 
 
 def with_plain_line_ends(text: str) -> str:

@@ -1,16 +1,18 @@
 """A block of text to a stream of word ids, in which END closes each sentence."""
 
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from smoothlab.support.arrays import Ints, ranges
+from smoothlab.support.arrays import Flags, Ints, ranges
 from smoothlab.text.blocks import Block
 from smoothlab.text.chunks import Numberings
-from smoothlab.text.sentences import find_breaks
+from smoothlab.text.sentences import marked
 from smoothlab.text.tokeniser import SPACE, Tokeniser
 from smoothlab.text.vocabulary import END, LINE_END, START
+from smoothlab.text.wrapping import soft_breaks
 
 Identify = Callable[[list[str]], Iterable[int]]  # Tokens to ids, and "\n" to LINE_END.
 
@@ -53,13 +55,14 @@ class Encoder:
 
     def encode(self, block: Block) -> Encoded:
         tokeniser = block.tokeniser
-        breaks = find_breaks(block.text, block.wrapped) if tokeniser.finds_sentences else None
-        ids = self._ids(breaks.text if breaks else block.text, tokeniser)
+        text, inner_ends = block.text, 0
+        if tokeniser.finds_sentences:
+            text, inner_ends = marked(text, across_lines=block.wrapped)
+        ids = self._ids(text, tokeniser)
         newlines = np.flatnonzero(ids == LINE_END)
         ids[newlines] = END
-        line_ends = (newlines[breaks.ends_line] if breaks else newlines) + 1
-        soft = newlines[~breaks.ends_sentence] if breaks else newlines[:0]
-        is_prose = len(soft) > 0 or len(line_ends) < len(newlines)
+        soft, line_ends = newlines[_soft_lines(block)], newlines + 1
+        is_prose = bool(len(soft) or inner_ends)
         if tokeniser.spaced and len(soft):  # The break is a gap, unless a marker stands beside it.
             by_marker = np.isin([ids.take(soft - 1), ids.take(soft + 1)], [START, END]).any(axis=0)
             (ids[soft[~by_marker]],) = self._identify([SPACE])
@@ -78,6 +81,14 @@ class Encoder:
         if len(memory.ids) < _MOST_REMEMBERED:
             numberings.give_back(numbering, memory)
         return ids
+
+
+def _soft_lines(block: Block) -> Flags | slice:
+    if not block.wrapped:
+        return slice(0)
+    lines = block.text.split("\n")[:-1]
+    spans = zip(pairwise([*block.starts.tolist(), len(lines)]), block.widths, strict=True)
+    return np.concatenate([soft_breaks(lines[a:b], width) for (a, b), width in spans])
 
 
 def _without(places: Ints, ids: Ints, line_ends: Ints) -> tuple[Ints, Ints]:

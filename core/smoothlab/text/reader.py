@@ -10,10 +10,10 @@ from smoothlab.support.threads import in_threads
 from smoothlab.text.blocks import Record, text_of, with_plain_line_ends
 from smoothlab.text.encoder import Encoder, spare_markers
 from smoothlab.text.inputs import Sentences, blocks_of
-from smoothlab.text.sentences import may_have_several, sentences_of
+from smoothlab.text.sentences import marked
 from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser
 from smoothlab.text.vocabulary import ABSENT, END, START, UNKNOWN, Vocabulary
-from smoothlab.text.wrapping import wrap_width
+from smoothlab.text.wrapping import soft_breaks, wrap_width
 
 
 class Reader:
@@ -41,22 +41,13 @@ class Reader:
     def stream(self, sentences: Sentences) -> Ints:
         return self.documents(sentences)[0]
 
-    def sentence(
-        self, record: Record, tokeniser: Tokeniser | None = None
-    ) -> tuple[list[str], Ints]:
+    def sentence(self, record: Record) -> tuple[list[str], Ints]:
         """One document's tokens and their ids, with </s> last: what the encoder gives in bulk."""
         if isinstance(record, str):
-            tokeniser, text = tokeniser or self.tokeniser, with_plain_line_ends(record)
+            tokeniser, text = self.tokeniser, with_plain_line_ends(record)
         else:
             tokeniser, text = AS_GIVEN, text_of(record)
-        if tokeniser.finds_sentences and may_have_several(text):
-            width = wrap_width(text, tokeniser) if "\n" in text else 0
-            first, *others = sentences_of(text, width)
-        else:
-            first, *others = text.split("\n")
-        tokens = tokeniser.split(first)
-        for other in others:
-            tokens += ["</s>", *tokeniser.split(other)]
+        tokens = tokeniser.split(with_end_markers(text, tokeniser))
         listed = list(self.identify(tokens))
         tokens.append("</s>")
         if START not in listed and END not in listed:
@@ -72,6 +63,16 @@ class Reader:
         listed = ids.tolist()
         if UNKNOWN not in listed and ABSENT not in listed:
             return list(map(words.__getitem__, listed))
-        tokens = self.sentence(text, tokeniser)[0]
+        tokens = tokeniser.split(with_end_markers(text, tokeniser) if tokeniser.spaced else text)
         unknown = (token for token in tokens if known.get(token, UNKNOWN) == UNKNOWN)
         return [next(unknown, "<unk>") if id in (UNKNOWN, ABSENT) else words[id] for id in listed]
+
+
+def with_end_markers(text: str, tokeniser: Tokeniser) -> str:
+    """A document on one line, with </s> between its sentences."""
+    width = wrap_width(text, tokeniser) if "\n" in text else 0
+    ended = marked(text, bool(width))[0] if tokeniser.finds_sentences else text
+    if not width:
+        return ended.replace("\n", " </s> ")
+    breaks = np.where(soft_breaks(text.split("\n"), width), " ", " </s> ").tolist()
+    return "".join(map(str.__add__, ended.split("\n"), breaks))

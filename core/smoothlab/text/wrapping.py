@@ -4,19 +4,24 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 
-from smoothlab.text.sentences import CLOSERS, MARKS, Wrapped, find_breaks
+import numpy as np
+
+from smoothlab.support.arrays import Flags
+from smoothlab.text.sentences import CLOSERS, MARKS, marked
 from smoothlab.text.tokeniser import Tokeniser
 
 SAMPLE_CHARACTERS = 100_000
 _WIDTHS = range(25, 161)
 _FULL_LINE = 0.85  # Wrapping by eye or by the width of letters leaves a ragged edge.
-_TAIL_CHARACTERS = 20_000
+# A line was ended on purpose if the next word would have fitted in this share of the width.
+_SHORT_LINE, _SHORT_BEFORE_LOWER_CASE = 0.7, 0.4
+_TAIL_LINES = 300
 _FIRST_LETTER = re.compile(r"[^\W_]")
 
 
 def wrap_width(text: str, tokeniser: Tokeniser) -> int:
     """The width at which the text that starts like this is wrapped; 0 if it isn't."""
-    if not tokeniser.finds_sentences:
+    if not (tokeniser.finds_sentences and "\n" in text.rstrip()):
         return 0
     lines = [line.rstrip() for line in text[:SAMPLE_CHARACTERS].split("\n")]
     lengths = sorted(len(line) for line in lines if line) or [0]
@@ -38,7 +43,7 @@ def _is_wrapped(lines: list[str], width: int) -> bool:
     if len(carried) <= max(len(broken) / 2, len(pairs) / 20):
         return False
     # Unpunctuated sentences of like length, one a line, pass so far. Capitals tell them apart,
-    inner_ends = int((~find_breaks("\n".join(lines)).ends_line).sum())
+    inner_ends = marked("\n".join(lines))[1]
     ends = inner_ends + sum(map(_ends_a_sentence, lines))
     openers = [b for a, b in pairwise(["", *lines]) if b and (not a or _ends_a_sentence(a))]
     if _share(openers, str.isupper) > 0.5 and not "".join(carried).isupper():
@@ -57,23 +62,28 @@ def _share(lines: list[str], has_case: Callable[[str], bool]) -> float:
     return sum(has_case(letter[0]) for letter in letters) / max(1, len(lines))
 
 
+def soft_breaks(lines: list[str], width: int) -> Flags:
+    """Whether wrapping made each line's end. Headings and the items of a list keep theirs."""
+    lengths = np.fromiter(map(len, map(str.rstrip, lines)), np.int64, len(lines))
+    soft: Flags = (lengths > 0) & (np.append(lengths[1:], 0) > 0) & (width > 0)
+    for at in np.flatnonzero(soft & (lengths < _SHORT_LINE * width)).tolist():
+        word = lines[at + 1].split()[0]
+        share = _SHORT_BEFORE_LOWER_CASE if word[0].islower() else _SHORT_LINE
+        soft[at] = lengths[at] + len(word) >= share * width
+    return soft
+
+
 def whole_sentences(pieces: Iterable[str], width: int) -> Iterator[str]:
     """Recut pieces of wrapped lines so that no sentence lies across two."""
     held = ""
     for piece in pieces:
-        if cut := held and _after_last_sentence(held, width):
-            yield held[:cut]
-            held = held[cut:]
+        tail = held.rsplit("\n", _TAIL_LINES)[-_TAIL_LINES:]
+        ended = marked("\n".join(tail), across_lines=True)[0].split("\n")
+        ends = ~soft_breaks(tail, width) | [line.rstrip().endswith("</s>") for line in ended]
+        # What follows could still change how the last lines end.
+        if len(places := np.flatnonzero(ends[:-3])) or len(tail) == _TAIL_LINES:
+            rest = "\n".join(tail[places[-1] + 1 :]) if len(places) else ""
+            yield held[: len(held) - len(rest)]
+            held = rest
         held += piece
     yield held
-
-
-def _after_last_sentence(text: str, width: int) -> int:
-    """After the last line near the end at which a sentence ends too, or 0 if it is too early."""
-    start = text.rfind("\n", 0, max(0, len(text) - _TAIL_CHARACTERS)) + 1
-    breaks = find_breaks(text[start:], [Wrapped(0, len(text) - start, width)])
-    # What follows the last two lines could still change how they end.
-    ended = breaks.ends_sentence[breaks.ends_line][:-2].nonzero()[0]
-    if not len(ended):
-        return len(text) if start else 0
-    return len(text) - len(text[start:].split("\n", int(ended[-1]) + 1)[-1])
