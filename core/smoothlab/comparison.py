@@ -53,7 +53,7 @@ def compare(
         if heldout is not None and method.parameters:
             tuning = tune(other, heldout)
             other, notes = tuning.model, tuning.notes
-        result = Perplexity.of(ids, other.score_ids(ids, documents)[0], model.scores_end)
+        result = Perplexity.of(ids, other.predictor.score(ids, documents)[0], model.scores_end)
         yield Compared(name, result, other.notes + notes)
 
 

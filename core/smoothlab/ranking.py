@@ -38,7 +38,7 @@ class SharedVocabulary:
             if not model.outcomes[UNKNOWN]:
                 own[lacked] = ABSENT
             sharing = np.count_nonzero(own_ids == UNKNOWN)
-            rows.append(model.score_ids(own, documents)[0] - np.log10(sharing) * lacked)
+            rows.append(model.predictor.score(own, documents)[0] - np.log10(sharing) * lacked)
         return np.array(rows)
 
     def perplexities(self, test: Sentences) -> list[Perplexity]:

@@ -10,6 +10,7 @@ import pytest
 
 import smoothlab
 from arpa_reference import Arpa, kenlm_scores, sentences, token_scores
+from smoothlab.exploration.ngrams import look_up
 from smoothlab.files import sources
 from smoothlab.formats.arpa import scanning as arpa_scanning
 from smoothlab.formats.arpa import sections as arpa_sections
@@ -304,7 +305,8 @@ def test_kenlms_own_test_file(outside):
 
 def test_sphinxs_own_test_files(outside):
     def log10(model, words):
-        return math.log10(model.conditional([[model.vocabulary.ids[w] for w in words.split()]])[0])
+        probabilities, _ = look_up(model, [[model.vocabulary.ids[w] for w in words.split()]])
+        return math.log10(probabilities[0])
 
     model = smoothlab.load(outside / "arpa/100.lm.gz")
     published = {"<UNK>": -3.2721, "sphinxtrain": -2.7884, "david huggins": -0.0361}

@@ -1,5 +1,6 @@
 """Views of a model's counts: an overview, the commonest n-grams, and the textbook's grid."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -7,11 +8,12 @@ import numpy as np
 
 from smoothlab.errors import SettingError
 from smoothlab.explanation import sentence
+from smoothlab.methods.query import Query
 from smoothlab.model.generation import best
 from smoothlab.model.model import Model
 from smoothlab.support.arrays import Floats, Ints
 from smoothlab.text.stream import translation
-from smoothlab.text.vocabulary import ABSENT, FIRST_WORD, UNKNOWN
+from smoothlab.text.vocabulary import ABSENT, END, FIRST_WORD, START, UNKNOWN
 
 
 class OrderSummary(NamedTuple):
@@ -72,7 +74,7 @@ def vocabulary_contents(model: Model) -> str:
 
 def commonest(model: Model, order: int, top: int | None = 20, containing: str = "") -> list[Ngram]:
     """The commonest n-grams of one order, or those of them in which a phrase occurs."""
-    counts = model.require_counts()
+    counts = model.counts
     if not 1 <= order <= model.order:
         raise SettingError(
             f"The model has orders 1 to {model.order}, not {order}. Raise its order."
@@ -87,8 +89,22 @@ def commonest(model: Model, order: int, top: int | None = 20, containing: str = 
     r = counts.count.take(nodes)
     unsmoothed = r / counts.total.take(counts.history_of(nodes))
     words = (tuple(map(model.vocabulary.words.__getitem__, ids)) for ids in spelled)
-    smoothed = model.conditional(spelled)
+    smoothed, _ = look_up(model, spelled)
     return list(map(Ngram, words, r.tolist(), unsmoothed.tolist(), smoothed.tolist()))
+
+
+def look_up(model: Model, ngrams: Sequence[Sequence[int]]) -> tuple[Floats, Ints]:
+    """For n-grams of word ids: P(last word | the others), each at its own order; and its node."""
+    probabilities, nodes = np.zeros(len(ngrams)), np.zeros(len(ngrams), np.int32)
+    for length in set(map(len, ngrams)):
+        chosen = [at for at, ngram in enumerate(ngrams) if len(ngram) == length]
+        stream = np.array([ngrams[at] for at in chosen], np.int32).ravel()
+        stream[stream == START] = END
+        last, apart = slice(length - 1, None, length), np.arange(0, len(stream), length)
+        query = Query(model.trie, length, stream, last, documents=apart)
+        probabilities[chosen] = model.method.probability(query).value
+        nodes[chosen] = query.nodes[-1]
+    return probabilities, nodes
 
 
 def phrase_ids(model: Model, phrase: str) -> list[int]:
@@ -111,13 +127,12 @@ def _containing(model: Model, order: int, phrase: list[int]) -> Ints:
 
 def grid(model: Model, text: str, most: int = 30) -> Grid:
     """At order 2 it is the word-by-word table of the textbooks. Takes the first `most` tokens."""
-    counts, contexts = model.require_counts(), model.explain(text).contexts[:most]
+    counts, contexts = model.counts, model.explain(text).contexts[:most]
     rows = {context.ids[:-1]: context for context in contexts}
     columns = {context.ids[-1]: context.word for context in contexts}
     ngrams = [(*history, word) for history in rows for word in columns]
-    shape = len(rows), len(columns)
-    probabilities = model.conditional(ngrams).reshape(shape)
-    seen = counts.count.take(model.nodes(ngrams)).reshape(shape)
+    probabilities, nodes = (a.reshape(len(rows), len(columns)) for a in look_up(model, ngrams))
+    seen = counts.count.take(nodes)
     totals = np.array([context.total for context in rows.values()]).reshape(-1, 1)
     histories = [context.history for context in rows.values()]
     return Grid(histories, list(columns.values()), seen, probabilities, probabilities * totals)
@@ -125,6 +140,6 @@ def grid(model: Model, text: str, most: int = 30) -> Grid:
 
 def rank_frequencies(model: Model) -> tuple[Ints, Ints]:
     """Zipf's plot: the last rank at which each word count occurs, and that count."""
-    counts = model.require_counts().count[FIRST_WORD : len(model.vocabulary)]
+    counts = model.counts.count[FIRST_WORD : len(model.vocabulary)]
     frequencies, how_many = np.unique(counts[counts > 0], return_counts=True)
     return np.cumsum(how_many[::-1]), frequencies[::-1]

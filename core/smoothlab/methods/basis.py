@@ -50,13 +50,6 @@ class Basis:
     def threshold(self, order: int) -> int:
         return self.prune[min(order, len(self.prune)) - 1] if self.prune else 0
 
-    def require_whole_vocabulary(self, method: str) -> None:
-        if self.size < self.outcome_count:
-            raise SettingError(
-                f"{method} shares mass among the unseen words, so V can't be less than the "
-                f"{self.outcome_count:,} outcomes. Raise --vocabulary-size, or leave it out."
-            )
-
     def notes(self) -> list[str]:
         size, outcomes = self.size, self.outcome_count
         if size > outcomes:

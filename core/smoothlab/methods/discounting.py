@@ -22,6 +22,7 @@ class Discounting(Backoff):
     """The formula that this family shares. Counts of r lose the r-th discount, or else the last."""
 
     discounts: ClassVar[str]  # The parameter's name.
+    closed_form = staticmethod(single_discount)
 
     def own(self, g: Grams) -> Term:
         classes = len(self.row(self.discounts, g.tallies.row))
@@ -41,10 +42,6 @@ class Discounting(Backoff):
 
     def strength(self, g: Grams) -> Term:
         return self.cell(g, STRENGTH, "strength") if "strength" in self.given else NOTHING
-
-    @staticmethod
-    def closed_form(counts: Frequencies) -> Discounts:
-        return single_discount(counts)
 
     @remembered
     def estimate(self, row: int) -> Discounts:

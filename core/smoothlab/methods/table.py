@@ -1,6 +1,7 @@
 """A backoff method worked out for every n-gram: what an ARPA file holds, and bulk scoring reads."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import numpy as np
 
@@ -33,15 +34,14 @@ def fill_table(method: Backoff) -> BackoffTable:
     probability[: len(method.unigrams)] = method.unigrams
     backoff[: counts.starts[1]] = 0
 
-    def fill(job: tuple[int, slice]) -> None:
-        rows = Successors(method.tallies(job[0]), job[1])
+    def fill(length: int, histories: slice) -> None:
+        rows = Successors(method.tallies(length), histories)
         found, weights = method.whole_rows(rows, probability.take(counts.suffix[rows.nodes]))
         probability[rows.nodes] = found if rows.kept.all() else np.where(rows.kept, found, np.nan)
-        _log10(weights, backoff[job[1]])
+        _log10(weights, backoff[histories])
 
-    for length in range(2, order + 1):
-        jobs = [(length, histories) for histories in history_blocks(counts, length)]
-        each_in_threads(fill, jobs, f"Smoothing {length}-grams")
+    for n in range(2, order + 1):
+        each_in_threads(partial(fill, n), history_blocks(counts, n), f"Smoothing {n}-grams")
     pieces = np.array_split(probability, len(probability) // (16 * _BLOCK) + 1)
     each_in_threads(lambda piece: _log10(piece, piece), pieces, "Taking logarithms")
     return BackoffTable(counts, order, {"log_probability": probability, "log_backoff": backoff})
@@ -93,10 +93,8 @@ class Tabled(Formula):
         row: Floats = self._unigrams * 10 ** above[0]
         for length, history in enumerate(histories.tolist(), start=1):
             nodes = slice(*trie.first_child[history : history + 2])
-            words, logs = (
-                trie.last_words(trie.suffix[nodes], length),
-                self.table.log_probability[nodes],
-            )
+            words = trie.last_words(trie.suffix[nodes], length)
+            logs = self.table.log_probability[nodes]
             if not (listed := logs > -np.inf).all():
                 words, logs = words[listed], logs[listed]
             row[words] = power(logs + above[length])

@@ -1,7 +1,7 @@
 """A corpus under a method: the one object that scores, predicts, explains and is saved."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import islice
 from os import PathLike
@@ -19,10 +19,11 @@ from smoothlab.methods.basis import Basis
 from smoothlab.methods.method import Method
 from smoothlab.methods.query import Query
 from smoothlab.methods.registry import method_named
+from smoothlab.methods.table import Tabled
 from smoothlab.model.explained import ExplainedScore
 from smoothlab.model.generation import Candidate, best, draw
 from smoothlab.model.perplexity import Perplexity
-from smoothlab.model.predictor import CountsPredictor, Predictor, State, TablePredictor
+from smoothlab.model.predictor import Predictor, State
 from smoothlab.model.saving import SaveOptions, save
 from smoothlab.model.scores import Batch, Score, Scores, results_in
 from smoothlab.model.settings import IMPORTED, Settings
@@ -33,7 +34,7 @@ from smoothlab.text.blocks import Block, Record, text_of
 from smoothlab.text.inputs import Files, Sentences, blocks_of
 from smoothlab.text.reader import Reader
 from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser
-from smoothlab.text.vocabulary import END, FIRST_WORD, START
+from smoothlab.text.vocabulary import END, FIRST_WORD, START, UNKNOWN
 
 
 class Model:
@@ -192,9 +193,6 @@ class Model:
         documents = ends[ids.take(ends - 1) == END] if self.predictor.remembers else None
         return Batch(block, ids, ends, *self.predictor.score(ids, documents))
 
-    def score_ids(self, ids: Ints, documents: Ints | None = None) -> tuple[Floats, Array]:
-        return self.predictor.score(ids, documents)
-
     def exact_product(self, ids: Ints) -> Fraction | None:
         if not self.method.exact:
             return None
@@ -214,28 +212,6 @@ class Model:
 
     def _state(self, ids: Ints) -> State:
         return self.predictor.after(self.predictor.start(), ids.tolist())
-
-    def conditional(self, ngrams: Sequence[Sequence[int]]) -> Floats:
-        """P(last word | the others) for n-grams of word ids, each at its own order of the model."""
-        found = np.zeros(len(ngrams))
-        for chosen, query in self._by_length(ngrams):
-            found[chosen] = self.method.probability(query).value
-        return found
-
-    def nodes(self, ngrams: Sequence[Sequence[int]]) -> Ints:
-        found = np.zeros(len(ngrams), np.int32)
-        for chosen, query in self._by_length(ngrams):
-            found[chosen] = query.nodes[-1]
-        return found
-
-    def _by_length(self, ngrams: Sequence[Sequence[int]]) -> Iterator[tuple[Ints, Query]]:
-        lengths = np.array([len(ngram) for ngram in ngrams])
-        for length in set(lengths.tolist()):
-            chosen = np.flatnonzero(lengths == length)
-            stream = np.array([ngrams[at] for at in chosen.tolist()], np.int32).ravel()
-            stream[stream == START] = END
-            last, apart = slice(length - 1, None, length), np.arange(0, len(stream), length)
-            yield chosen, Query(self.trie, length, stream, last, documents=apart)
 
     def distribution(self, words: str = "") -> Floats:
         """Every id's probability of coming next in a sentence that starts with these words."""
@@ -290,18 +266,20 @@ class Model:
 
 
 def _predictor(corpus: Corpus, settings: Settings, table: BackoffTable | None) -> Predictor:
-    if table and settings.method == IMPORTED:
-        return TablePredictor(table)
-    method = method_named(settings.method)
-    if table and not isinstance(table.trie, Counts):
-        return TablePredictor(table, method, settings.parameters)
+    if table and (settings.method == IMPORTED or not isinstance(table.trie, Counts)):
+        closed = not table.log_probability[UNKNOWN] > -np.inf
+        tabled = Tabled(Basis(table.trie, table.order, closed), settings.parameters, table)
+        if settings.method != IMPORTED:
+            made_by = method_named(settings.method)
+            tabled.name, tabled.title, tabled.summary = made_by.name, made_by.title, made_by.summary
+        return Predictor(tabled, table)
     pruned_for = corpus.tallied and corpus.tallied.pruned_for
     if pruned_for and pruned_for != (settings.method, settings.prune):
         raise corpus.pruned_error()
     counts = corpus.counts(settings.order, settings.markers, settings.unk)
     closed = settings.unk == "none"
     basis = Basis(counts, settings.order, closed, settings.vocabulary_size, settings.prune)
-    return CountsPredictor(method(basis, settings.parameters), table)
+    return Predictor(method_named(settings.method)(basis, settings.parameters), table)
 
 
 @remembered

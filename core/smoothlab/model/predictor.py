@@ -1,8 +1,7 @@
 """All that a model knows of where its probabilities come from: counts, or a table."""
 
 import threading
-from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import cast
 
 import numpy as np
@@ -11,10 +10,8 @@ from smoothlab.counts.backoff_table import BackoffTable
 from smoothlab.counts.soundness import table_lengths, trie_lengths
 from smoothlab.counts.trie import Trie
 from smoothlab.methods.backoff import Backoff
-from smoothlab.methods.basis import Basis
 from smoothlab.methods.formula import Formula
 from smoothlab.methods.method import Method
-from smoothlab.methods.parameters import Value
 from smoothlab.methods.query import Query
 from smoothlab.methods.table import Tabled, fill_table
 from smoothlab.model.generation import best
@@ -31,12 +28,17 @@ State = tuple[int, ...]
 _TOKEN_COST = 30
 
 
-class Predictor(ABC):
-    """`method` has the name, the parameters and the terms that explain a probability."""
+class Predictor:
+    """A method's formula, and its filled table once the work is worth that.
 
-    def __init__(self, method: Formula, tabled: Tabled | None) -> None:
+    `method` has the name, the parameters and the terms that explain a probability. Where there are
+    no counts, it is the table's own arithmetic.
+    """
+
+    def __init__(self, method: Formula, table: BackoffTable | None = None) -> None:
         self.method, self.trie, self.order = method, method.basis.trie, method.order
-        self._tabled = tabled  # The same figures, quicker to read.
+        self._tabled = Tabled(method.basis, {}, table) if table else None  # Quicker to read.
+        self._filling = threading.Lock()
         self._work = 0
         self._call_cost = min(max(self.trie.starts[-1] // 20, 2_000), 100_000)
         self._rows: dict[State, Floats] = {}
@@ -120,16 +122,31 @@ class Predictor(ABC):
         """Count a long text as work done, so that its first block is scored the quick way too."""
         self._work += tokens * _TOKEN_COST
 
-    def expect(self, tokens: int) -> None:  # noqa: B027
+    def expect(self, tokens: int) -> None:
         """Get ready, in this thread, to score about this many tokens."""
+        due = self._work + tokens * _TOKEN_COST >= self.trie.starts[self.order + 1]
+        if due and self.method.has_table:
+            self.table  # noqa: B018
+        elif not self.method.ready:
+            self.method.prepare()
 
     def prepare(self) -> None:
         self.method.prepare()
+        if isinstance(self.method, Method):
+            # The commonest words have the longest rows to sum.
+            words = self.method.counts.count[FIRST_WORD : len(self.trie.vocabulary)]
+            ids = np.append(FIRST_WORD + best(words, 20), [UNKNOWN, END])
+            self.by_formula(self.query(ids.astype(np.int32)))
 
     @property
-    @abstractmethod
     def table(self) -> BackoffTable:
         """The model in ARPA form."""
+        with self._filling:
+            if self._tabled is None:
+                method = cast(Backoff, self.method)
+                method.require_table()
+                self._tabled = Tabled(method.basis, {}, fill_table(method))
+        return self._tabled.table
 
     def arrays(self, order: int) -> dict[str, Array]:
         """What to save, with the trie up to this order."""
@@ -138,65 +155,7 @@ class Predictor(ABC):
         if self.method.has_table:
             for name, length in table_lengths(starts, self.order).items():
                 arrays[name] = self.table.arrays[name][:length]
-        return arrays
-
-
-class TablePredictor(Predictor):
-    """Probabilities and backoff weights alone. They may be those that a method gave."""
-
-    method: Tabled
-
-    def __init__(
-        self,
-        table: BackoffTable,
-        made_by: type[Method] | None = None,
-        parameters: Mapping[str, Value] | None = None,
-    ) -> None:
-        closed = not table.log_probability[UNKNOWN] > -np.inf
-        tabled = Tabled(Basis(table.trie, table.order, closed), parameters or {}, table)
-        if made_by:
-            tabled.name, tabled.title, tabled.summary = made_by.name, made_by.title, made_by.summary
-        super().__init__(tabled, tabled)
-
-    @property
-    def table(self) -> BackoffTable:
-        return self.method.table
-
-
-class CountsPredictor(Predictor):
-    """A method's formula over counts, and its filled table once the work is worth that."""
-
-    method: Method
-
-    def __init__(self, method: Method, table: BackoffTable | None = None) -> None:
-        super().__init__(method, Tabled(method.basis, {}, table) if table else None)
-        self._filling = threading.Lock()
-
-    def expect(self, tokens: int) -> None:
-        due = self._work + tokens * _TOKEN_COST >= self.trie.starts[self.order + 1]
-        if due and self.method.has_table:
-            self.table  # noqa: B018
-        elif not self.method.ready:
-            self.method.prepare()
-
-    def prepare(self) -> None:
-        super().prepare()
-        # The commonest words have the longest rows to sum.
-        words = self.method.counts.count[FIRST_WORD : len(self.trie.vocabulary)]
-        ids = np.append(FIRST_WORD + best(words, 20), [UNKNOWN, END])
-        self.by_formula(self.query(ids.astype(np.int32)))
-
-    @property
-    def table(self) -> BackoffTable:
-        with self._filling:
-            if self._tabled is None:
-                self.method.require_table()
-                table = fill_table(cast(Backoff, self.method))
-                self._tabled = Tabled(self.method.basis, {}, table)
-        return self._tabled.table
-
-    def arrays(self, order: int) -> dict[str, Array]:
-        return super().arrays(order) | self.method.arrays_to_save()
+        return arrays | (self.method.arrays_to_save() if isinstance(self.method, Method) else {})
 
 
 @remembered

@@ -12,12 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from smoothlab.counts.counts import Counts, Frequencies
+from smoothlab.methods import turing_estimate as turing
 from smoothlab.methods.grams import Grams, Successors, Tallies
 from smoothlab.methods.parameters import Parameter
 from smoothlab.methods.single_order import SingleOrder
 from smoothlab.methods.terms import Symbol, Term
-from smoothlab.methods.turing_estimate import Estimate, simple_estimate, why_unfit
-from smoothlab.methods.turing_figures import R_STAR, joint_figures, origin
 from smoothlab.support.arrays import Array, Floats, Ints, blocks
 from smoothlab.support.remembering import is_remembered, remembered
 from smoothlab.support.threads import each_in_threads
@@ -40,14 +39,14 @@ class _Groups(NamedTuple):
 
     lowest: int
     group_of: Ints  # For each bucket from the lowest.
-    estimates: list[Estimate]
+    estimates: list[turing.Estimate]
     keys: Ints  # Every group and count, 0 included...
     r_star: Floats  # ...and its r*.
     small: Floats  # The same for quick reading: for each bucket, the r* of each small count.
     unseen_rows: Floats  # For each different c(h), its row's sum if no word had been seen.
 
 
-class ChurchGale(SingleOrder):
+class ChurchGale(SingleOrder, turing.Adjusting):
     name, title, rank = "church-gale", "Church-Gale", 100
     summary = "Good-Turing inside buckets of predicted frequency, so unseen n-grams don't tie."
     by_counts_alone = True
@@ -65,11 +64,13 @@ class ChurchGale(SingleOrder):
     def conditional(self, g: Grams) -> Term:
         groups = self._groups(g.order)
         if not groups.estimates:
-            return g.quantity(R_STAR, np.zeros(len(g.r)))
-
+            return g.quantity(turing.R_STAR, np.zeros(len(g.r)))
         totals = self.counts.history_totals(g.order).rank(g.totals)
         row_sum = groups.unseen_rows.take(totals - 1) + g.row_sum(self._gain)
-        return g.quantity(R_STAR, self._r_star(g, self._place(g))) / g.quantity(ROW_SUM, row_sum)
+        return self.r_star(g) / g.quantity(ROW_SUM, row_sum)
+
+    def r_star(self, g: Grams) -> Term:
+        return g.quantity(turing.R_STAR, self._r_star(g, self._place(g)))
 
     def _gain(self, row: Grams) -> Floats:
         """How much more than an unseen word each of a row's words has."""
@@ -78,33 +79,29 @@ class ChurchGale(SingleOrder):
 
     def _place(self, g: Grams) -> Ints:
         groups = self._groups(g.order)
-        return (_bucket_of(g, self.values["buckets_per_decade"]) - groups.lowest).clip(
-            0, len(groups.group_of) - 1
-        )
+        return np.clip(_bucket_of(g, self._per_decade) - groups.lowest, 0, len(groups.group_of) - 1)
 
     def _r_star(self, g: Grams, place: Ints) -> Floats:
         groups = self._groups(g.order)
         found: Floats = groups.small.take(place * _SMALL + np.minimum(g.r, _SMALL - 1))
         large = np.flatnonzero(g.r >= _SMALL)
-        found[large] = _look_up(
-            groups.keys, groups.r_star, groups.group_of[place[large]], g.r[large]
-        )
+        group = groups.group_of[place[large]]
+        found[large] = _look_up(groups.keys, groups.r_star, group, g.r[large])
         return found
 
+    @property
+    def _per_decade(self) -> float:
+        return float(self.values["buckets_per_decade"])
+
     def _groups(self, order: int) -> _Groups:
-        return _grouped(self.counts, order, self.values["buckets_per_decade"], self.basis.size)
+        return _grouped(self.counts, order, self._per_decade, self.basis.size)
 
     @property
     def ready(self) -> bool:
         return self.counts.starts[self.order + 1] < _QUICK_NGRAMS or all(
-            is_remembered(
-                _grouped, self.counts, order, self.values["buckets_per_decade"], self.basis.size
-            )
+            is_remembered(_grouped, self.counts, order, self._per_decade, self.basis.size)
             for order in range(1, self.order + 1)
         )
-
-    def check(self) -> None:
-        self.basis.require_whole_vocabulary(self.name)
 
     def fallbacks(self) -> Iterator[tuple[int, str]]:
         for order in range(1, self.order + 1):
@@ -120,26 +117,27 @@ class ChurchGale(SingleOrder):
         word = g.quantity(WORD_COUNT, np.maximum(self.counts.count.take(g.words), 0.5))
         where = [
             (g.total * word / g.quantity(TOKENS, self.counts.tokens)).called(PREDICTED),
-            g.quantity(BUCKET, _bucket_of(g, self.values["buckets_per_decade"])),
+            g.quantity(BUCKET, _bucket_of(g, self._per_decade)),
         ]
         if len(merged) > 1:
             where += [g.quantity(FIRST, merged[0]), g.quantity(LAST, merged[-1])]
-        estimate, r_star = groups.estimates[group], g.quantity(R_STAR, self._r_star(g, place))
-        turing = joint_figures(g, estimate.counts, r_star, estimate.unseen_types)
-        return [*where, *turing[:-2]] if g.order > 1 else turing
+        estimate = groups.estimates[group]
+        figures = turing.joint_figures(g, estimate.counts, self.r_star(g), estimate.unseen_types)
+        return [*where, *figures[:-2]] if g.order > 1 else figures
 
     def remarks(self, g: Grams) -> list[str]:
         groups = self._groups(g.order)
         estimate = groups.estimates[groups.group_of[self._place(g)[0]]]
-        within = ["N0, N1 and N[r] count only the n-grams of this bucket."] * (g.order > 1)
-        return [*within, origin(estimate, int(g.r[0]))]
+        remark = turing.origin(estimate, int(g.r[0]))
+        within = "N0, N1 and N[r] count only the n-grams of this bucket."
+        return [within, remark] if g.order > 1 else [remark]
 
 
 def _bucket(
     counts: Counts, order: int, per_decade: float, totals: Array, word_counts: Array
 ) -> Ints:
     """With no history, the prediction would be the count itself, so there is one bucket."""
-    scale = per_decade * (order > 1)
+    scale = per_decade if order > 1 else 0
     history = np.log10(np.maximum(totals, 1) / counts.tokens)
     predicted = history + np.log10(np.maximum(word_counts, 0.5))
     predicted *= scale
@@ -173,13 +171,13 @@ def _grouped(counts: Counts, order: int, per_decade: float, size: int) -> _Group
 
     edges = [0]
     for stop in range(1, len(pairs) + 1):
-        if not why_unfit(counts_in(edges[-1], stop)):
+        if not turing.why_unfit(counts_in(edges[-1], stop)):
             edges.append(stop)
     edges[max(1, len(edges) - 1) :] = [len(pairs)]  # A remainder joins the group before it.
     estimates = []
     for first, stop in pairwise(edges):
         seen = counts_in(first, stop)
-        estimates.append(simple_estimate(seen, pairs[first:stop].sum() - seen.types))
+        estimates.append(turing.simple_estimate(seen, pairs[first:stop].sum() - seen.types))
     group_of = np.repeat(np.arange(len(estimates)), np.diff(edges))
     keys = np.concatenate(
         [n << _COUNT_BITS | np.append(0, e.counts.r) for n, e in enumerate(estimates)]
@@ -194,9 +192,8 @@ def _seen_by_bucket(counts: Counts, order: int, per_decade: float, lowest: int) 
     span = counts.history_span(order)
 
     def tally(block: tuple[int, int]) -> Frequencies:
-        rows = Successors(
-            Tallies(counts, order), slice(span.start + block[0], span.start + block[1])
-        )
+        histories = slice(span.start + block[0], span.start + block[1])
+        rows = Successors(Tallies(counts, order), histories)
         keys = (_bucket_of(rows, per_decade) - lowest) << _COUNT_BITS | rows.r
         return Frequencies(*np.unique(keys[rows.kept], return_counts=True))
 

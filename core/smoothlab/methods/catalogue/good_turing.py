@@ -5,20 +5,17 @@ from collections.abc import Iterator
 import numpy as np
 
 from smoothlab.counts.counts import Counts
+from smoothlab.methods import turing_estimate as turing
 from smoothlab.methods.grams import Grams
 from smoothlab.methods.parameters import Parameter
 from smoothlab.methods.single_order import SingleOrder
 from smoothlab.methods.terms import Symbol, Term
-from smoothlab.methods.turing_estimate import CONFIDENCE, Estimate, raw_estimate, simple_estimate
-from smoothlab.methods.turing_figures import R_STAR, joint_figures, origin
-from smoothlab.support.arrays import Array
 from smoothlab.support.remembering import remembered
 
 R_STAR_UNSEEN = Symbol("r*(0)", "the adjusted count of an unseen n-gram")
-SEEN_SUM = Symbol("Σr*({h} seen)", "the sum of r* over the history's successors", bare="Σr*(seen)")
 
 
-class GoodTuring(SingleOrder):
+class GoodTuring(SingleOrder, turing.Adjusting):
     name, title, rank = "good-turing", "Good-Turing", 80
     summary = "Adjust each count r to r*, by how many n-grams were seen r + 1 times."
     by_counts_alone = True
@@ -28,31 +25,23 @@ class GoodTuring(SingleOrder):
         Parameter(
             "confidence",
             "how many standard deviations a raw r* must be from the fit to be used",
-            default=CONFIDENCE,
+            default=turing.CONFIDENCE,
             steps=(0, 0.5, 1, 1.65, 1.96, 2.58, 4, 8),
         ),
     )
 
     def conditional(self, g: Grams) -> Term:
-        seen = g.quantity(SEEN_SUM, g.row_sum(self._kept_r_star))
         unseen = g.quantity(R_STAR_UNSEEN, self.estimate(g.order).unseen)
-        return self.r_star(g) / (seen + (self.size(g.exact) - g.types) * unseen)
+        return self.r_star(g) / (self.seen_sum(g) + (self.size(g.exact) - g.types) * unseen)
 
     def r_star(self, g: Grams) -> Term:
         estimate = self.estimate(g.order)
         table = np.concatenate([[estimate.unseen], estimate.seen])
-        return g.quantity(R_STAR, table.take(estimate.counts.rank(g.r)))
+        return g.quantity(turing.R_STAR, table.take(estimate.counts.rank(g.r)))
 
-    def _kept_r_star(self, row: Grams) -> Array:
-        kept: Array = self.r_star(row).value * row.kept
-        return kept
-
-    def estimate(self, order: int) -> Estimate:
+    def estimate(self, order: int) -> turing.Estimate:
         estimator, confidence = self.values["estimator"], self.values["confidence"]
         return _estimate(self.counts, order, self.basis.size, estimator, confidence)
-
-    def check(self) -> None:
-        self.basis.require_whole_vocabulary(self.name)
 
     def fallbacks(self) -> Iterator[tuple[int, str]]:
         for order in range(1, self.order + 1):
@@ -61,18 +50,18 @@ class GoodTuring(SingleOrder):
 
     def asides(self, g: Grams) -> list[Term]:
         estimate = self.estimate(g.order)
-        return joint_figures(g, estimate.counts, self.r_star(g), estimate.unseen_types)
+        return turing.joint_figures(g, estimate.counts, self.r_star(g), estimate.unseen_types)
 
     def remarks(self, g: Grams) -> list[str]:
-        return [origin(self.estimate(g.order), int(g.r[0]))]
+        return [turing.origin(self.estimate(g.order), int(g.r[0]))]
 
 
 @remembered
-def _estimate(counts: Counts, order: int, size: int, estimator: str, confidence: float) -> Estimate:
+def _estimate(
+    counts: Counts, order: int, size: int, estimator: str, confidence: float
+) -> turing.Estimate:
     seen = counts.frequencies(order)
     unseen = size * counts.history_totals(order).types - seen.types
-    return (
-        raw_estimate(seen, unseen)
-        if estimator == "raw"
-        else simple_estimate(seen, unseen, confidence)
-    )
+    if estimator == "raw":
+        return turing.raw_estimate(seen, unseen)
+    return turing.simple_estimate(seen, unseen, confidence)

@@ -7,22 +7,21 @@ import numpy as np
 
 from smoothlab.counts.counts import Counts
 from smoothlab.methods.backoff import Backoff
+from smoothlab.methods.discounting import D
 from smoothlab.methods.discounts import Discounts, single_discount
 from smoothlab.methods.grams import Grams
 from smoothlab.methods.parameters import Parameter
 from smoothlab.methods.terms import Symbol, Term, choose
-from smoothlab.methods.turing_figures import joint_figures
+from smoothlab.methods.turing_estimate import Adjusting, joint_figures
 from smoothlab.support.arrays import Array, Flags
 from smoothlab.support.remembering import remembered
 
 RATIO = Symbol("d[r]", "the share of its count r that a seen n-gram keeps", "discount")
-D = Symbol("d", "what is taken from every seen n-gram", "discount")
 R_STAR = Symbol("r*({hw})", "the n-gram's discounted count")
-KEPT = Symbol("Σr*({h} seen)", "the sum of r* over the history's successors", bare="Σr*(seen)")
 LOWER = Symbol("ΣP(seen | shorter)", "what the same successors have at the order below")
 
 
-class Katz(Backoff):
+class Katz(Backoff, Adjusting):
     name, title, rank = "katz", "Katz backoff", 90
     summary = "Good-Turing discounts for seen n-grams; only unseen ones back off."
     by_counts_alone = True
@@ -43,7 +42,7 @@ class Katz(Backoff):
 
     def weight(self, g: Grams) -> Term:
         lower = g.quantity(LOWER, g.row_sum(self._lower_if_kept))
-        left = 1 - self.kept(g) / self.divisor(g)
+        left = 1 - self.seen_sum(g) / self.divisor(g)
         return choose(self._some_unseen(g), left / (1 - lower), 1)
 
     def combine(self, g: Grams, own: Term, weight: Term, lower: Term) -> Term:
@@ -57,15 +56,8 @@ class Katz(Backoff):
         ratios = np.array(found.values).take(g.count_class(len(found.values)))
         return g.quantity(RATIO, ratios) * g.count
 
-    def kept(self, g: Grams) -> Term:
-        return g.quantity(KEPT, g.row_sum(self._kept_r_star))
-
-    def _kept_r_star(self, row: Grams) -> Array:
-        kept: Array = self.r_star(row).value * row.kept
-        return kept
-
     def divisor(self, g: Grams) -> Term:
-        kept = self.kept(g)
+        kept = self.seen_sum(g)
         nothing_left = "No discount frees any mass after {h}, so 1 is added to its count."
         total = choose(kept.value < g.totals, g.total, g.total + 1, nothing_left)
         return choose(self._some_unseen(g), total, kept, "Every word follows {h}, so rescale.")
@@ -82,18 +74,13 @@ class Katz(Backoff):
             lower = self.uniform(row.exact).value
         else:
             # Whatever is kept after h is kept after h' too, so it has only its own mass there.
-            suffix = self.counts.suffix
-            shorter = self.tallies(row.order - 1)
-            lower = self.own(
-                Grams(shorter, suffix[row.nodes], suffix[row.histories], row.exact)
-            ).value
+            suffix, shorter = self.counts.suffix, self.tallies(row.order - 1)
+            below = Grams(shorter, suffix[row.nodes], suffix[row.histories], row.exact)
+            lower = self.own(below).value
         return np.where(row.kept, lower, 0)
 
     def discounts(self, order: int) -> Discounts:
         return _ratios(self.counts, order, int(self.values["max_count"]))
-
-    def check(self) -> None:
-        self.basis.require_whole_vocabulary(self.name)
 
     def fallbacks(self) -> Iterator[tuple[int, str]]:
         for order in range(1, self.order + 1):

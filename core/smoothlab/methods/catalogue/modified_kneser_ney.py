@@ -2,11 +2,10 @@
 
 from typing import ClassVar
 
-from smoothlab.counts.counts import Frequencies
 from smoothlab.errors import SettingError
 from smoothlab.methods.catalogue.kneser_ney import Continuations
 from smoothlab.methods.discounting import Discounting
-from smoothlab.methods.discounts import Discounts, three_discounts
+from smoothlab.methods.discounts import three_discounts
 from smoothlab.methods.parameters import Parameter, Table
 
 _MOST_STRENGTH = 1e4
@@ -17,6 +16,7 @@ class ModifiedKneserNey(Continuations, Discounting):
     summary = "Kneser-Ney with a discount each for counts of 1, 2, and 3 or more."
     by_counts_alone = True
     discounts = "discounts"
+    closed_form = staticmethod(three_discounts)
     tuned_discounts: ClassVar[int] = 8
     parameters: ClassVar[tuple[Parameter, ...]] = (
         Parameter(
@@ -34,10 +34,6 @@ class ModifiedKneserNey(Continuations, Discounting):
             table=True,
         ),
     )
-
-    @staticmethod
-    def closed_form(counts: Frequencies) -> Discounts:
-        return three_discounts(counts)
 
     def check(self) -> None:
         super().check()
