@@ -10,8 +10,7 @@ from markdown_it import MarkdownIt
 
 import smoothlab
 from smoothlab.explanation.export import as_data, ladder, write
-from smoothlab.explanation.latex import LATEX
-from smoothlab.explanation.notation import TEXT, from_log10
+from smoothlab.explanation.notation import LATEX, TEXT, from_log10
 from smoothlab.explanation.records import OPERATIONS, Equation, Expression, Name
 from smoothlab.methods.terms import Symbol
 from smoothlab.output import escaping

@@ -1,7 +1,7 @@
 """An explanation written out: as text, Markdown or LaTeX, or as data for JSON."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -15,7 +15,7 @@ from smoothlab.explanation.notation import (
     from_log10,
     short_fraction,
 )
-from smoothlab.explanation.records import GAP, PROBABILITY, SCORE, Equation, Name, Number, Rung
+from smoothlab.explanation.records import GAP, PROBABILITY, SCORE, Equation, Name, Number
 from smoothlab.explanation.sentence import Explanation, TokenExplanation, vocabulary_contents
 from smoothlab.explanation.styles import STYLES, Steps, Text
 from smoothlab.methods.parameters import written
@@ -69,7 +69,7 @@ def _summary(page: Text, explanation: Explanation) -> list[str]:
     else:
         totals = f"log10 S = {decimal(score.log10_probability)}. It is a score, not a probability."
     return [
-        page.title(f"“{score.text.strip()}”"),
+        page.heading(f"“{score.text.strip()}”", depth=0),
         page.sentences(lines),
         page.equations([_product(page, explanation)]),
         page.sentences([totals, *method.notes()]),
@@ -154,7 +154,7 @@ def legend(tokens: Iterable[TokenExplanation]) -> list[Name]:
     Where it is written differently with no history, its meaning says so.
     """
     rungs = [rung for token in tokens for rung in token.rungs]
-    used = [name for rung in rungs for name in _names(rung) if name.symbol.meaning]
+    used = [name for rung in rungs for name in rung.names() if name.symbol.meaning]
     bare = {name.symbol for name in used if name.template != name.symbol.text}
     names = []
     for symbol in dict.fromkeys(name.symbol for name in used):
@@ -163,12 +163,6 @@ def legend(tokens: Iterable[TokenExplanation]) -> list[Name]:
             meaning += f" (written {symbol.bare.format(**_LETTERS)} if h is empty)"
         names.append(Name(Symbol(symbol.text.format(**_LETTERS), meaning), (), ""))
     return [*names, _GAP] if any(GAP in rung.history for rung in rungs) else names
-
-
-def _names(rung: Rung) -> Iterator[Name]:
-    for equation in rung.equations + rung.asides:
-        yield equation.name
-        yield from equation.expression.names()
 
 
 def as_data(explanation: Explanation, tokens: Iterable[int] | None = None) -> dict[str, Any]:

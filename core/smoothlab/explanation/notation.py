@@ -1,9 +1,12 @@
-"""Numbers and equations as plain text. Other notations subclass it."""
+"""Numbers and equations, as plain text and in LaTeX's math mode."""
 
 import math
+import re
 from fractions import Fraction
+from string import Formatter
 
 from smoothlab.explanation.records import OPERATIONS, Equation, Expression, Name, Number
+from smoothlab.output.escaping import MATH_SIGNS, latex
 
 DIGITS = 4
 FRACTION = "fraction"
@@ -11,6 +14,12 @@ FRACTION = "fraction"
 _PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, FRACTION: 3, "": 3}
 _SHORT_DENOMINATOR = 10**7
 _MOST_DIGITS = 15
+_SIGNS = MATH_SIGNS | {"|": r"\mid", "*": "^{*}", " ": r"\,", " | ": r"\mid"}
+# In a symbol: a subscript (N1+, N[r+1]), a word or phrase, a letter, or a sign.
+_PIECE = re.compile(
+    r"(?<=[A-Za-z])(?:(?P<digits>\d+\+?)|\[(?P<index>[\w+]+)\])"
+    r"|(?P<words>[a-z]{2,}(?:[ _][a-z]{2,})*)| \| |."
+)
 
 
 def decimal(number: Number, digits: int = DIGITS) -> str:
@@ -87,12 +96,8 @@ class Notation:
 
     def result(self, number: Number) -> str:
         """`1/10 = 0.1`, or the decimal alone."""
-        fraction = short_fraction(number)
-        return (
-            f"{self.fraction(fraction)} = {self.decimal(number)}"
-            if fraction
-            else self.decimal(number)
-        )
+        fraction, text = short_fraction(number), self.decimal(number)
+        return f"{self.fraction(fraction)} = {text}" if fraction else text
 
     def number(self, number: Number, digits: int = DIGITS) -> str:
         """A fraction, unless it is long or a short decimal is exact."""
@@ -134,18 +139,61 @@ def _digits_needed(expression: Expression) -> int:
 
     def worked(part: Expression, digits: int) -> float:
         if not part.operator:
-            return float(
-                part.value if _needed_fraction(part.value) else decimal(part.value, digits)
-            )
+            exact = _needed_fraction(part.value)
+            return float(exact or decimal(part.value, digits))
         left, right = (worked(operand, digits) for operand in part.operands)
         return OPERATIONS[part.operator](left, right)
 
-    close = (
-        digits
-        for digits in range(DIGITS, _MOST_DIGITS)
-        if math.isclose(worked(expression, digits), expression.value, rel_tol=1e-3)
-    )
-    return next(close, _MOST_DIGITS)
+    for digits in range(DIGITS, _MOST_DIGITS):
+        if math.isclose(worked(expression, digits), expression.value, rel_tol=1e-3):
+            return digits
+    return _MOST_DIGITS
 
 
-TEXT = Notation()
+def scientific(number: str) -> str:
+    """`6.7e-04` as a power of ten."""
+    mantissa, _, exponent = number.partition("e")
+    if exponent:
+        return rf"{mantissa} \cdot 10^{{{int(exponent)}}}"
+    return number.replace("inf", r"\infty")
+
+
+def _piece(found: re.Match[str]) -> str:
+    if subscript := found["digits"] or found["index"]:
+        return f"_{{{subscript}}}"
+    if found[0] in _SIGNS:
+        return f"{_SIGNS[found[0]]} "
+    plain = re.fullmatch(r"[A-Za-z0-9()/+,.-]", found[0])
+    return found[0] if plain else rf"\text{{{latex(found[0])}}}"
+
+
+class LatexNotation(Notation):
+    def name(self, name: Name) -> str:
+        return "".join(
+            _PIECE.sub(_piece, literal) + (rf"\text{{{latex(name.words[field])}}}" if field else "")
+            for literal, field, _, _ in Formatter().parse(name.template)
+        )
+
+    def symbol(self, name: Name) -> str:
+        """With letters in the place of words."""
+        return _PIECE.sub(_piece, str(name)).replace(r"\text{hw}", "hw")
+
+    def decimal(self, number: Number, digits: int = DIGITS) -> str:
+        return scientific(super().decimal(number, digits))
+
+    def ratio(self, above: int, below: int) -> str:
+        return self.operation("/", str(above), str(below))
+
+    def operation(self, operator: str, left: str, right: str) -> str:
+        if operator == "/":
+            return rf"\frac{{{left}}}{{{right}}}"
+        return super().operation(operator, left, right).replace("×", r"\times")
+
+    def needs_brackets(self, outer: str, inner: str, on_the_right: bool) -> bool:
+        return "/" not in (outer, inner) and super().needs_brackets(outer, inner, on_the_right)
+
+    def bracketed(self, text: str) -> str:
+        return rf"\left({text}\right)"
+
+
+TEXT, LATEX = Notation(), LatexNotation()

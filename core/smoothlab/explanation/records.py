@@ -105,6 +105,11 @@ class Rung:
     def probability(self) -> Number:
         return self.equations[0].value
 
+    def names(self) -> Iterator[Name]:
+        for equation in self.equations + self.asides:
+            yield equation.name
+            yield from equation.expression.names()
+
 
 class Ladder:
     """Follows the branches that a one-token query took, from the root of its terms down."""

@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from smoothlab.counts.counts import Counts
-from smoothlab.explanation.notation import decimal
+from smoothlab.explanation.notation import counted, decimal
 from smoothlab.explanation.records import Ladder, Number, Rung
 from smoothlab.methods.basis import Basis
 from smoothlab.methods.formula import Formula
@@ -40,7 +40,7 @@ class Mass(NamedTuple):
 
     def __str__(self) -> str:
         where = f"After “{' '.join(self.history)}”" if self.history else "With no history"
-        seen = f"the {self.seen_types:,} seen word{'s' * (self.seen_types != 1)}"
+        seen = f"the {counted(self.seen_types, 'seen word')}"
         if not self.moved:
             return f"{where}, all of the mass stays with {seen}."
         share = decimal(100 * self.moved, 3 if self.moved < 0.999 else 6)
@@ -60,7 +60,7 @@ class TokenExplanation:
 def vocabulary_contents(basis: Basis) -> str:
     """What V counts, as in `V = 9: 7 word types + </s> + <unk>`."""
     vocabulary = basis.trie.vocabulary
-    parts = [f"{vocabulary.types:,} word type{'s' * (vocabulary.types != 1)}"]
+    parts = [counted(vocabulary.types, "word type")]
     parts += [vocabulary.words[marker] for marker in (END, UNKNOWN) if basis.outcomes[marker]]
     if basis.size == basis.outcome_count:
         return f"V = {basis.size:,}: {' + '.join(parts)}"
@@ -140,9 +140,10 @@ class Explanation(Sequence[TokenExplanation]):
             ]
         contexts = []
         for at, (length, place) in enumerate(zip(rows.tolist(), query.place.tolist(), strict=True)):
-            opens, first = length > place, at - min(length, place)
-            history = ("<s>",) * opens + tuple(words[first:at])
-            ngram = (START,) * opens + tuple(ids[first : at + 1])
+            first = at - min(length, place)
+            history, ngram = tuple(words[first:at]), tuple(ids[first : at + 1])
+            if length > place:
+                history, ngram = ("<s>", *history), (START, *ngram)
             contexts.append(Context(history, words[at], ngram, numbers[0][at], numbers[1][at]))
         return contexts
 
@@ -157,16 +158,12 @@ class Explanation(Sequence[TokenExplanation]):
         method = self.method
         if not isinstance(method, Method) or method.counts.partial or not method.normalised:
             return None
-        counts = method.counts
-        histories = one.histories[:, 0].tolist()
-        length = max(
-            (n for n, history in enumerate(histories) if counts.total[history]), default=-1
-        )
+        counts, histories = method.counts, one.histories[:, 0].tolist()
+        length = max((n for n, node in enumerate(histories) if counts.total[node]), default=-1)
         if length < 0 or (length < len(context.history) and not method.shortens_history):
             return None
-        rows = Successors(
-            Tallies(counts, length + 1), slice(histories[length], histories[length] + 1)
-        )
+        node = histories[length]
+        rows = Successors(Tallies(counts, length + 1), slice(node, node + 1))
         seen = rows.words[rows.kept]
         moved = round(max(0.0, 1 - float(self._row(one).take(seen).sum())), 12)
         return Mass(context.history[len(context.history) - length :], len(seen), moved)

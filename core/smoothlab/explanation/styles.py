@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 from textwrap import indent
 
-from smoothlab.explanation.latex import LATEX, scientific
-from smoothlab.explanation.notation import TEXT, Notation
+from smoothlab.explanation.notation import LATEX, TEXT, Notation, scientific
 from smoothlab.explanation.records import Name
 from smoothlab.output import Column, Table, aligned, display_width, write_table
 from smoothlab.output.escaping import inert, latex, markdown
@@ -31,12 +30,12 @@ def chain(steps: Steps) -> str:
 
 class Text:
     notation: Notation = TEXT
+    escape = staticmethod(inert)
+    headings = "%s", "%s"  # The page's own, and a section's.
+    legend_titles = "", ""
 
-    def title(self, text: str) -> str:
-        return inert(text)
-
-    def heading(self, text: str) -> str:
-        return inert(text)
+    def heading(self, text: str, depth: int = 1) -> str:
+        return self.headings[depth] % self.escape(text)
 
     def sentences(self, lines: Sequence[str]) -> str:
         return "\n".join(f"  {inert(line)}" for line in lines)
@@ -48,7 +47,8 @@ class Text:
         return indent("\n".join(aligned(table)), "    ")
 
     def legend(self, names: Sequence[Name]) -> str:
-        return self.table(_legend(names, "", ""))
+        columns = names, [name.symbol.meaning for name in names]
+        return self.table(Table(*map(Column, (None, None), self.legend_titles, columns)))
 
     def number(self, text: str) -> str:
         """A decimal that is already written, for an equation."""
@@ -61,14 +61,12 @@ class Text:
 class Markdown(Text):
     """Equations are code blocks, which every renderer shows as they are."""
 
-    def title(self, text: str) -> str:
-        return f"# {markdown(text)}"
-
-    def heading(self, text: str) -> str:
-        return f"## {markdown(text)}"
+    escape = staticmethod(markdown)
+    headings = "# %s", "## %s"
+    legend_titles = "symbol", "meaning"
 
     def sentences(self, lines: Sequence[str]) -> str:
-        return "\n\n".join(map(markdown, lines))
+        return "\n\n".join(map(self.escape, lines))
 
     def equations(self, equations: Sequence[Steps]) -> str:
         text = "\n".join(map(chain, equations))
@@ -78,9 +76,6 @@ class Markdown(Text):
     def table(self, table: Table) -> str:
         return write_table(table, "markdown").rstrip()
 
-    def legend(self, names: Sequence[Name]) -> str:
-        return self.table(_legend(names, "symbol", "meaning"))
-
     def page(self, sections: Sequence[Sequence[str]]) -> str:
         return "\n\n".join(part for parts in sections for part in parts if part) + "\n"
 
@@ -89,15 +84,8 @@ class Latex(Markdown):
     """A whole document. Its body needs only amsmath."""
 
     notation = LATEX
-
-    def title(self, text: str) -> str:
-        return rf"\section*{{{latex(text)}}}"
-
-    def heading(self, text: str) -> str:
-        return rf"\subsection*{{{latex(text)}}}"
-
-    def sentences(self, lines: Sequence[str]) -> str:
-        return "\n\n".join(map(latex, lines))
+    escape = staticmethod(latex)
+    headings = r"\section*{%s}", r"\subsection*{%s}"
 
     def equations(self, equations: Sequence[Steps]) -> str:
         lines = []
@@ -143,11 +131,6 @@ def _stand_in(sign: str) -> str:
     known = rf"\ifcsname u8:\detokenize{{{sign}}}\endcsname"
     declared = rf"  {known}\else\DeclareUnicodeCharacter{{{code}}}{{(U+{code})}}\fi"
     return "" if sign in "“”" else declared + "\n"
-
-
-def _legend(names: Sequence[Name], *titles: str) -> Table:
-    meanings = [name.symbol.meaning for name in names]
-    return Table(Column(None, titles[0], names), Column(None, titles[1], meanings))
 
 
 STYLES = {"text": Text(), "markdown": Markdown(), "latex": Latex()}

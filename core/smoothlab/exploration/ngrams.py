@@ -131,8 +131,8 @@ def grid(model: Model, text: str, most: int = 30) -> Grid:
     rows = {context.ids[:-1]: context for context in contexts}
     columns = {context.ids[-1]: context.word for context in contexts}
     ngrams = [(*history, word) for history in rows for word in columns]
-    probabilities, nodes = (a.reshape(len(rows), len(columns)) for a in look_up(model, ngrams))
-    seen = counts.count.take(nodes)
+    shape, (found, nodes) = (len(rows), len(columns)), look_up(model, ngrams)
+    probabilities, seen = found.reshape(shape), counts.count.take(nodes).reshape(shape)
     totals = np.array([context.total for context in rows.values()]).reshape(-1, 1)
     histories = [context.history for context in rows.values()]
     return Grid(histories, list(columns.values()), seen, probabilities, probabilities * totals)

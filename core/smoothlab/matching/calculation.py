@@ -1,6 +1,7 @@
 """A sentence's factors under one setup, with another V or with slips in the formula."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable
 from fractions import Fraction
 from itertools import combinations
@@ -9,9 +10,8 @@ from typing import Any, NamedTuple
 from smoothlab.errors import SettingError
 from smoothlab.explanation.records import Number
 from smoothlab.explanation.sentence import Context
-from smoothlab.matching.changes import Change, Changes, by_axis, listed
-from smoothlab.matching.rewriting import WORD_END, WORD_START
-from smoothlab.matching.setups import Setup
+from smoothlab.matching.changes import Change, Changes, by_axis
+from smoothlab.matching.setups import WORD_END, WORD_START, Setup
 from smoothlab.methods.backoff import Backoff
 from smoothlab.model.model import Model
 from smoothlab.text.vocabulary import ABSENT, END
@@ -50,9 +50,10 @@ class Calculation:
     def __init__(self, setup: Setup, afford: Callable[[int], bool]) -> None:
         self._setup, self._afford = setup, afford
         self.model = model = setup.model
-        self._explanation = model.explain(setup.sentence)
-        self._contexts = self._explanation.contexts[setup.unscored :]
-        self._tokens = self._explanation.score.tokens[setup.unscored :]
+        explanation = model.explain(setup.sentence)
+        self._contexts = explanation.contexts[setup.unscored :]
+        self._tokens = explanation.score.tokens[setup.unscored :]
+        self._totals = tuple(context.total for context in self._contexts)
         self.factors = [
             Factor(tuple(map(_shown, context.history)), _shown(context.word), token.unknown)
             for context, token in zip(self._contexts, self._tokens, strict=True)
@@ -66,6 +67,8 @@ class Calculation:
 
     def steps(self, changes: Changes) -> int:
         """About how much work the factors take, in the steps of a search's budget."""
+        if changes in self._logs:
+            return 0
         if changes and self._k is not None:
             return 8 * len(self.factors)
         return 1_000 + (600 + 10 * len(self.factors)) * self.model.method.levels
@@ -84,13 +87,13 @@ class Calculation:
         if model.order == 1:
             words = counts.tokens - int(counts.count[END])
             text = f"N is {words:,}, not {counts.tokens:,}: it leaves out the end markers."
-            return [Change("total", (words,) * len(self.factors), text)] * model.scores_end
-        totals = [context.total for context in self._contexts]
-        own = [int(counts.count[context.ids[-1]]) for context in self._contexts]
+            return [Change("total", (words,) * len(self.factors), text)] if model.scores_end else []
+        totals = self._totals
+        own = tuple(int(counts.count[context.ids[-1]]) for context in self._contexts)
         every = "Every factor is divided by {}, not by the count of its history."
         changes = [
             Change("total", own, every.format("the count of the predicted word")),
-            Change("total", [counts.tokens] * len(own), every.format("N, the number of tokens")),
+            Change("total", (counts.tokens,) * len(own), every.format("N, the number of tokens")),
         ]
         for at in range(len(own))[-1 if len(own) > _MOST_PLACES else 0 :]:
             factor = self.factors[at]
@@ -101,20 +104,19 @@ class Calculation:
                     f"not by the count of its history, c({' '.join(factor.history)}) = "
                     f"{totals[at]:,}."
                 )
-                changes.append(Change("total", [*totals[:at], own[at], *totals[at + 1 :]], text))
-        if not model.scores_end and (occurrences := self._occurrences()) != totals:
+                changes.append(Change("total", (*totals[:at], own[at], *totals[at + 1 :]), text))
+        if model.scores_end:
+            return changes
+        occurrences = tuple(
+            int(counts.count[counts.node(context.ids[:-1])]) if context.history else context.total
+            for context in self._contexts
+        )
+        if occurrences != totals:
             single = counts.source and counts.source.sentences == 1
             last = "The text's last token" if single else "Each sentence's last token"
             text = f"{last} is counted as a history, though nothing follows it."
             changes.append(Change("total", occurrences, text))
-        return [change._replace(value=tuple(change.value)) for change in changes]
-
-    def _occurrences(self) -> list[int | None]:
-        counts = self.model.counts
-        return [
-            int(counts.count[counts.node(context.ids[:-1])]) if context.history else context.total
-            for context in self._contexts
-        ]
+        return changes
 
     def _of_smoothing(self) -> list[Change]:
         slips = {
@@ -132,14 +134,13 @@ class Calculation:
         chosen = by_axis(changes)
         k = Fraction(str(self._k)) if exact else self._k
         size, slip = chosen.get("V", self.model.vocabulary_size), chosen.get("smoothing")
-        extra = size if slip == "whole V" else k * size * (slip != "no V")
-        totals = chosen.get("total") or [context.total for context in self._contexts]
+        extra = size if slip == "whole V" else 0 if slip == "no V" else k * size
 
         def ratio(context: Context, total: Any) -> Ratio:
             smoothed = context.ids[-1] != ABSENT and not (slip == "zeros" and context.count)
             return Ratio(context.count or 0, k * smoothed, total, extra * smoothed)
 
-        return list(map(ratio, self._contexts, totals))
+        return list(map(ratio, self._contexts, chosen.get("total", self._totals)))
 
     def values(self, changes: Changes) -> list[Number]:
         """Each factor, as a fraction if it is one."""
@@ -147,9 +148,6 @@ class Calculation:
             return [ratio.value for ratio in ratios]
         explanation = self._resized(changes).explain(self._setup.sentence)
         return [token.probability for token in explanation][self._setup.unscored :]
-
-    def knows(self, changes: Changes) -> bool:
-        return changes in self._logs
 
     def logs(self, changes: Changes) -> list[float] | None:
         """Each factor's log10. None if the method refuses, or it would take too long."""
@@ -166,10 +164,9 @@ class Calculation:
             model = self._resized(changes)
         except SettingError:
             return None
-        refit = _REFIT * (not isinstance(model.method, Backoff))
-        if not self._afford(
-            refit if model.method.ready else model.counts.tokens * model.method.levels
-        ):
+        refit = 0 if isinstance(model.method, Backoff) else _REFIT
+        cost = refit if model.method.ready else model.counts.tokens * model.method.levels
+        if not self._afford(cost):
             return None
         tokens = model.explain(self._setup.sentence).score.tokens[self._setup.unscored :]
         return [token.log10_probability for token in tokens]
@@ -189,23 +186,26 @@ def _shown(word: str) -> str:
 def _sizes(model: Model, new_words: int) -> dict[int, list[str]]:
     """What V could be, and the ways to count that give each figure."""
     counts, types = model.counts, model.vocabulary.types
-    sizes: dict[int, list[str]] = {}
-    for many in range(len(_SPECIAL) + 1):
-        ways = [listed(markers) for markers in combinations(_SPECIAL, many) if markers]
-        extras = f"plus {', or '.join(ways)}" if ways else "only"
-        sizes[types + many] = [f"the {types:,} word types {extras}"]
+    sizes: dict[int, list[str]] = defaultdict(list)
+    sizes[types].append(f"the {types:,} word types only")
+    for many in range(1, len(_SPECIAL) + 1):
+        ways = ", or ".join(map(_listed, combinations(_SPECIAL, many)))
+        sizes[types + many].append(f"the {types:,} word types plus {ways}")
     if new_words > 1:
         way = f"the word types and the sentence's {new_words} new words"
-        sizes.setdefault(types + new_words, []).append(way)
-        sizes.setdefault(types + new_words + 1, []).append(f"{way}, with one marker")
-        sizes.setdefault(types + new_words + 2, []).append(f"{way}, with both markers")
+        for many, markers in enumerate(("", ", with one marker", ", with both markers")):
+            sizes[types + new_words + many].append(way + markers)
     words = counts.tokens - int(counts.count[END])
-    sizes.setdefault(words, []).append("word tokens in the place of types")
+    sizes[words].append("word tokens in the place of types")
     if counts.source:
-        for many, markers_text in enumerate(("the end markers", "both markers"), start=1):
-            way = f"tokens in the place of types, with {markers_text}"
-            sizes.setdefault(words + many * counts.source.sentences, []).append(way)
+        for many, markers in enumerate(("the end markers", "both markers"), start=1):
+            way = f"tokens in the place of types, with {markers}"
+            sizes[words + many * counts.source.sentences].append(way)
     if model.order > 1:
         way = f"the different {model.order}-grams in the place of words"
-        sizes.setdefault(counts.frequencies(model.order).types, []).append(way)
+        sizes[counts.frequencies(model.order).types].append(way)
     return sizes
+
+
+def _listed(parts: tuple[str, ...]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))

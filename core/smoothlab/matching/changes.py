@@ -28,7 +28,3 @@ def combined(changes: Sequence[Change], size: int) -> Iterator[Changes]:
 
 def by_axis(changes: Changes) -> dict[str, Any]:
     return {change.axis: change.value for change in changes}
-
-
-def listed(parts: Sequence[str], last: str = "and") -> str:
-    return f" {last} ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))

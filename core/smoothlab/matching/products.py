@@ -39,11 +39,10 @@ def forms(target: Target) -> list[Change]:
     found = {}
     for base, scale in _BASES.items():
         logarithm = f"{minus}the {_BASE_NAMES[base]} logarithm of the probability"
-        bits = ", in bits" * (base == "log2" and not target.negative)
-        found[Form(f"{sign}{base} P", scale)] = f"The number is {logarithm}{bits}."
-        found[Form(f"{sign}{base} P per token", scale, 0)] = (
-            f"The number is {logarithm}{bits}, per token."
-        )
+        bits = ", in bits" if base == "log2" and not target.negative else ""
+        said = f"The number is {logarithm}{bits}"
+        found[Form(f"{sign}{base} P", scale)] = f"{said}."
+        found[Form(f"{sign}{base} P per token", scale, 0)] = f"{said}, per token."
     if not target.negative and target.size >= 0:
         perplexity = "The number is the perplexity"
         found[Form("perplexity", 0, 0)] = f"{perplexity}, not the probability."

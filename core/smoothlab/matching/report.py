@@ -81,9 +81,9 @@ class Match(NamedTuple):
     @property
     def is_ours(self) -> bool:
         """Whether it is our own result, at most written another way."""
-        return all(change.axis in ("form", "rounding") for change in self.changes) and not (
-            self.derivation.product.decimals or self.derivation.product.form.more_tokens
-        )
+        product = self.derivation.product
+        rewritten = all(change.axis in ("form", "rounding") for change in self.changes)
+        return rewritten and not (product.decimals or product.form.more_tokens)
 
 
 class Section(NamedTuple):

@@ -44,11 +44,10 @@ class _Search:
             if vague := size > _ALWAYS_TOLD and self._luck() > _LIKELY_LUCK:
                 found = []
                 break
-            if self._steps > _STEPS:
-                self._setups.left_out.append(
-                    f"some combinations of {size} changes, to keep the search short"
-                )
             searched = size
+            if self._steps > _STEPS:
+                some = f"some combinations of {size} changes, to keep the search short"
+                self._setups.left_out.append(some)
             if found or self._steps > _STEPS:
                 break
         calculation = self._calculation[()]
@@ -82,10 +81,8 @@ class _Search:
                 if self._steps > _STEPS:
                     return
                 if calculation := self._worked(changes):
-                    for derivation in self._fitting(calculation, size - of_setup):
-                        yield Match(
-                            changes + derivation.slips + derivation.product.changes, derivation
-                        )
+                    for way in self._fitting(calculation, size - of_setup):
+                        yield Match(changes + way.slips + way.product.changes, way)
 
     def _worked(self, changes: Changes) -> Calculation | None:
         if changes not in self._calculation:
@@ -96,13 +93,11 @@ class _Search:
 
     def _fitting(self, calculation: Calculation, size: int) -> Iterator[Derivation]:
         for of_derivation in range(size + 1):
-            products = self._read(calculation, size - of_derivation)
+            products = self._products_of(calculation, size - of_derivation)
             for slips in combined(calculation.changes, of_derivation) if products else ():
                 if size and self._steps > _STEPS:
                     return
-                self._steps += (
-                    calculation.steps(slips) if slips and not calculation.knows(slips) else 0
-                )
+                self._steps += calculation.steps(slips) if slips else 0
                 if (logs := calculation.logs(slips)) is None:
                     continue
                 for product in products:
@@ -119,7 +114,7 @@ class _Search:
             self._near.add(round(size, 10))
         return False
 
-    def _read(self, calculation: Calculation, size: int) -> list[Product]:
+    def _products_of(self, calculation: Calculation, size: int) -> list[Product]:
         factors, order, target = tuple(calculation.factors), calculation.model.order, self._target
         if (key := (factors, order, size)) not in self._products:
             changes = omissions(factors, order) + single_factors(factors)

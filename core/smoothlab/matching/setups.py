@@ -1,25 +1,23 @@
 """Changes that make another model: of the method, the order, the markers and the text itself."""
 
+import unicodedata
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from smoothlab.corpus import Corpus
 from smoothlab.errors import SmoothlabError
 from smoothlab.matching.changes import Change, Changes, by_axis
-from smoothlab.matching.rewriting import (
-    WORD_END,
-    WORD_START,
-    is_punctuation,
-    padded,
-    respelled,
-    run_together,
-)
 from smoothlab.model.model import Model
 from smoothlab.model.settings import Settings
+from smoothlab.text.stream import Text, blank_lines
 from smoothlab.text.tokeniser import MARKER_SPELLINGS, Tokeniser
-from smoothlab.text.vocabulary import FIRST_WORD
+from smoothlab.text.vocabulary import ABSENT, END, FIRST_WORD, Vocabulary
 
 MOST_RECOUNTED = 1_000_000  # Tokens. A larger corpus is never counted again.
+WORD_START, WORD_END = "⟨s⟩", "⟨/s⟩"  # Markers that are counted like any other word.
 
 _RECOUNT_BUDGET = 6_000_000  # Tokens, over all of one search's passes.
 _SETTINGS = ("method", "order", "markers", "unk")
@@ -57,14 +55,14 @@ class Setups:
 
     def __init__(self, model: Model, sentence: str) -> None:
         self._model, self._sentence = model, sentence
-        self._budget = _RECOUNT_BUDGET
+        self._budget, self._why_fixed = _RECOUNT_BUDGET, _why_fixed(model)
         self._corpora: dict[Changes, Corpus] = {}
         self.left_out: list[str] = []
         self.changes = self._without_counting() + self._with_counting()
 
     def _without_counting(self) -> list[Change]:
         model = self._model
-        highest = 3 if self._why_fixed() == "" else min(3, model.trie.order)
+        highest = min(3, model.trie.order) if self._why_fixed else 3
         changes = [
             Change("order", order, f"The order is {order}, not {model.order} (--order {order}).", 0)
             for order in range(1, highest + 1)
@@ -78,17 +76,9 @@ class Setups:
             ]
         return changes
 
-    def _why_fixed(self) -> str:
-        if not self._model.has_counts:
-            return "an ARPA model has neither counts nor text"
-        if self._model.corpus.text is None:
-            return "a counts table has no text to count again"
-        too_large = self._model.counts.tokens > MOST_RECOUNTED
-        return "the corpus is too large to count again" if too_large else ""
-
     def _with_counting(self) -> list[Change]:
         settings = self._model.settings
-        if why := self._why_fixed():
+        if why := self._why_fixed:
             also = "" if self._model.has_counts else "methods, V, slips in counts, "
             self.left_out.append(f"other {also}markers, letter case and punctuation: {why}")
             return []
@@ -116,9 +106,9 @@ class Setups:
             self.left_out.append("letter case: the text as it was written is no longer at hand")
         if "," in words:
             changes.append(Change("punctuation", ",".__eq__, "Commas are dropped."))
-        if any(is_punctuation(word) for word in words if word != ","):
-            changes.append(Change("punctuation", is_punctuation, "Punctuation is dropped."))
-        if corpus.written and tokeniser.kind == "words" and any(map(is_punctuation, words)):
+        if any(_is_punctuation(word) for word in words if word != ","):
+            changes.append(Change("punctuation", _is_punctuation, "Punctuation is dropped."))
+        if corpus.written and tokeniser.kind == "words" and any(map(_is_punctuation, words)):
             attached = "Words are split at spaces only, so punctuation stays attached."
             changes.append(Change("punctuation", None, attached))
         if text.sentences > 1:
@@ -142,15 +132,15 @@ class Setups:
             self._budget -= tokens
             return True
         note = "some combinations that need another pass over the corpus, to keep the search short"
-        self.left_out += [note] * (note not in self.left_out)
+        if note not in self.left_out:
+            self.left_out.append(note)
         return False
 
     def make(self, changes: Changes) -> Setup | None:
         """None if the changes don't apply together, or cost too much."""
-        try:
+        with suppress(SmoothlabError):
             return self._make(changes)
-        except SmoothlabError:
-            return None
+        return None
 
     def _make(self, changes: Changes) -> Setup | None:
         chosen = by_axis(changes)
@@ -158,7 +148,7 @@ class Setups:
         varied = {axis: chosen[axis] for axis in _SETTINGS if axis in chosen}
         varied |= {"prune": ()} if "method" in chosen else {}
         settings = self._model.settings.changed(**varied)
-        if not changes or self._why_fixed():
+        if not changes or self._why_fixed:
             model = self._model.vary(**varied)
             return Setup(model, self._sentence, model)
         key = tuple(change for change in changes if change.axis in _TEXT)
@@ -179,9 +169,9 @@ class Setups:
     def _counted(self, corpus: Corpus, settings: Settings) -> Model | None:
         size = self._model.counts.tokens
         counted = corpus.counted(settings.order, settings.markers, settings.unk)
-        if not (
-            corpus.require_text().words and (counted or self.afford(size * settings.order // 2))
-        ):
+        if not corpus.require_text().words:
+            return None
+        if not (counted or self.afford(size * settings.order // 2)):
             return None
         model = Model(corpus, settings)
         return model if model.method.ready or self.afford(size * model.method.levels) else None
@@ -192,8 +182,8 @@ class Setups:
             corpus = corpus.retokenised(Tokeniser("whitespace"))
         elif chosen.get("case"):
             corpus = corpus.retokenised(Tokeniser(corpus.tokeniser.kind, keep_case=True))
-        text = respelled(corpus.require_text(), self._spelling(chosen))
-        text = run_together(text) if "joined" in chosen else text
+        text = _respelled(corpus.require_text(), self._spelling(chosen))
+        text = _run_together(text) if "joined" in chosen else text
         return Corpus.of(corpus.name, corpus.tokeniser, text)
 
     def _spelling(self, chosen: dict[str, Any]) -> Callable[[str], str]:
@@ -215,7 +205,7 @@ class Setups:
             return None
 
         def make() -> Corpus:
-            text = padded(plain.counts.text, padding.starts, padding.ends)
+            text = _with_markers(plain.counts.text, padding.starts, padding.ends)
             return Corpus.of(plain.corpus.name, Tokeniser("whitespace"), text)
 
         key = tuple(change for change in changes if change.axis not in ("method", "order"))
@@ -232,3 +222,43 @@ class Setups:
         words = [token for token in tokens if MARKER_SPELLINGS.get(token, "<unk>") == "<unk>"]
         sentence = " ".join([WORD_START] * padding.starts + words + [WORD_END] * padding.ends)
         return Setup(model, sentence, plain, 0 if padding.scored else padding.starts)
+
+
+def _why_fixed(model: Model) -> str:
+    """Why the corpus can't be counted again; empty if it can."""
+    if not model.has_counts:
+        return "an ARPA model has neither counts nor text"
+    if model.corpus.text is None:
+        return "a counts table has no text to count again"
+    return "the corpus is too large to count again" if model.counts.tokens > MOST_RECOUNTED else ""
+
+
+def _is_punctuation(token: str) -> bool:
+    return all(unicodedata.category(sign).startswith("P") for sign in token)
+
+
+def _respelled(text: Text, spell: Callable[[str], str]) -> Text:
+    """Each word as `spell` gives it, or dropped if that gives nothing."""
+    words = list(map(spell, text.vocabulary.words[FIRST_WORD:]))
+    vocabulary = Vocabulary(sorted(set(words) - {""}))
+    ids = [*range(FIRST_WORD), *(vocabulary.ids.get(word, ABSENT) for word in words)]
+    tokens = np.array(ids, np.int32).take(text.tokens)
+    tokens = tokens[tokens != ABSENT]
+    return Text(vocabulary, {"tokens": np.insert(tokens[~blank_lines(tokens)], 0, END)})
+
+
+def _run_together(text: Text) -> Text:
+    """All of the sentences as one."""
+    words = text.tokens[text.tokens != END]
+    return Text(text.vocabulary, {"tokens": np.insert(words, [0, len(words)], END)})
+
+
+def _with_markers(text: Text, starts: int, ends: int) -> Text:
+    """With this many WORD_START and WORD_END around each sentence."""
+    markers = [WORD_START] * starts + [WORD_END] * ends
+    vocabulary = Vocabulary(sorted({*text.vocabulary.words[FIRST_WORD:], *markers}))
+    places = [np.repeat(text.boundaries[:-1] + 1, starts), np.repeat(text.boundaries[1:], ends)]
+    ids = [vocabulary.ids.get(marker, ABSENT) for marker in (WORD_START, WORD_END)]
+    added = np.repeat(ids, [len(each) for each in places])
+    tokens = np.insert(text.within(vocabulary).tokens, np.concatenate(places), added)
+    return Text(vocabulary, {"tokens": tokens})

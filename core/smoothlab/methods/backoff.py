@@ -45,9 +45,8 @@ class Backoff(Method):
         probability = self.uniform(query.exact)
         for order in range(1, query.order + 1):
             g = query.grams(self.tallies(order))
-            probability = choose(
-                query.reached[order - 1], level(g, self.step(g, probability)), probability
-            )
+            here = level(g, self.step(g, probability))
+            probability = choose(query.reached[order - 1], here, probability)
         return probability
 
     def whole_rows(self, rows: Successors, lower: Floats) -> tuple[Floats, Floats]:

@@ -136,16 +136,11 @@ class Grams:
         return self.quantity(TYPES, self.row_sum(_occurs))
 
     @cached_property
-    def kept_types(self) -> Term:
-        return self.successors(1, or_more=True)
-
-    @cached_property
     def dropped(self) -> Term:
         """The part of the total that no kept n-gram accounts for."""
         if not (self.tallies.threshold or self.tallies.counts.partial):
             return NOTHING
-        kept = self.row_sum(_kept_r)
-        return self.quantity(DROPPED, self.totals - kept)
+        return self.quantity(DROPPED, self.totals - self.row_sum(_kept_r))
 
     @remembered
     def count_class(self, classes: int) -> Ints | int:
@@ -185,9 +180,8 @@ class Grams:
         if missing := tuple({history for history in listed if history not in memo}):
             if missing not in self._rows:
                 self._rows[missing] = Successors(self.tallies, np.array(missing), self.exact)
-            memo.update(
-                zip(missing, self._rows[missing].sum(each, *arguments).tolist(), strict=True)
-            )
+            found = self._rows[missing].sum(each, *arguments).tolist()
+            memo.update(zip(missing, found, strict=True))
         sums = np.array([memo[history] for history in listed])
         return sums if spread is None else sums.take(spread)
 

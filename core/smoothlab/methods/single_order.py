@@ -49,9 +49,8 @@ class SingleOrder(Method):
         levels = (query.grams(self.tallies(order)) for order in range(query.order, 0, -1))
         g = next(g for g in levels if g.order == 1 or self._usable(query, g)[0])
         examples, places = self.counts.words_by_count(False)
-        unseen = Grams(
-            g.tallies, np.zeros_like(examples), g.histories.repeat(len(examples)), words=examples
-        )
+        histories = g.histories.repeat(len(examples))
+        unseen = Grams(g.tallies, np.zeros_like(examples), histories, words=examples)
         row: Floats = self.conditional(unseen).value.take(places)
         seen = Successors(g.tallies, g.histories)
         row[seen.words] = self.conditional(seen).value

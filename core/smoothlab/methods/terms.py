@@ -5,6 +5,7 @@ the explanation, and walking it backwards gives the gradients that tuning follow
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -23,25 +24,17 @@ class Symbol(NamedTuple):
     bare: str = ""  # The text when the history is empty, if that differs.
 
 
+@dataclass(slots=True, eq=False, repr=False)
 class Term:
     """`value` has a number for each n-gram asked about, or one number for them all."""
 
-    __slots__ = ("detail", "operands", "operator", "symbol", "value")
     __array_ufunc__ = None
 
-    def __init__(
-        self,
-        operator: str,
-        value: Any,
-        operands: tuple["Term", ...] = (),
-        symbol: Symbol | None = None,
-        detail: Any = None,
-    ) -> None:
-        self.operator = operator
-        self.value = value
-        self.operands = operands
-        self.symbol = symbol
-        self.detail = detail
+    operator: str
+    value: Any
+    operands: tuple["Term", ...] = ()
+    symbol: Symbol | None = None
+    detail: Any = None
 
     def __add__(self, other: "Term | int") -> "Term":
         if other is NOTHING:

@@ -78,9 +78,8 @@ def settings_of(saved: Saved, name: str) -> Settings:
             fields["parameters"] = {**fields["parameters"], key: [row.tolist() for row in rows]}
         if tuned_on := fields.pop("tuned_on", None):
             given, fitted, sample = tuned_on
-            fields["tuned_on"] = TunedOn(
-                str(given), tuple(map(str, fitted)), tuple(map(int, sample))
-            )
+            fitted, sample = tuple(map(str, fitted)), tuple(map(int, sample))
+            fields["tuned_on"] = TunedOn(str(given), fitted, sample)
         settings = Settings(**fields)
         if settings.method != IMPORTED or "count" not in arrays:
             return settings

@@ -35,10 +35,8 @@ class Settings:
             "order": _whole("The order", self.order, 1, MAX_ORDER),
             "prune": _thresholds(self.prune),
         }
-        if self.vocabulary_size is not None:
-            checked["vocabulary_size"] = _whole(
-                "The vocabulary size", self.vocabulary_size, 1, 10**12
-            )
+        if (size := self.vocabulary_size) is not None:
+            checked["vocabulary_size"] = _whole("The vocabulary size", size, 1, 10**12)
         if self.method != IMPORTED:
             checked["parameters"] = method_named(self.method).parse(self.parameters)
         elif self.parameters:
@@ -61,9 +59,8 @@ class Settings:
             kept = {}
         parameters = dict(settings.pop("parameters", kept))
         for name, value in changes.items():
-            parameters[
-                name if method == IMPORTED else method_named(method).parameter(name).name
-            ] = value
+            known_as = name if method == IMPORTED else method_named(method).parameter(name).name
+            parameters[known_as] = value
         new = replace(self, parameters=parameters, **settings)
         if self.tuned_on is None or "tuned_on" in settings:
             return new

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from smoothlab.methods.discounting import Discounting
+from smoothlab.methods.discounts import Discounting
 from smoothlab.methods.parameters import Parameter, Table
 
 

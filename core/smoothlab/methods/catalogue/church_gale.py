@@ -79,7 +79,8 @@ class ChurchGale(SingleOrder, turing.Adjusting):
 
     def _place(self, g: Grams) -> Ints:
         groups = self._groups(g.order)
-        return np.clip(_bucket_of(g, self._per_decade) - groups.lowest, 0, len(groups.group_of) - 1)
+        place: Ints = _bucket_of(g, self._per_decade) - groups.lowest
+        return place.clip(0, len(groups.group_of) - 1)
 
     def _r_star(self, g: Grams, place: Ints) -> Floats:
         groups = self._groups(g.order)

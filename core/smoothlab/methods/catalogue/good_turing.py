@@ -40,8 +40,8 @@ class GoodTuring(SingleOrder, turing.Adjusting):
         return g.quantity(turing.R_STAR, table.take(estimate.counts.rank(g.r)))
 
     def estimate(self, order: int) -> turing.Estimate:
-        estimator, confidence = self.values["estimator"], self.values["confidence"]
-        return _estimate(self.counts, order, self.basis.size, estimator, confidence)
+        confidence = None if self.values["estimator"] == "raw" else self.values["confidence"]
+        return _estimate(self.counts, order, self.basis.size, confidence)
 
     def fallbacks(self) -> Iterator[tuple[int, str]]:
         for order in range(1, self.order + 1):
@@ -57,11 +57,9 @@ class GoodTuring(SingleOrder, turing.Adjusting):
 
 
 @remembered
-def _estimate(
-    counts: Counts, order: int, size: int, estimator: str, confidence: float
-) -> turing.Estimate:
+def _estimate(counts: Counts, order: int, size: int, confidence: float | None) -> turing.Estimate:
     seen = counts.frequencies(order)
     unseen = size * counts.history_totals(order).types - seen.types
-    if estimator == "raw":
+    if confidence is None:
         return turing.raw_estimate(seen, unseen)
     return turing.simple_estimate(seen, unseen, confidence)

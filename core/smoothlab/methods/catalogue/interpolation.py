@@ -10,7 +10,7 @@ from smoothlab.methods.grams import Grams
 from smoothlab.methods.parameters import Parameter, Value
 from smoothlab.methods.query import Query
 from smoothlab.methods.terms import Symbol, Term
-from smoothlab.support.arrays import Floats
+from smoothlab.support.arrays import Floats, Ints
 from smoothlab.support.progress import report
 
 L = Symbol("L", "this order's share; the orders below have the rest")
@@ -52,8 +52,7 @@ class Interpolation(Backoff):
     def share(self, g: Grams) -> Term:
         if "edges" not in self.given:
             return self.cell(g, L, "weight")
-        edges = np.array(self.row("edges", g.order))
-        return self.cell(g, L, "weight", edges[1:].searchsorted(repetition(g), side="right"))
+        return self.cell(g, L, "weight", _bucket(g, np.array(self.row("edges", g.order))))
 
     def row(self, name: str, order: int) -> tuple[float, ...]:
         if name != "weight" or "lambdas" not in self.given:
@@ -91,9 +90,7 @@ class Interpolation(Backoff):
         """EM, for an L for each order and bucket of c(h)/T(h)."""
         levels = [query.grams(self.tallies(order)) for order in range(1, self.order + 1)]
         edges = [_edges(repetition(g)[g.seen]) for g in levels]
-        buckets = [
-            e[1:].searchsorted(repetition(g), "right") for e, g in zip(edges, levels, strict=True)
-        ]
+        buckets = list(map(_bucket, levels, edges))
         frequencies = [(g.count / g.total).value * g.kept for g in levels]
         passed_on = [(g.dropped / g.total).value for g in levels]
         shares = [np.full(len(starts), 0.5) for starts in edges]
@@ -131,6 +128,10 @@ def _edges(ratios: Floats) -> Floats:
         if min(tokens - below[kept[-1]], len(ratios) - tokens) >= _THIN_BUCKET:
             kept.append(index)
     return candidates[kept]
+
+
+def _bucket(g: Grams, edges: Floats) -> Ints:
+    return edges[1:].searchsorted(repetition(g), side="right")
 
 
 def repetition(g: Grams) -> Floats:

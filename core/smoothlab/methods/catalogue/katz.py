@@ -7,8 +7,7 @@ import numpy as np
 
 from smoothlab.counts.counts import Counts
 from smoothlab.methods.backoff import Backoff
-from smoothlab.methods.discounting import D
-from smoothlab.methods.discounts import Discounts, single_discount
+from smoothlab.methods.discounts import D, Discounts, single_discount
 from smoothlab.methods.grams import Grams
 from smoothlab.methods.parameters import Parameter
 from smoothlab.methods.terms import Symbol, Term, choose
@@ -63,7 +62,7 @@ class Katz(Backoff, Adjusting):
         return choose(self._some_unseen(g), total, kept, "Every word follows {h}, so rescale.")
 
     def _some_unseen(self, g: Grams) -> Flags:
-        some: Flags = g.kept_types.value < self.basis.size
+        some: Flags = g.successors(1, or_more=True).value < self.basis.size
         return some
 
     def _lower_if_kept(self, row: Grams) -> Array:

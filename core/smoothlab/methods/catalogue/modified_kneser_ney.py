@@ -4,8 +4,7 @@ from typing import ClassVar
 
 from smoothlab.errors import SettingError
 from smoothlab.methods.catalogue.kneser_ney import Continuations
-from smoothlab.methods.discounting import Discounting
-from smoothlab.methods.discounts import three_discounts
+from smoothlab.methods.discounts import Discounting, three_discounts
 from smoothlab.methods.parameters import Parameter, Table
 
 _MOST_STRENGTH = 1e4
