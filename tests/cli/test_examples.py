@@ -23,11 +23,13 @@ def shell(cli):
     """Runs as much of a shell's language as the examples use, and returns standard output."""
 
     def call(line):
-        words, piped = shlex.split(line.partition(" > ")[0]), ""
+        words, piped = shlex.split(line.partition(" > ")[0], comments=True), ""
         if words[0] == "cat":
             return Path(words[1]).read_text("utf-8")
         if words[0] == "echo":
             piped, words = words[1] + "\n", words[3:]
+        if words[0] == "printf":
+            piped, words = words[1].replace("\\n", "\n"), words[3:]
         result = cli(*words[1:], stdin=piped)
         assert result.status == 0, f"{line}\n{result.err}"
         assert result.out, line
@@ -36,8 +38,8 @@ def shell(cli):
     return call
 
 
-def blocks(kind):
-    return "".join(re.findall(rf"```{kind}\n(.*?)```", MANUAL, re.DOTALL))
+def blocks(kind, page=MANUAL):
+    return "".join(re.findall(rf"```{kind}\n(.*?)```", page, re.DOTALL))
 
 
 def equivalents(heading):
@@ -70,9 +72,39 @@ def test_the_manual_shows_real_output(shell, example):
     assert shell(line) == shown
 
 
-def test_the_other_examples_in_the_manual(shell):
-    for line in blocks("sh").splitlines():
+@pytest.mark.parametrize("name", ["arpa", "commands", "mixing", "saved-models", "screen", "tuning"])
+def test_the_other_examples_in_the_manual(shell, name):
+    lines = blocks("sh", (DOCS / f"{name}.md").read_text("utf-8")).splitlines()
+    assert lines
+    for line in lines:
         shell(line)
+
+
+def test_the_python_in_the_readme(capsys):
+    exec(blocks("python", (DOCS.parent / "README.md").read_text("utf-8")), {})
+    assert "P(asleep | cat is)" in capsys.readouterr().out
+
+
+def test_every_link_has_its_target_and_the_readme_links_every_page():
+    readme, pages = DOCS.parent / "README.md", list(DOCS.glob("*.md"))
+    assert [page for page in pages if f"(docs/{page.name}" not in readme.read_text("utf-8")] == []
+    for page in [*DOCS.parent.glob("*.md"), *pages]:
+        for name, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text("utf-8")):
+            target = (page.parent / (name or page.name)).read_text("utf-8").lower()
+            headings = re.findall(r"^#+ (.*)", target, re.MULTILINE)
+            anchors = [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
+            assert not anchor or anchor in anchors, f"{page.name}: {name}#{anchor}"
+
+
+def test_the_design_names_only_files_and_folders_that_exist():
+    root = DOCS.parent
+    bases = [root, *(root / "core").iterdir(), *(root / "tui").iterdir()]
+    names = re.findall(
+        r"(?<=[ `\n])[\w/]+(?:/|\.py)(?=[ `\n])", (DOCS / "design.md").read_text("utf-8")
+    )
+    bases.append(root / "core/smoothlab/methods")
+    assert len(names) > 30
+    assert [name for name in names if not any((base / name).exists() for base in bases)] == []
 
 
 @pytest.mark.parametrize("heading", ["lmplz, build_binary and query", "ngram-count and ngram"])
