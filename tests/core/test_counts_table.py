@@ -103,6 +103,9 @@ FORMS = {
     "other columns": ",n,ngram,count,probability\n" + table("7,2,{0},{1},0.5\n"),
     "counts first": table("   {1} {0}\n"),
     "repeats in any order": table(rows=[("i want", 800), *ROWS[::-1][2:], ("i want", 27), ROWS[4]]),
+    "a total": table("{0},{1}\n") + "Total,7312\n",
+    "a total under a header": "ngram\tcount\n" + table() + "Grand Total\t7,312\n\t\n\n",
+    "a total after its count": table("{1} {0}\n") + "7312 TOTAL",
     "zeros": table() + "to i\t0\n",
 }
 
@@ -158,8 +161,6 @@ def test_a_column_that_is_meant_for_the_test_text_is_ignored(form, column, tmp_p
     [
         ("the,500,40\nof,300,35\n", "1", "which column .* is the count"),
         ("word,old_count,new_count\nthe,5,4\n", None, "which column .* is the count"),
-        (table() + "Total\t7312\n\n", None, "sum of the others"),
-        ("<s>\t8\n" + table() + "Total\t7,320\n", None, "sum of the others"),
         ("Counts of 2024\n\n" + table("{0} {1}\n"), None, "line 1, could be a heading"),
         ("# from chapter 3\n" + table("{0} {1}\n"), None, "line 1, could be a heading"),
         (table().replace("\t927", " 927"), None, "line 2, is not some words and a count"),
@@ -237,8 +238,21 @@ def test_a_title_that_ends_in_a_number_is_not_taken_for_a_row(opened):
         opened("Counts of 2024\n" + table())
 
 
-def test_a_word_named_total_is_a_word(opened):
-    assert listed(opened(table() + "Total\t7\n"))["Total"] == 7
+@pytest.mark.parametrize(("words", "count"), [("Total", 7), ("Total", 73120), ("Total war", 7312)])
+def test_a_word_named_total_is_a_word(opened, words, count):
+    assert listed(opened(table() + f"{words}\t{count}\n"))[words] == count
+
+
+def test_a_total_leaves_no_trace(opened):
+    assert "Total" not in opened("<s>\t8\n" + table() + "Total\t7,320\n").vocabulary.words
+
+
+def test_a_toolkits_last_word_may_sum_the_others(opened):
+    assert listed(opened("<s>\t1\nA\t1\nTotal\t2\n"))["Total"] == 2
+
+
+def test_a_row_named_total_is_kept_at_the_end_of_any_block(opened):
+    assert listed(opened("Total\t1\n" * 400_000))["Total"] == 400_000
 
 
 def test_a_higher_order_is_refused(opened):

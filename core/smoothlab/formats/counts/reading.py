@@ -25,7 +25,7 @@ from smoothlab.text.vocabulary import END, START, UNKNOWN
 
 _MEMORY_PER_BYTE = 3
 _CONVENTIONS = re.compile(r"\A## +[^\d\s][^\t\n]*(?=\n)")  # With a tab, it is an n-gram.
-_TOTAL = re.compile(r"\W*(Grand )?(Total|TOTAL|Sum|SUM)\b")
+_TOTAL = re.compile(r"\b(Grand |GRAND )?(Total|TOTAL|Sum|SUM|(?<=Grand )total)\b:?")
 
 
 def read_counts(
@@ -53,9 +53,9 @@ def read_counts(
 
     parts = [part for file in files for part in _stated(file, encoding, column, ids_in)]
     vocabulary, final = growing.finish()
-    order = max((part.ngrams.shape[1] for part in parts), default=1)
+    order = max((part.order for part in parts), default=1)
     first_seen = _first_seen(parts, final)
-    ends = [p.counts[p.ngrams[:, 0] == END] for p in parts if p.ngrams.shape[1] == 1]
+    ends = [p.counts[p.ngrams[:, 0] == END] for p in parts if p.order == 1]
     for part in parts:
         final.take(part.ngrams, out=part.ngrams)
     parts = _without_padding(parts)
@@ -71,8 +71,8 @@ def read_counts(
 
 def _first_seen(parts: Sequence[Stated], final: Ints) -> Ints:
     """Where each word first comes among the table's shortest n-grams."""
-    shortest = min((part.ngrams.shape[1] for part in parts), default=1)
-    words = [part.ngrams.ravel() for part in parts if part.ngrams.shape[1] == shortest]
+    shortest = min((part.order for part in parts), default=1)
+    words = [part.ngrams.ravel() for part in parts if part.order == shortest]
     listed = final.take(np.concatenate([np.zeros(0, np.int32), *words]))
     first_seen = np.full(len(final), len(listed))
     np.minimum.at(first_seen, listed, np.arange(len(listed)))
@@ -81,31 +81,31 @@ def _first_seen(parts: Sequence[Stated], final: Ints) -> Ints:
 
 def _without_padding(parts: Sequence[Stated]) -> list[Stated]:
     """A sentence has one marker at each end, though some tools pad it with several."""
-    kept, doubled = [], {START: 0, END: 0}
-    for part in parts:
-        ngrams = part.ngrams
-        across = across_sentences(ngrams)
-        kept.append(part.where(~across & (part.counts > 0)))
-        if ngrams.shape[1] == 2 and across.any():
-            for marker in doubled:
-                doubled[marker] += part.counts[(ngrams == marker).all(axis=1)].sum()
-    for marker in filter(doubled.get, doubled):  # Their counts then follow from the bigrams.
-        kept = [p.where(p.ngrams[:, 0] != marker) if p.ngrams.shape[1] == 1 else p for p in kept]
-    return kept
+    parts = [part.where(part.counts > 0) for part in parts]
+    bigrams = [part.ngrams.T for part in parts if part.order == 2]
+    for marker in (START, END):  # A doubled marker's count follows from the other bigrams.
+        if any(((first == marker) & (second == marker)).any() for first, second in bigrams):
+            parts = [p.where(p.ngrams[:, 0] != marker) if p.order == 1 else p for p in parts]
+    return [part.where(~across_sentences(part.ngrams)) for part in parts]
 
 
 def _stated(
     file: InputFile, encoding: str | None, column: str | None, ids_in: Callable[[bytes], Ints]
 ) -> list[Stated]:
     blocks = file.blocks(encoding)
-    last = first = _CONVENTIONS.sub("", next(blocks, "\n"))
+    first = _CONVENTIONS.sub("", next(blocks, "\n"))
     columns = find_columns(file, first, column)
+    line, last = 1, ""
 
-    def numbered(line: int = 1) -> Iterator[tuple[int, str]]:
-        nonlocal last
-        for last in chain([first], blocks):
-            yield line, last
-            line += last.count("\n")
+    def numbered() -> Iterator[tuple[int, str]]:
+        """A last row that may be a total is held back until the others are added up."""
+        nonlocal line, last
+        for block in chain([first], blocks):
+            block = last + block
+            at = block.rstrip("\n\t ,;").rfind("\n") + 1
+            block, last = (block[:at], block[at:]) if _TOTAL.search(block, at) else (block, "")
+            yield line, block
+            line += block.count("\n")
 
     def read(at: tuple[int, str]) -> list[Stated]:
         """Most blocks are tidy already. The rest are rewritten row by row."""
@@ -113,15 +113,12 @@ def _stated(
         return stated or _read_tidy("".join(columns.tidied(*at)), ids_in) or []
 
     parts = list(chain.from_iterable(in_threads(read, numbered())))
-    rows = last.rstrip("\n\t ,;").split("\n")
-    if _TOTAL.match(rows[-1]) and not (FROM_A_TOOLKIT.match(first) and rows[-1] == max(rows)):
-        half, odd = divmod(sum(int(part.counts.sum()) for part in parts), 2)
-        if len(rows) > 2 and not odd and re.sub(r"\D", "", rows[-1]).startswith(str(half)):
-            raise InputError(
-                f"The last row of {file}, {rows[-1]!r}, is the sum of the others. "
-                "If it is a total, delete it; if it is a word, move it up."
-            )
-    return parts
+    label, _, count = "".join(columns.tidied(line, last)).partition("\t")
+    is_sum = _TOTAL.fullmatch(label) and int(count) == sum(int(p.counts.sum()) for p in parts)
+    is_sorted_word = FROM_A_TOOLKIT.match(first) and last.strip() == max(first.split("\n"))
+    if is_sum and sum(len(part.counts) for part in parts) > 1 and not is_sorted_word:
+        return parts
+    return parts + read((line, last))
 
 
 def _read_tidy(block: str, ids_in: Callable[[bytes], Ints]) -> list[Stated] | None:

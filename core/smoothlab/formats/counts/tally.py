@@ -25,6 +25,10 @@ class Stated(NamedTuple):
     counts: Ints
     unlisted: Ints | None = None  # How much of each c(h) its listed successors leave out.
 
+    @property
+    def order(self) -> int:
+        return int(self.ngrams.shape[1])
+
     def where(self, chosen: Flags) -> "Stated":
         if chosen.all():
             return self
@@ -41,7 +45,7 @@ def tally(
     """
     by_order: list[list[Stated]] = [[] for _ in range(order)]
     for part in parts:
-        by_order[part.ngrams.shape[1] - 1].append(part.where(part.counts > 0))
+        by_order[part.order - 1].append(part.where(part.counts > 0))
     built = build(len(vocabulary), ((part.ngrams for part in same) for same in by_order[1:]))
     trie = Trie(vocabulary, markers, built.starts, built.arrays)
     count, unlisted = np.zeros(trie.starts[-1], np.int64), np.zeros(trie.starts[-2], np.int64)
@@ -68,7 +72,9 @@ def _completed(trie: Trie, count: Ints, unlisted: Ints, partial: bool) -> Counts
     opens, closes = _marker_nodes(trie)
     for order in range(trie.order - 1, 0, -1):
         span, longer = trie.history_span(order + 1), trie.span(order + 1)
-        after, before = successor_sums(trie, count, order), predecessor_sums(trie, count, order)
+        bounds = trie.first_child[span.start : span.stop + 1] - longer.start
+        after = row_totals(bounds, count[longer])
+        before = np.bincount(trie.suffix[longer], count[longer], span.stop)[span].astype(np.int64)
         if partial:
             unlisted[span] = np.maximum(count[span] - after, 0) * ~closes[span]
         total[span] = after + unlisted[span]
@@ -99,54 +105,43 @@ def _marker_nodes(trie: Trie) -> tuple[Flags, Flags]:
     return opens, closes
 
 
-def successor_sums(trie: Trie, count: Ints, order: int) -> Ints:
-    """For each n-gram of this order, the counts of those that are it and one more word."""
-    span, longer = trie.history_span(order + 1), trie.span(order + 1)
-    bounds = trie.first_child[span.start : span.stop + 1] - longer.start
-    return row_totals(bounds, count[longer].astype(np.int64, copy=False))
-
-
-def predecessor_sums(trie: Trie, count: Ints, order: int) -> Ints:
-    """For each n-gram of this order, the counts of those that are one more word and it."""
-    span, longer = trie.history_span(order + 1), trie.span(order + 1)
-    return np.bincount(trie.suffix[longer], count[longer], span.stop)[span].astype(np.int64)
+def _predecessor_sums(counts: Counts) -> Ints:
+    """For each n-gram below the top order, the counts of those that are one more word and it."""
+    return np.bincount(counts.suffix, counts.count, counts.starts[-2]).astype(np.int64)
 
 
 def to_state(counts: Counts, order: int) -> Ints:
     """The numbers that give these counts back: c(h), where left extensions imply the rest."""
     if "total" not in counts.arrays or not (counts.partial or counts.has_end):
         return counts.count
-    numbers, closes = counts.count.copy(), _marker_nodes(counts)[1]
-    for length in range(1, order):
-        span = counts.history_span(length + 1)
-        implied = numbers[span] == predecessor_sums(counts, counts.count, length)
-        np.copyto(numbers[span], counts.total[span], where=implied & ~closes[span])
+    numbers, below = counts.count.copy(), slice(counts.starts[order])
+    implied, closes = _predecessor_sums(counts)[below], _marker_nodes(counts)[1][below]
+    np.copyto(numbers[below], counts.total[below], where=(numbers[below] == implied) & ~closes)
     return numbers
 
 
-def _restated(counts: Counts, order: int) -> Iterator[Stated]:
+def _spelled(counts: Counts, order: int) -> Iterator[tuple[slice, Ints]]:
     speller = Speller(counts, order)
     for length in range(1, order + 1):
-        unlisted, start = None, counts.starts[length]
-        if counts.partial and length < order:
-            total = counts.total[counts.history_span(length + 1)]
-            unlisted = total - successor_sums(counts, counts.count, length)
-        for nodes in node_blocks(counts, length):
-            left = None if unlisted is None else unlisted[nodes.start - start : nodes.stop - start]
-            yield Stated(speller.words(nodes, length), counts.count[nodes].astype(np.int64), left)
+        yield from ((nodes, speller.words(nodes, length)) for nodes in node_blocks(counts, length))
 
 
-def with_marker(counts: Counts, marker: int) -> Counts:
+def _restated(counts: Counts, order: int) -> Iterator[Stated]:
+    listed = row_totals(counts.first_child, counts.count) if counts.partial else counts.total
+    for nodes, ngrams in _spelled(counts, order):
+        is_history = counts.partial and ngrams.shape[1] < order
+        unlisted = counts.total[nodes] - listed[nodes] if is_history else None
+        yield Stated(ngrams, counts.count[nodes].astype(np.int64), unlisted)
+
+
+def _with_marker(counts: Counts, marker: int) -> Counts:
     """A whole table shows where sentences start or end: there, nothing else is next to a word."""
     markers = markers_named(counts.has_start or marker == START, counts.has_end or marker == END)
-    sums = successor_sums if marker == END else predecessor_sums
-    parts, speller = list(_restated(counts, counts.order)), Speller(counts, counts.order)
-    for order in range(1, 1 if counts.partial else counts.order):
-        start = counts.starts[order]
-        spare = counts.count[counts.history_span(order + 1)] - sums(counts, counts.count, order)
-        for nodes in node_blocks(counts, order):
-            ngrams = np.insert(speller.words(nodes, order), order * (marker == END), marker, axis=1)
-            parts.append(Stated(ngrams, spare[nodes.start - start : nodes.stop - start]))
+    parts, is_end = list(_restated(counts, counts.order)), marker == END
+    beside = row_totals(counts.first_child, counts.count) if is_end else _predecessor_sums(counts)
+    for nodes, ngrams in _spelled(counts, 0 if counts.partial else counts.order - 1):
+        marked = np.insert(ngrams, ngrams.shape[1] if is_end else 0, marker, axis=1)
+        parts.append(Stated(marked, counts.count[nodes].astype(np.int64) - beside[nodes]))
     return tally(counts.vocabulary, markers, counts.order, parts)
 
 
@@ -154,9 +149,9 @@ def converted(counts: Counts, vocabulary: Vocabulary, markers: str, order: int) 
     """The counts with <unk> for each word outside the vocabulary, and only these markers."""
     wanted = Trie(vocabulary, markers, counts.starts, {})
     if wanted.has_end and not counts.has_end:
-        counts = with_marker(counts, END)
+        counts = _with_marker(counts, END)
     if wanted.has_start and not counts.has_start:
-        counts = with_marker(counts, START)
+        counts = _with_marker(counts, START)
     ids = translation(counts.vocabulary, vocabulary)
 
     def convert(part: Stated) -> Stated:
