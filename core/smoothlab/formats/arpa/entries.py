@@ -9,7 +9,6 @@ import numpy as np
 
 from smoothlab.counts.backoff_table import LOG_ZERO
 from smoothlab.formats.arpa.scanning import scan
-from smoothlab.formats.ngram_lines import BadEntry
 from smoothlab.support.arrays import Floats
 from smoothlab.text.chunk_table import Spans
 
@@ -18,6 +17,13 @@ _FIELD = re.compile(rb"[^ \t\r]+")
 _ROUNDED_ONE = 1e-4  # Some toolkits write a certain word's logarithm as just over 0.
 _MOST_BACKOFF = 100  # CMU Sphinx writes 99.999 for an infinite weight.
 _ZERO_SPELLINGS = re.compile(rb"-(inf|infinity|1\.#inf0*)", re.IGNORECASE)
+
+
+class BadEntry(Exception):
+    """The entry with this index in its block can't be read."""
+
+    def __init__(self, index: int, why: str, remedy: str = "") -> None:
+        self.index, self.why, self.remedy = index, why, remedy
 
 
 class Entries(NamedTuple):

@@ -15,17 +15,13 @@ _SEPARATORS = 1 << SPACE | 1 << TAB | 1 << ord("\r")
 _PLUS, _EXPONENT = b"+e"
 _MOST_MANTISSA = 10**17
 _POWERS = np.array([float(10**exponent) for exponent in range(100)])
-_BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, np.newaxis], axis=1, bitorder="little")
-_BITS_SET = _BITS.sum(axis=1, dtype=np.uint8)
-_PLACES_SET = np.argsort(1 - _BITS, axis=1, kind="stable").astype("<u4").view("<i8")
 
 
 def scan(text: bytes, order: int) -> tuple[Floats, Spans, int] | None:
     """The fields of `Entries`, for some whole lines."""
     padded = text + PADDING
-    data, gaps = np.frombuffer(padded, np.uint8)[: len(text)], np.empty(len(padded), np.uint32)
-    is_gap = np.packbits(data <= SPACE, bitorder="little")
-    gaps = gaps[: _places.sized(WORTH_COMPILING)(is_gap, eights(gaps.data)[::4])]
+    data = np.frombuffer(padded, np.uint8)[: len(text)]
+    gaps = np.flatnonzero(data <= SPACE).view(np.uint64)
     numbers = np.empty((len(gaps) // (order + 1) + 1, 2))
     starts, stops = np.empty((2, len(gaps)), np.uint32)
     entries, lines = _scan.sized(WORTH_COMPILING)(
@@ -33,18 +29,6 @@ def scan(text: bytes, order: int) -> tuple[Floats, Spans, int] | None:
     )
     words = Spans(padded, starts[: entries * order], stops[: entries * order])
     return (numbers[:entries], words, lines) if entries >= 0 else None
-
-
-@Kernel
-def _places(bits: Array, pairs: Ints) -> int:
-    """`flatnonzero` of packed bits. It writes eight places a byte, two at a time, some spare."""
-    found = np.uint64(0)
-    for at in range(len(bits)):
-        byte = bits[at]
-        for pair in range(4):
-            pairs[found + np.uint64(2 * pair)] = 0x800000008 * at + _PLACES_SET[byte, pair]
-        found += _BITS_SET[byte]
-    return int(found)
 
 
 @subroutine

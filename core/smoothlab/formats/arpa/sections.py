@@ -3,25 +3,21 @@
 import codecs
 import re
 from collections.abc import Callable, Iterator
-from typing import NoReturn, TypeVar
+from typing import NoReturn
 
 import numpy as np
 
 from smoothlab.errors import InputError
 from smoothlab.files.sources import InputFile
-from smoothlab.formats.arpa.entries import Entries, parse
-from smoothlab.formats.ngram_lines import BadEntry
+from smoothlab.formats.arpa.entries import BadEntry, Entries, parse
 from smoothlab.support.arrays import Floats, Ints
 from smoothlab.support.limits import MAX_LINE_CHARACTERS, MAX_NGRAMS, MAX_ORDER
 from smoothlab.support.memory import require_memory
 from smoothlab.support.progress import report
-from smoothlab.support.threads import in_threads
-
-Result = TypeVar("Result")
+from smoothlab.support.threads import Result, in_threads
 
 _SIZE = re.compile(rb"ngram\s+(\d{1,18})\s*=\s*(\d{1,30})")
 _HEADING = re.compile(rb"\\(?:\d+-grams:|end\\)[ \t\r]*\n")
-_OPENS_HEADING = np.isin(np.arange(256), list(b"0123456789e"))
 _WORTH_COMPILING = 8_000_000  # Bytes that Python reads in the time Numba takes to load.
 _BYTES_PER_NGRAM = 40
 _SHORTEST_LINE = len("0 a\n")
@@ -52,13 +48,8 @@ def _blocks(document: InputFile, encoding: str | None) -> Iterator[bytes]:
 
 def _next_heading(text: bytes, start: int) -> int:
     """Where its line starts; or the text's end."""
-    data = np.frombuffer(text, np.uint8)[start:]
-    slashes = np.flatnonzero(data == ord("\\"))
-    for at in (slashes[_OPENS_HEADING[data[slashes + 1]]] + start).tolist():
-        if (
-            _HEADING.match(text, at)
-            and not text[(line := text.rfind(b"\n", 0, at) + 1) : at].strip()
-        ):
+    for found in _HEADING.finditer(text, start):
+        if not text[(line := text.rfind(b"\n", 0, found.start()) + 1) : found.start()].strip():
             return line
     return len(text)
 
@@ -98,35 +89,30 @@ class Sections:
     def header(self) -> list[int]:
         """How many n-grams each order claims."""
         while (line := self._next_line()) != b"\\data\\":
-            if line is not None and line.split()[0] in (b"iARPA", b"qARPA"):
-                remedy = "Convert it with IRSTLM's compile-lm --text yes"
-                self.fail("marks a form of IRSTLM's whose numbers mean other things", None, remedy)
             if line is None:
                 raise InputError(
                     f"{self._document} is not an ARPA file: up to its end at line "
                     f"{max(1, self._line):,}, no line is just \\data\\. Check the file."
                 )
+            if line.split()[0] in (b"iARPA", b"qARPA"):
+                remedy = "Convert it with IRSTLM's compile-lm --text yes"
+                self.fail("marks a form of IRSTLM's whose numbers mean other things", None, remedy)
         sizes: list[int] = []
         while (line := self._next_line()) and (claim := _SIZE.fullmatch(line)):
             if int(claim[1]) != len(sizes) + 1:
                 self.fail(f"should give the number of {len(sizes) + 1}-grams")
             sizes.append(int(claim[2]))
             if len(sizes) > MAX_ORDER or sum(sizes) > MAX_NGRAMS:
-                raise InputError(
-                    f"{self._document}, line {self._line:,}, is past the limit of order "
-                    f"{MAX_ORDER} and {MAX_NGRAMS:,} n-grams. Check the file, or prune the model."
-                )
+                why = f"is past the limit of order {MAX_ORDER} and {MAX_NGRAMS:,} n-grams"
+                self.fail(why, remedy="Check the file, or prune the model")
         if not sizes or not sizes[0]:
             self.fail("should come after a count of unigrams, such as 'ngram 1=100'")
         self._expect(line, "\\1-grams:")
         # A claim that the file is too short for is damage, and not a lack of memory.
         self._is_credible = _SHORTEST_LINE * sum(sizes) <= self._document.size
         if self._is_credible or self._document.is_pipe:
-            require_memory(
-                _BYTES_PER_NGRAM * sum(sizes),
-                f"Reading {sum(sizes):,} n-grams",
-                "Prune the model, or use a machine with more.",
-            )
+            remedy = "Prune the model, or use a machine with more."
+            require_memory(_BYTES_PER_NGRAM * sum(sizes), f"Reading {sum(sizes):,} n-grams", remedy)
         return sizes
 
     def heading(self, wanted: str) -> None:

@@ -1,6 +1,7 @@
 """A backoff table as an ARPA file."""
 
 from functools import partial
+from itertools import pairwise
 from typing import BinaryIO
 
 import numpy as np
@@ -26,10 +27,7 @@ def write_arpa(table: BackoffTable, file: BinaryIO) -> None:
     trie = table.trie
     check_markers(trie.markers)
     kept, logs = written(table), filled(table)
-    sizes = [
-        int(np.count_nonzero(kept[trie.history_span(order + 1)]))
-        for order in range(1, table.order + 1)
-    ]
+    sizes = [int(np.count_nonzero(kept[a:b])) for a, b in pairwise(trie.starts[1:])][: table.order]
     if table.order == 1:  # KenLM can't load unigrams alone.
         sizes.append(0)
 
