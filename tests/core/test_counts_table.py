@@ -256,7 +256,7 @@ def test_a_row_named_total_is_kept_at_the_end_of_any_block(opened):
 
 
 def test_a_higher_order_is_refused(opened):
-    with pytest.raises(smoothlab.SettingError, match="up to order 2, not 3"):
+    with pytest.raises(smoothlab.SettingError, match=r"only up to order 2\. Give --order 2"):
         opened(table(), order=3)
 
 

@@ -39,7 +39,7 @@ class BackoffTable:
         """Each token's log10 probability, and the order of the longest listed n-gram."""
         trie, size = self.trie, len(tokens)
         scores, matched = np.empty(size), np.empty(size, np.int8)
-        due = WORTH_COMPILING * (steps_so_far >= WORTH_COMPILING)
+        due = steps_so_far if steps_so_far >= WORTH_COMPILING else 0
         _score.sized(size * STEPS_PER_TOKEN + due)(
             trie.first_child,
             trie.suffix,

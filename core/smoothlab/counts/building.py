@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smoothlab.counts.hashing import Index
-from smoothlab.counts.walking import BLOCK
+from smoothlab.counts.walking import BLOCK, slices
 from smoothlab.errors import InputError
 from smoothlab.support.arrays import Array, Flags, Ints, run_starts, sorting
 from smoothlab.support.limits import MAX_NGRAMS
@@ -88,9 +88,8 @@ class TrieBuilder:
         for back, level in enumerate(below, start=2):
             suffixes = level.index.find(_joined(suffixes, ngrams[:, -back]))
         if below:
-            histories = below[-1].index.find(
-                _joined(below[-1].histories.array.take(suffixes), histories)
-            )
+            middles = below[-1].histories.array.take(suffixes)
+            histories = below[-1].index.find(_joined(middles, histories))
         return Links(_joined(suffixes, ngrams[:, 0]), histories, ngrams[histories == ABSENT])
 
     def add_order(self, parts: Iterable[Links], expected: int = 0) -> None:
@@ -101,14 +100,13 @@ class TrieBuilder:
         for part in parts:
             level.extend(part.keys, part.histories)
             level.given += len(part.keys)
-            orphans += [part.orphans] if len(part.orphans) else []
+            orphans.append(part.orphans)
         if level.given + sum(len(lower.keys.array) for lower in self._levels) > MAX_NGRAMS:
             raise InputError(f"There are over {MAX_NGRAMS:,} n-grams. Prune them first.")
-        if orphans:
+        if any(map(len, orphans)):
             at = np.flatnonzero(level.histories.array == ABSENT)[1:]
-            level.keys.array[at], level.histories.array[at], _ = self._adopt(
-                np.concatenate(orphans)
-            )
+            adopted = self._adopt(np.concatenate(orphans))
+            level.keys.array[at], level.histories.array[at] = adopted.keys, adopted.histories
         self._levels.append(level)
 
     def _adopt(self, ngrams: Ints) -> Links:
@@ -151,11 +149,11 @@ def _place(
     low, start = starts[-2:]
     keys = np.empty(len(level.keys.array) - 1, np.int64)
 
-    def pair(at: int) -> None:
-        histories = shorter.take(level.histories.array[at + 1 : at + 1 + BLOCK])
-        keys[at : at + BLOCK] = _joined(histories, np.arange(at + 1, at + 1 + len(histories)))
+    def pair(part: slice) -> None:
+        histories = shorter.take(level.histories.array[1:][part])
+        keys[part] = _joined(histories, np.arange(part.start + 1, part.stop + 1))
 
-    each_in_threads(pair, range(0, len(keys), BLOCK), stage)
+    each_in_threads(pair, slices(0, len(keys)), stage)
     keys.sort()
     node_of = np.zeros(len(level.keys.array), np.int32)
 

@@ -120,7 +120,7 @@ class _Extension:
         )
         # Room for the most there could be: pages that are never written take no memory.
         self._count, self._suffix = np.empty(most, np.int32), np.empty(most, np.int32)
-        self._node_at = np.zeros(most * goes_on, np.int32)
+        self._node_at = np.zeros(most if goes_on else 0, np.int32)
         self._size = self._opening = 0
         self._tallying = threading.Lock()
         self.widths = np.zeros(len(level.count), np.int32)
@@ -129,7 +129,8 @@ class _Extension:
     def run(self) -> _Level:
         word_starts = self._text.positions[1][UNKNOWN:]
         groups = [(UNKNOWN + a, UNKNOWN + b) for a, b in blocks(word_starts, _GROUP_POSITIONS)]
-        groups[:0] = [(END, END + 1)] * self._has_start  # In a Text, END stands for <s> too.
+        if self._has_start:
+            groups.insert(0, (END, END + 1))  # In a Text, END stands for <s> too.
         placed = in_threads(self._place, self._numbered(in_threads(self._sort, groups)))
         for done, _ in enumerate(placed, start=1):
             report(f"Counting {self._length}-grams", done / len(groups))

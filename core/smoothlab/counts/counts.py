@@ -94,10 +94,9 @@ class Counts(Trie):
     def packed(self, prefix: str) -> dict[str, Array]:
         """These counts as a method's own arrays."""
         held = {"total": self.total, **self.arrays}
-        arrays = {
-            f"{prefix}.{name}": held[name][:n] for name, n in trie_lengths(self.starts).items()
-        }
-        return arrays | {f"{prefix}.starts": np.array(self.starts, np.int64)}
+        arrays = {name: held[name][:length] for name, length in trie_lengths(self.starts).items()}
+        arrays["starts"] = np.array(self.starts, np.int64)
+        return {f"{prefix}.{name}": array for name, array in arrays.items()}
 
     @classmethod
     def unpacked(cls, prefix: str, arrays: Arrays, vocabulary: Vocabulary, markers: str) -> Self:

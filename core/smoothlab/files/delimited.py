@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, takewhile
 from statistics import mode
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from smoothlab.support.limits import MAX_LINE_CHARACTERS
 Row = tuple[int, list[str]]  # The line on which it starts, and its cells.
 
 ONE_COLUMN = "\0"  # A delimiter that no text holds.
-TITLE_ROWS = 20
+_TITLE_ROWS = 20
 SAMPLE_CHARACTERS = 1 << 16
 is_number = re.compile(r"\s*[-+]?\d[\d,.'’ \u00a0\u202f]*([eE][-+]?\d+)?%?\s*").fullmatch
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
@@ -74,10 +74,20 @@ class Table(NamedTuple):
         )
 
     @property
+    def opening(self) -> Sequence[Row]:
+        """The rows among which there may be titles and a header."""
+        return self.top[:_TITLE_ROWS]
+
+    @property
+    def above_numbers(self) -> list[Row]:
+        rows = ((line, trimmed(cells)) for line, cells in self.opening)
+        return list(takewhile(lambda row: not is_numbered(row[1]), rows))
+
+    @property
     def body(self) -> Sequence[Row]:
         """The sample below any titles, which fill one cell or are not as wide as the rest."""
         width = mode([len(cells) for _, cells in self.top if len(cells) > 1] or [1])
-        for at, (_, cells) in enumerate(self.top[:TITLE_ROWS]):
+        for at, (_, cells) in enumerate(self.opening):
             if len(cells) == width and sum(map(bool, cells)) >= min(2, width):
                 return self.top[at:]
         return self.top

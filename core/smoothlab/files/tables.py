@@ -2,20 +2,13 @@
 
 import json
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, zip_longest
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from smoothlab.errors import InputError
-from smoothlab.files.delimited import (
-    ONE_COLUMN,
-    SAMPLE_CHARACTERS,
-    TITLE_ROWS,
-    Table,
-    is_number,
-    tables,
-)
+from smoothlab.files.delimited import ONE_COLUMN, SAMPLE_CHARACTERS, Table, is_number, tables
 from smoothlab.files.sources import InputFile
 
 
@@ -161,7 +154,7 @@ def _find_column(found: list[Table], column: str) -> tuple[Table, list[str], int
     line, first = next(iter(best.body), (1, []))
     if (place := position(column, len(first))) < 0:
         for table in found:
-            for line, names in table.top[:TITLE_ROWS]:
+            for line, names in table.opening:
                 if len(matching := places(names, column)) > 1:
                     raise InputError(
                         f"{file} has {len(matching)} columns called {column!r}. "
@@ -187,10 +180,8 @@ def _find_column(found: list[Table], column: str) -> tuple[Table, list[str], int
 
 def _is_header(first: list[str], below: list[list[str]]) -> bool:
     """Whether a name stands over a column of numbers, or one word over one of sentences."""
-    columns = [
-        [c.strip() for row in below for c in row[at : at + 1] if c] for at in range(len(first))
-    ]
-    pairs = list(zip(first, columns, strict=True))
+    columns = zip_longest(first, *(row[: len(first)] for row in below), fillvalue="")
+    pairs = [(name, [cell.strip() for cell in cells if cell]) for name, *cells in columns]
     if over_numbers := [name for name, cells in pairs if cells and all(map(is_number, cells))]:
         return any(name and not is_number(name) for name in over_numbers) or not any(over_numbers)
     return any(n.isidentifier() and len(c) > 1 and all(" " in s for s in c) for n, c in pairs)
@@ -198,18 +189,15 @@ def _is_header(first: list[str], below: list[list[str]]) -> bool:
 
 def places(names: Sequence[str], column: str) -> list[int]:
     """Where this name is: as it is written, or else in any letter case."""
-    wanted, *folded = (
-        unicodedata.normalize("NFKC", n).strip().casefold() for n in (column, *names)
-    )
+    wanted, *folded = (normalize("NFKC", name).strip().casefold() for name in (column, *names))
     exact = [at for at, name in enumerate(names) if name == column]
     return exact or [at for at, name in enumerate(folded) if name == wanted]
 
 
 def position(column: str, width: int) -> int:
     """The place of a column that is given by its number; otherwise -1."""
-    return (
-        int(column) - 1 if column.isdecimal() and len(column) < 9 and int(column) <= width else -1
-    )
+    numbers = [str(at + 1) for at in range(width)]
+    return numbers.index(column) if column in numbers else -1
 
 
 def listed(names: Iterable[str]) -> str:

@@ -15,15 +15,11 @@ _SWITCH = "SMOOTHLAB_MEMORY_CHECK"
 _ALWAYS_FITS = 100_000_000
 # Numba and the threads reserve this much address space, though they use little of it.
 _COMPILER_ADDRESSES = 500_000_000
-# By version of cgroups: the folder, the files of limit and use, and the statistics of file cache.
+# By a cgroup's controller, which version 2 leaves empty: the files of limit and use, and the
+# prefix of the statistics that count the groups inside it.
 _CGROUPS = {
-    "": ("", "memory.max", "memory.current", ("active_file", "inactive_file")),
-    "memory": (
-        "memory",
-        "memory.limit_in_bytes",
-        "memory.usage_in_bytes",
-        ("total_active_file", "total_inactive_file"),
-    ),
+    "": ("memory.max", "memory.current", ""),
+    "memory": ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_"),
 }
 
 
@@ -103,9 +99,9 @@ def cgroup_room(membership: str, root: Path) -> Iterator[int]:
         _, controllers, group = line.split(":", 2)
         if controllers not in _CGROUPS:
             continue
-        mount, limit, usage, cache = _CGROUPS[controllers]
-        inner = Path(group.lstrip("/"))
-        for folder in (root / mount / each for each in (inner, *inner.parents)):
+        limit, usage, prefix = _CGROUPS[controllers]
+        inner, cache = Path(group.lstrip("/")), (f"{prefix}active_file", f"{prefix}inactive_file")
+        for folder in (root / controllers / each for each in (inner, *inner.parents)):
             with suppress(OSError, ValueError):  # A group may be out of sight, or say "max".
                 room = int((folder / limit).read_text()) - int((folder / usage).read_text())
                 statistics = map(str.split, (folder / "memory.stat").read_text().splitlines())

@@ -5,14 +5,7 @@ import re
 import numpy as np
 
 from smoothlab.errors import InputError, SettingError
-from smoothlab.files.delimited import (
-    TITLE_ROWS,
-    is_number,
-    is_numbered,
-    table_of_words,
-    tables,
-    trimmed,
-)
+from smoothlab.files.delimited import is_number, is_numbered, table_of_words, tables, trimmed
 from smoothlab.files.sources import InputFile, input_files
 from smoothlab.support.arrays import Ints
 from smoothlab.text.tokeniser import Tokeniser
@@ -76,7 +69,7 @@ def _entries(file: InputFile) -> list[str]:
     numbered = list(filter(is_numbered, rows))
     if not is_spreadsheet and 2 * len(numbered) <= len(rows):
         return re.findall(r"\S+", text, re.ASCII)
-    top = rows[: rows.index(numbered[0])] if numbered else rows[:TITLE_ROWS]
+    top = [cells for _, cells in table.above_numbers]
     for at, header in enumerate(top):
         named = [place for place, name in enumerate(header) if _WORD_COLUMN.fullmatch(name)]
         if named and (len(header) > 1 or is_spreadsheet) and table.delimiter != " ":

@@ -2,18 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import product, takewhile
+from itertools import product
 from typing import NamedTuple
 
 from smoothlab.errors import InputError
-from smoothlab.files.delimited import (
-    TITLE_ROWS,
-    Table,
-    is_number,
-    is_numbered,
-    table_of_words,
-    trimmed,
-)
+from smoothlab.files.delimited import Table, is_number, is_numbered, table_of_words, trimmed
 from smoothlab.files.sources import InputFile
 from smoothlab.files.tables import listed, places, position
 from smoothlab.support.limits import MAX_ORDER
@@ -27,12 +20,8 @@ _SHAPE = "Give lines such as 'the cat<TAB>3', or a header that names 'count'"
 _WORD = re.compile(r"\S+", re.ASCII)
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,.'’ \u00a0\u202f])\d{3}(\1\d{3})*", re.ASCII)
 _DECIMAL = re.compile(r"\+?\d{1,30}([.,]\d{0,30})?([eE][-+]?\d{1,2})?", re.ASCII)
-_COUNTS = (
-    "count",
-    "freq(uency)?",
-    ".*counts?|cnt|freq.*",
-    "occurrences?|[nc]|number|times|total|value",
-)
+_VAGUE_COUNTS = "occurrences?|[nc]|number|times|total|value"
+_COUNTS = "count", "freq(uency)?", ".*counts?|cnt|freq.*", _VAGUE_COUNTS  # The likeliest first.
 _NGRAM = re.compile(".*grams?|phrase")
 _BEFORE = "(previous|history|context|prefix)(.word)?"
 _WORDS = re.compile(rf"(w|word|token).?\d|word|next|{_BEFORE}")
@@ -91,9 +80,8 @@ def find_columns(file: InputFile, start: str, column: str | None) -> Columns:
     is_literal = FROM_A_TOOLKIT.match(start)
     table = Table(file, "\t").sampled(start) if is_literal else table_of_words(file, start)
     top = [(line, trimmed(cells)) for line, cells in table.top]
-    above = list(takewhile(lambda row: not is_numbered(row[1]), top[:TITLE_ROWS]))
-    if not (rows := [cells for _, cells in top if is_numbered(cells)]):
-        above = above[:1]
+    rows = [cells for _, cells in top if is_numbered(cells)]
+    above = table.above_numbers if rows else top[:1]
     for (line, names), pattern in product(reversed(above), _COUNTS):
         counts = [at for at, name in enumerate(names) if re.fullmatch(pattern, name.lower())]
         if counts and len(names) > 1:

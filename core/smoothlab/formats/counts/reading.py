@@ -44,9 +44,8 @@ def read_counts(
         """Each word's id, and -1 for each newline. A thread looks up each word only once."""
         numbering, known = numberings.borrow(len(lines))
         numbers, new = numbering.number(lines)
-        words = [
-            tokeniser.normalise(w).replace(" ", "") or w for w in map(bytes.decode, new.split())
-        ]
+        spellings = map(bytes.decode, new.split())
+        words = [tokeniser.normalise(word).replace(" ", "") or word for word in spellings]
         known = np.append(known, np.array(growing.identify(words), np.int32)) if new else known
         numberings.give_back(numbering, known)
         return known.take(numbers)
@@ -115,7 +114,7 @@ def _stated(
     parts = list(chain.from_iterable(in_threads(read, numbered())))
     label, _, count = "".join(columns.tidied(line, last)).partition("\t")
     is_sum = _TOTAL.fullmatch(label) and int(count) == sum(int(p.counts.sum()) for p in parts)
-    is_sorted_word = FROM_A_TOOLKIT.match(first) and last.strip() == max(first.split("\n"))
+    is_sorted_word = FROM_A_TOOLKIT.match(first) and last.strip() >= max(first.split("\n"))
     if is_sum and sum(len(part.counts) for part in parts) > 1 and not is_sorted_word:
         return parts
     return parts + read((line, last))

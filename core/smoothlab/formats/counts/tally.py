@@ -51,14 +51,14 @@ def tally(
     count, unlisted = np.zeros(trie.starts[-1], np.int64), np.zeros(trie.starts[-2], np.int64)
     for length, same in enumerate(by_order, start=1):
         _require_exact(sum(part.counts.sum(dtype=np.float64) for part in same))
-        done = 0
+        stop = 0
         while same:
             part = same.pop(0)
-            nodes = built.nodes[length - 2][done:] if length > 1 else part.ngrams[:, 0]
-            np.add.at(count, nodes[: len(part.counts)], part.counts)
+            start, stop = stop, stop + len(part.counts)
+            nodes = built.nodes[length - 2][start:stop] if length > 1 else part.ngrams[:, 0]
+            np.add.at(count, nodes, part.counts)
             if part.unlisted is not None:
-                np.add.at(unlisted, nodes[: len(part.counts)], part.unlisted)
-            done += len(part.counts)
+                np.add.at(unlisted, nodes, part.unlisted)
     return _completed(trie, count, unlisted, partial)
 
 

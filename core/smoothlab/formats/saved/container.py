@@ -6,6 +6,7 @@ copy of the whole, and it puts the metadata, which holds the signature, in a ran
 
 import json
 import os
+from collections import UserDict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import accumulate
@@ -34,6 +35,7 @@ _ALIGNMENT = 64
 _LENGTH_BYTES = 8
 _OPENING = SAVED_SIGNATURE + b',"checksum":"'
 _CHECKSUM_DIGITS = 16
+_MALFORMED = ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError
 
 
 def write_container(file: BinaryIO, description: Mapping[str, Any], given: Arrays) -> None:
@@ -103,12 +105,12 @@ def _checksum(array: Array, inspect: Inspect | None = None) -> str:
     return xxh3_64(b"".join(spread(lambda job: b"".join(map(digest, job)), jobs))).hexdigest()
 
 
-class Container(Mapping[str, Array]):
+class Container(UserDict[str, Array]):
     """Opening checks the header and the lengths. An array is checked when it is first taken."""
 
     def __init__(self, name: str, data: mmap | bytes) -> None:
-        self.name = name
-        self.unchecked: dict[str, Array] = {}
+        super().__init__()
+        self.name, self.unchecked = name, self.data
         self.inspections: dict[str, Inspect] = {}
         self._checked: set[str] = set()
         start = _LENGTH_BYTES + int.from_bytes(data[:_LENGTH_BYTES], "little")
@@ -121,18 +123,15 @@ class Container(Mapping[str, Array]):
             entries = json.loads(header)
             metadata = entries.pop("__metadata__")
             self.version = int(metadata["version"])
-            self._check_version(self.version)
+            if not 1 <= self.version <= VERSION:
+                raise InputError(
+                    f"{name} is in version {self.version} of the saved format, and this smoothlab "
+                    f"reads up to version {VERSION}. Upgrade smoothlab."
+                )
             self.description: dict[str, Any] = json.loads(metadata["model"])
             checksums = json.loads(metadata["checksums"])
             self._checksums = {array: checksums[array] for array in entries}
             self._map(entries, data, start)
-
-    def _check_version(self, version: int) -> None:
-        if not 1 <= version <= VERSION:
-            raise InputError(
-                f"{self.name} is in version {version} of the saved format, and this smoothlab "
-                f"reads up to version {VERSION}. Upgrade smoothlab."
-            )
 
     def _map(self, entries: Mapping[str, Any], data: mmap | bytes, start: int) -> None:
         at = start
@@ -141,11 +140,8 @@ class Container(Mapping[str, Array]):
             end = at + length * dtype.itemsize
             if end > len(data):
                 raise self.damage("it is cut short")
-            if (
-                end < at
-                or at % dtype.itemsize
-                or entry["data_offsets"] != [at - start, end - start]
-            ):
+            is_as_stated = entry["data_offsets"] == [at - start, end - start]
+            if end < at or at % dtype.itemsize or not is_as_stated:
                 raise self.damage(f"its array {name!r} is out of place")
             self.unchecked[name] = np.frombuffer(data, dtype, length, at)
             at = end
@@ -162,33 +158,12 @@ class Container(Mapping[str, Array]):
             yield
         except InputError:
             raise
-        except (
-            ValueError,
-            TypeError,
-            LookupError,
-            AttributeError,
-            ArithmeticError,
-            RecursionError,
-        ):
+        except _MALFORMED:
             raise self.damage("its header doesn't describe a model") from None
 
     def __getitem__(self, name: str) -> Array:
-        array = self.unchecked[name]
-        if name not in self._checked:
-            if _checksum(array, self.inspections.get(name, _anything)) != self._checksums[name]:
-                raise self.damage(f"its array {name!r} fails its check")
-            self._checked.add(name)
+        array, inspect = self.unchecked[name], self.inspections.get(name, lambda start, stop: True)
+        if name not in self._checked and _checksum(array, inspect) != self._checksums[name]:
+            raise self.damage(f"its array {name!r} fails its check")
+        self._checked.add(name)
         return array
-
-    def __contains__(self, name: object) -> bool:
-        return name in self.unchecked
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.unchecked)
-
-    def __len__(self) -> int:
-        return len(self.unchecked)
-
-
-def _anything(start: int, stop: int) -> bool:
-    return True

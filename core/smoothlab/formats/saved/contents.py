@@ -110,14 +110,8 @@ def _from_version_1(about: dict[str, Any]) -> dict[str, Any]:
     """It recorded how sentences had been found, and these were markers under any tokens."""
     read_as = "lines" if about["sentences"] == "lines" else "prose"
     rule = "auto" if read_as == "prose" and about["tokens"] != "whitespace" else read_as
-    markers = {
-        "<S>": START,
-        "</S>": END,
-        "<e>": END,
-        "<E>": END,
-        "<unk>": UNKNOWN,
-        "<UNK>": UNKNOWN,
-    }
+    spellings = {START: ["<S>"], END: ["</S>", "<e>", "<E>"], UNKNOWN: ["<unk>", "<UNK>"]}
+    markers = {word: marker for marker, words in spellings.items() for word in words}
     if about["tokens"] != "whitespace":
         markers = {}
     added = {"read_as": read_as, "spellings": markers, "files": [], "pruned": False}
