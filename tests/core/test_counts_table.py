@@ -104,7 +104,8 @@ FORMS = {
     "counts first": table("   {1} {0}\n"),
     "repeats in any order": table(rows=[("i want", 800), *ROWS[::-1][2:], ("i want", 27), ROWS[4]]),
     "a total": table("{0},{1}\n") + "Total,7312\n",
-    "a total under a header": "ngram\tcount\n" + table() + "Grand Total\t7,312\n\t\n\n",
+    "a total under a header": "ngram\tcount\n" + table() + "Grand total\t7,312\n\t\n\n",
+    "a total of something": table() + "Total tokens:\t7312\n",
     "a total after its count": table("{1} {0}\n") + "7312 TOTAL",
     "zeros": table() + "to i\t0\n",
 }
@@ -238,7 +239,7 @@ def test_a_title_that_ends_in_a_number_is_not_taken_for_a_row(opened):
         opened("Counts of 2024\n" + table())
 
 
-@pytest.mark.parametrize(("words", "count"), [("Total", 7), ("Total", 73120), ("Total war", 7312)])
+@pytest.mark.parametrize(("words", "count"), [("Total", 7), ("Total", 73120), ("in Total", 7312)])
 def test_a_word_named_total_is_a_word(opened, words, count):
     assert listed(opened(table() + f"{words}\t{count}\n"))[words] == count
 

@@ -25,7 +25,7 @@ from smoothlab.text.vocabulary import END, START, UNKNOWN
 
 _MEMORY_PER_BYTE = 3
 _CONVENTIONS = re.compile(r"\A## +[^\d\s][^\t\n]*(?=\n)")  # With a tab, it is an n-gram.
-_TOTAL = re.compile(r"\b(Grand |GRAND )?(Total|TOTAL|Sum|SUM|(?<=Grand )total)\b:?")
+_TOTAL = re.compile(r"\b(Grand total|(Grand |GRAND )?(Total|TOTAL)|Sum|SUM)\b")
 
 
 def read_counts(
@@ -113,7 +113,7 @@ def _stated(
 
     parts = list(chain.from_iterable(in_threads(read, numbered())))
     label, _, count = "".join(columns.tidied(line, last)).partition("\t")
-    is_sum = _TOTAL.fullmatch(label) and int(count) == sum(int(p.counts.sum()) for p in parts)
+    is_sum = _TOTAL.match(label) and int(count) == sum(int(p.counts.sum()) for p in parts)
     is_sorted_word = FROM_A_TOOLKIT.match(first) and last.strip() >= max(first.split("\n"))
     if is_sum and sum(len(part.counts) for part in parts) > 1 and not is_sorted_word:
         return parts
