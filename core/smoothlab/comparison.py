@@ -1,14 +1,19 @@
-"""Every method on the same test text."""
+"""Every method on the same test text; and one vocabulary for models that know different words."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from smoothlab.errors import InputError, SettingError
 from smoothlab.methods.registry import all_methods, method_named
 from smoothlab.model.model import Model
 from smoothlab.model.perplexity import Perplexity
+from smoothlab.support.arrays import Floats, Ints
 from smoothlab.support.progress import report
 from smoothlab.text.inputs import Sentences
+from smoothlab.text.stream import translation
+from smoothlab.text.vocabulary import FIRST_WORD, UNKNOWN, Vocabulary
 from smoothlab.training import HeldOutText, tune
 
 
@@ -62,3 +67,17 @@ def ranked(results: Iterable[Compared]) -> list[Compared]:
     return sorted(
         results, key=lambda row: (0, row.result.perplexity_known) if row.result else (1, 0)
     )
+
+
+def union_of(models: Iterable[Model]) -> Vocabulary:
+    return Vocabulary(sorted({w for model in models for w in model.vocabulary.words[FIRST_WORD:]}))
+
+
+def sharing_unknown(own: Vocabulary, union: Vocabulary) -> tuple[Ints, Floats]:
+    """For each id of the union: a model's own id, and log10 of its share of that id's probability.
+
+    <unk> shares its probability evenly with the words that the model lacks.
+    """
+    ids = translation(union, own)
+    lacked = ids == UNKNOWN
+    return ids, -np.log10(np.count_nonzero(lacked)) * lacked

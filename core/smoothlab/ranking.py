@@ -9,14 +9,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from smoothlab.comparison import sharing_unknown, union_of
 from smoothlab.errors import SettingError
 from smoothlab.model.model import Model
 from smoothlab.model.perplexity import Perplexity
 from smoothlab.support.arrays import Floats, Ints
 from smoothlab.text.inputs import Sentences
 from smoothlab.text.reader import Reader
-from smoothlab.text.stream import translation
-from smoothlab.text.vocabulary import ABSENT, FIRST_WORD, UNKNOWN, Vocabulary
+from smoothlab.text.vocabulary import ABSENT, UNKNOWN
 
 
 class SharedVocabulary:
@@ -24,21 +24,18 @@ class SharedVocabulary:
 
     def __init__(self, models: Sequence[Model]) -> None:
         _require_alike(models)
-        words = {word for model in models for word in model.vocabulary.words[FIRST_WORD:]}
-        union = Vocabulary(sorted(words))
+        union = union_of(models)
         self.models, self.reader = models, Reader(models[0].tokeniser, union, closed=False)
-        self._own_ids = [translation(union, model.vocabulary) for model in models]
+        self._shares = [sharing_unknown(model.vocabulary, union) for model in models]
 
     def score(self, ids: Ints, documents: Ints | None = None) -> Floats:
         """A row for each model, of each token's log10 probability."""
         rows = []
-        for model, own_ids in zip(self.models, self._own_ids, strict=True):
+        for model, (own_ids, log_share) in zip(self.models, self._shares, strict=True):
             own = own_ids.take(ids)
-            lacked = own == UNKNOWN
             if not model.outcomes[UNKNOWN]:
-                own[lacked] = ABSENT
-            sharing = np.count_nonzero(own_ids == UNKNOWN)
-            rows.append(model.predictor.score(own, documents)[0] - np.log10(sharing) * lacked)
+                own[own == UNKNOWN] = ABSENT
+            rows.append(model.predictor.score(own, documents)[0] + log_share.take(ids))
         return np.array(rows)
 
     def perplexities(self, test: Sentences) -> list[Perplexity]:

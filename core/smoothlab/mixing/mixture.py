@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from smoothlab.comparison import union_of
 from smoothlab.corpus import Corpus
 from smoothlab.counts.backoff_table import BackoffTable, power
 from smoothlab.errors import InputError, SettingError
@@ -19,7 +20,7 @@ from smoothlab.support.progress import report
 from smoothlab.text.inputs import Sentences
 from smoothlab.text.reader import Reader
 from smoothlab.text.tokeniser import Tokeniser
-from smoothlab.text.vocabulary import END, FIRST_WORD, UNKNOWN, Vocabulary
+from smoothlab.text.vocabulary import END, UNKNOWN
 from smoothlab.tuning import repeated_share
 
 _MOST_STEPS, _SETTLED = 2000, 1e-7
@@ -56,7 +57,7 @@ def mix(
             "Some of these models predict the end of a sentence and some don't. "
             "Train them with the same --markers."
         )
-    union = Vocabulary(sorted({w for model in opened for w in model.vocabulary.words[FIRST_WORD:]}))
+    union = union_of(opened)
     parts = [Part(model.table, union) for model in opened]
     if heldout is None:
         shares = shares or (1 / len(parts),) * len(parts)

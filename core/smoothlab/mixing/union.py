@@ -6,6 +6,7 @@ from itertools import chain, zip_longest
 
 import numpy as np
 
+from smoothlab.comparison import sharing_unknown
 from smoothlab.counts.backoff_table import LOG_ZERO, BackoffTable, filled, power, written
 from smoothlab.counts.building import across_sentences, build, markers_named
 from smoothlab.counts.trie import Trie, search_rows
@@ -33,10 +34,7 @@ class Part:
 
     def __init__(self, table: BackoffTable, union: Vocabulary) -> None:
         self.table, self.trie, self.union = table, table.trie, union
-        self.ids = translation(union, self.trie.vocabulary)
-        # <unk> shares its probability evenly with the words that it stands for here.
-        lacked = self.ids == UNKNOWN
-        self.log_share = -np.log10(np.count_nonzero(lacked)) * lacked
+        self.ids, self.log_share = sharing_unknown(self.trie.vocabulary, union)
 
     def score(self, tokens: Ints) -> Floats:
         """log10 of each token's probability."""
