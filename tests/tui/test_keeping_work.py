@@ -63,7 +63,7 @@ async def test_quitting_asks_about_text_that_is_in_no_file(exercise, lines, aske
     async with exercise as screen:
         for line in lines:
             if line == "save":
-                screen.app.bench.saved = screen.app.bench.model.corpus
+                screen.app.bench.mark_saved(screen.app.bench.model.corpus)
             else:
                 await screen.enter(line)
         await screen.press("ctrl+q")

@@ -6,14 +6,16 @@ import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import smoothlab_data
 from smoothlab import InputError, SmoothlabError, input_files, share_of
 from smoothlab_tui.lessons.player import load_lesson, with_lessons
+from smoothlab_tui.reports.progress import showing_progress
 from smoothlab_tui.screen import memory
 from smoothlab_tui.session import opening
-from smoothlab_tui.session.jobs import Cancelled
+from smoothlab_tui.session.jobs import Cancelled, Lane
 from smoothlab_tui.session.lesson import titles
 from smoothlab_tui.session.model_set import ModelSet, prepare
 from smoothlab_tui.session.state import State
@@ -60,10 +62,8 @@ def screen_for(sources: Sequence[str], options: Mapping[str, Any]) -> "Smoothlab
                 app.exit(error)
             bench.say("Cancelled. This is the built-in corpus; /open loads another.")
 
-        app.controls.waiting, stage = True, f"Opening {', '.join(sources)}"
-        bench.jobs.start(
-            "corpus", stage, lambda: _first_state(sources, options), done, failed=failed
-        )
+        app.controls.waiting, work = True, partial(_first_state, sources, options)
+        bench.jobs.start(Lane.CORPUS, f"Opening {', '.join(sources)}", work, done, failed=failed)
 
     return Smoothlab(bench, start)
 
@@ -99,14 +99,14 @@ def run_screen(sources: Sequence[str], options: Mapping[str, Any]) -> None:
 
 
 def run_repl(sources: Sequence[str], options: Mapping[str, Any]) -> None:
-    from smoothlab_tui.repl import Repl, showing_progress
+    from smoothlab_tui.repl import Repl
 
     if "-" in sources:
         raise InputError(
             "The prompt reads its lines from standard input. Give the corpus as a file."
         )
     with showing_progress():
-        bench = _bench([str(s) for s in sources] or [smoothlab_data.DEFAULT_CORPUS], options)
+        bench = _bench(sources or [smoothlab_data.DEFAULT_CORPUS], options)
     Repl(bench).run()
 
 
@@ -120,8 +120,6 @@ def lesson_screen(script: str | None) -> "Smoothlab":
 
 
 def _teaching(script: str) -> Workbench:
-    from smoothlab_tui.repl import showing_progress
-
     with showing_progress():
         lesson = load_lesson(script)
     bench = with_lessons(Workbench(lesson.scene.state))

@@ -2,17 +2,15 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
-from time import monotonic
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from rich.console import Console
 from rich.text import Text
 
-from smoothlab import MAX_TYPED_CHARACTERS, InputError, SmoothlabError, input_files, reporting
+from smoothlab import MAX_TYPED_CHARACTERS, InputError, SmoothlabError, input_files
 from smoothlab.output import Lazy, inert
 from smoothlab_tui import commands
 from smoothlab_tui.commands.command import Command
@@ -20,7 +18,7 @@ from smoothlab_tui.commands.help import help_content
 from smoothlab_tui.panes import VIEWS, Draw, corpus, methods, sentence, why
 from smoothlab_tui.panes.content import Content, Room
 from smoothlab_tui.panes.lines import Line, Span, cut, shown, wrap
-from smoothlab_tui.reports.progress import QUIET_SECONDS, progress_line
+from smoothlab_tui.reports.progress import showing_progress
 from smoothlab_tui.session.history import history
 from smoothlab_tui.session.model_set import prepare_all
 from smoothlab_tui.session.state import State
@@ -41,26 +39,11 @@ _PIPED_WIDTH = 120
 _UNLIMITED = 10_000
 
 
-@contextmanager
-def showing_progress() -> Iterator[None]:
-    """Name each stage of long work as it starts, on a terminal. Nothing is drawn over."""
-    began, stages = monotonic(), set[str]()
-
-    def listen(stage: str, _: float | None) -> None:
-        if stage not in stages and monotonic() - began > QUIET_SECONDS and sys.stderr.isatty():
-            stages.add(stage)
-            print(progress_line(stage, None, monotonic() - began, cells=0), file=sys.stderr)
-
-    with reporting(listen):
-        yield
-
-
 class Repl:
     def __init__(self, bench: Workbench) -> None:
         self.bench = bench
-        self._console = Console(
-            highlight=False, width=None if sys.stdout.isatty() else _PIPED_WIDTH
-        )
+        width = None if sys.stdout.isatty() else _PIPED_WIDTH
+        self._console = Console(highlight=False, width=width)
         self._going, self._failed, self._warned = True, False, False
         bench.handlers |= {
             "help": lambda _: self._content(help_content(self._room, keys=False)),
@@ -124,10 +107,8 @@ class Repl:
         text = bench.state.text if command and not text else text
         state = replace(bench.state, text=text, cursor=len(text), typing=not command)
         view = View(state, bench.memo, bench.wanted)
-        lines = (
-            sentence.remarks(view, width) or sentence.header(view, width),
-            sentence.totals(view, width),
-        )
+        first = sentence.remarks(view, width) or sentence.header(view, width)
+        lines = first, sentence.totals(view, width)
         return [("", "\n".join("".join(shown(s.text) for s in cut(each, width)) for each in lines))]
 
     def enter(self, line: str) -> None:
@@ -210,9 +191,8 @@ class Repl:
     def _scored(self) -> None:
         self._totals()
         if not self.bench.view.blank:
-            self._content(
-                replace(sentence.words(self.bench.view, self._room), title=""), _UNLIMITED
-            )
+            words = sentence.words(self.bench.view, self._room)
+            self._content(replace(words, title=""), _UNLIMITED)
 
     def _draw(self, draw: Draw) -> None:
         self._content(draw(self.bench.view, self._room))

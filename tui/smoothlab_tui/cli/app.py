@@ -4,41 +4,38 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from cyclopts import (
-    App,
-    CycloptsError,
-    MissingArgumentError,
-    Parameter,
-    UnknownOptionError,
-    UnusedCliTokensError,
-)
+from cyclopts import App, CycloptsError, Parameter, exceptions
 
-from smoothlab.errors import SmoothlabError
+from smoothlab import InputError, SettingError, SmoothlabError, Source, input_files
 from smoothlab_tui.cli import console
 from smoothlab_tui.cli.arguments import mark_sentences, unmarked
 
 FAILED, MISUSED = 1, 2
 
-# Each command's function, and what it takes.
+
+class Command(NamedTuple):
+    function: str  # As module.name, in this package.
+    takes: str
+    streams: bool = False  # It only prints, perhaps without end, so it stops when its reader goes.
+
+
 COMMANDS = {
-    "repl": ("interactive.repl", "[SOURCE...]"),
-    "demo": ("interactive.demo", "[SCRIPT]"),
-    "score": ("score.score", "SOURCE [SENTENCE...]"),
-    "explain": ("explain.explain", "SOURCE SENTENCE"),
-    "next": ("prediction.next_words", "SOURCE [WORDS...]"),
-    "generate": ("prediction.generate", "SOURCE"),
-    "ngrams": ("ngrams.ngrams", "SOURCE..."),
-    "perplexity": ("evaluation.perplexity", "SOURCE TEST..."),
-    "compare": ("evaluation.compare", "SOURCE TEST..."),
-    "train": ("training.train", "SOURCE... -o FILE"),
-    "mix": ("training.mix", "MODEL MODEL... -o FILE"),
-    "methods": ("methods.methods", "[METHOD]"),
-    "completion": ("app.completion", "SHELL"),
+    "repl": Command("interactive.repl", "[SOURCE...]"),
+    "demo": Command("interactive.demo", "[SCRIPT]"),
+    "score": Command("score.score", "SOURCE [SENTENCE...]", streams=True),
+    "explain": Command("explain.explain", "SOURCE SENTENCE"),
+    "next": Command("prediction.next_words", "SOURCE [WORDS...]"),
+    "generate": Command("prediction.generate", "SOURCE", streams=True),
+    "ngrams": Command("ngrams.ngrams", "SOURCE...", streams=True),
+    "perplexity": Command("evaluation.perplexity", "SOURCE TEST..."),
+    "compare": Command("evaluation.compare", "SOURCE TEST..."),
+    "train": Command("training.train", "SOURCE... -o FILE"),
+    "mix": Command("training.mix", "MODEL MODEL... -o FILE"),
+    "methods": Command("methods.methods", "[METHOD]"),
+    "completion": Command("app.completion", "SHELL"),
 }
-# These only print, perhaps without end. Any other command goes on when its reader has gone.
-_STREAMING = {"score", "generate", "ngrams", "find", "classify"}
 
 
 def _version() -> str:
@@ -64,16 +61,13 @@ def build(names: Iterable[str], with_screen: bool = True) -> App:
         version=_version,
     )
     for rank, name in enumerate(names):
-        path, takes = COMMANDS[name]
-        usage = f"smoothlab {name} {takes} [OPTIONS]"
-        app.command(_function(path), name=name, usage=usage, sort_key=rank)
+        usage = f"{_usage(name)} [OPTIONS]"
+        app.command(_function(COMMANDS[name].function), name=name, usage=usage, sort_key=rank)
     return app
 
 
-def _app_for(name: str, arguments: Sequence[str]) -> App:
-    if name:
-        return build([name], with_screen=False)
-    return build(COMMANDS if {"-h", "--help"} & set(arguments) else ())
+def _usage(name: str) -> str:
+    return f"smoothlab {name} {COMMANDS[name].takes}"
 
 
 def completion(shell: Literal["bash", "zsh", "fish"], /) -> None:
@@ -89,11 +83,14 @@ def completion(shell: Literal["bash", "zsh", "fish"], /) -> None:
 def run(arguments: Sequence[str]) -> int:
     """Carry out a command line, and return its exit status."""
     name = arguments[0] if arguments and arguments[0] in COMMANDS else ""
-    console.prepare_streams(stop_when_closed=name in _STREAMING)
+    console.prepare_streams(stop_when_closed=name in COMMANDS and COMMANDS[name].streams)
+    listed = COMMANDS if {"-h", "--help"} & set(arguments) else ()
     try:
-        command, bound, _ = _app_for(name, arguments).parse_args(
-            mark_sentences(arguments), print_error=False, exit_on_error=False
-        )
+        app = build([name], with_screen=False) if name else build(listed)
+        marked = mark_sentences(arguments)
+        command, bound, _ = app.parse_args(marked, print_error=False, exit_on_error=False)
+        if command is app.default_command:
+            _refuse_stray_command(bound.args)
         command(*bound.args, **bound.kwargs)
         sys.stdout.flush()
     except CycloptsError as error:
@@ -110,19 +107,33 @@ def run(arguments: Sequence[str]) -> int:
     return 0
 
 
+def _refuse_stray_command(sources: Sequence[Source]) -> None:
+    """A first source that doesn't exist may be a command, misspelt or behind the options."""
+    try:
+        input_files(sources[:1])
+    except InputError:
+        from difflib import get_close_matches
+
+        for name in get_close_matches(given := str(sources[0]), COMMANDS, 1, 0.75):
+            remedy = f"If you meant the command, put it first: {_usage(name)} [OPTIONS]"
+            raise SettingError(f"There is no file {given!r}. {remedy}") from None
+        raise
+
+
 def _failed(message: str, status: int = FAILED) -> int:
-    console.error(message)
+    console.note(f"smoothlab: {message}", style=console.RED)
     return status
 
 
 def _misuse(error: CycloptsError, name: str) -> str:
     error.verbose = False
     parts = [unmarked(str(error))]
-    if isinstance(error, MissingArgumentError) and name and not error.keyword:
-        parts = [f"Something is missing from: smoothlab {name} {COMMANDS[name][1]}."]
-    if isinstance(error, UnknownOptionError) and name in ("score", "explain", "next"):
+    if isinstance(error, exceptions.MissingArgumentError) and name and not error.keyword:
+        parts = [f"Something is missing from: {_usage(name)}."]
+    takes_text = name and any(part in _usage(name) for part in ("SENTENCE", "WORDS"))
+    if isinstance(error, exceptions.UnknownOptionError) and takes_text:
         parts.append("If that is text, put -- before it.")
-    if isinstance(error, UnusedCliTokensError):
+    if isinstance(error, exceptions.UnusedCliTokensError):
         extra = unmarked(" ".join(error.unused_tokens or ()))
         parts = [f"Didn't expect {extra!r}. Put a sentence in quotes."]
     if name and Path(name).exists():

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Annotated
 
-from cyclopts import Parameter, Token
+from cyclopts import Parameter
 
-from smoothlab.files.sources import Source
+from smoothlab import Source
 from smoothlab_data import CORPORA
 
 _MARK = "\0"  # No real argument can hold it.
@@ -22,15 +22,8 @@ def unmarked(text: str) -> str:
     return text.replace(_MARK, "")
 
 
-def _as_typed(_: type, tokens: Sequence[Token]) -> str:
-    return unmarked(tokens[0].value)
-
-
-def _each_as_typed(_: type, tokens: Sequence[Token]) -> list[str]:
-    return [unmarked(token.value) for token in tokens]
-
-
-AS_TYPED, EACH_AS_TYPED = Parameter(converter=_as_typed), Parameter(converter=_each_as_typed)
+AS_TYPED = Parameter(converter=lambda _, tokens: unmarked(tokens[0].value))
+EACH_AS_TYPED = Parameter(converter=lambda _, tokens: [unmarked(token.value) for token in tokens])
 
 Text = Annotated[str, AS_TYPED]
 # Always a string, as a Path would lose the ./ of ./-. Its type makes shells complete file names.

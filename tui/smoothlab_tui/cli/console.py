@@ -12,8 +12,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
-from smoothlab.output.escaping import inert
-from smoothlab.support.progress import reporting
+from smoothlab import reporting
+from smoothlab.output import inert
 from smoothlab_tui.reports.progress import QUIET_SECONDS, progress_line
 
 BOLD, DIM, RED = "1", "2", "31"
@@ -146,7 +146,3 @@ def note(*notes: str, style: str = DIM) -> None:
     _line.clear()
     for text in notes:
         print(styled(inert(text), style, sys.stderr), file=sys.stderr, flush=True)
-
-
-def error(message: str) -> None:
-    note(f"smoothlab: {message}", style=RED)

@@ -1,14 +1,17 @@
-"""The commands that hand over to the screen, the prompt or a lesson."""
+"""The commands that hand over to the screen, the prompt or a lesson.
 
-import os
+Each imports the workbench only when it runs, since --help has no need of it.
+"""
+
 from collections.abc import Sequence
 from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from smoothlab import InputError, SettingError, Source, input_files
+from smoothlab import Source, input_files
 from smoothlab_data import DEFAULT_CORPUS
 from smoothlab_tui.cli.arguments import AS_TYPED, ModelSource
+from smoothlab_tui.cli.opening import check_inputs
 from smoothlab_tui.cli.options import DEFAULTS, Options
 
 Test = Annotated[
@@ -29,11 +32,9 @@ def screen(*sources: ModelSource, test: Test = None, options: Options = DEFAULTS
 
     For a command's own options and examples: smoothlab COMMAND --help
     """
-    _refuse_stray_command(sources)
-    chosen = _for_launch(sources, test, options)
-    from smoothlab_tui.launch import run_screen
+    from smoothlab_tui import launch
 
-    run_screen(list(map(str, sources)), chosen)
+    launch.run_screen(*_checked(sources, test, options))
 
 
 def repl(*sources: ModelSource, test: Test = None, options: Options = DEFAULTS) -> None:
@@ -43,10 +44,9 @@ def repl(*sources: ModelSource, test: Test = None, options: Options = DEFAULTS) 
       smoothlab repl
       echo "I like mathematics" | smoothlab repl coding -m laplace -n 2
     """
-    chosen = _for_launch(sources, test, options)
-    from smoothlab_tui.launch import run_repl
+    from smoothlab_tui import launch
 
-    run_repl(list(map(str, sources)), chosen)
+    launch.run_repl(*_checked(sources, test, options))
 
 
 def demo(script: Annotated[Source | None, AS_TYPED] = None, /, *, plain: bool = False) -> None:
@@ -62,34 +62,18 @@ def demo(script: Annotated[Source | None, AS_TYPED] = None, /, *, plain: bool = 
     plain
         Print the lesson as text, without the screen.
     """
-    from smoothlab_tui.launch import run_demo
+    from smoothlab_tui import launch
 
-    run_demo(None if script is None else os.fspath(script), plain)
+    launch.run_demo(None if script is None else str(script), plain)
 
 
-def _for_launch(sources: Sequence[Source], test: Source | None, options: Options) -> dict[str, Any]:
-    """The options, after the checks that take no time: a slip is best reported in the shell."""
-    from smoothlab_tui.cli.opening import check_inputs
-
+def _checked(
+    sources: Sequence[Source], test: Source | None, options: Options
+) -> tuple[list[str], dict[str, Any]]:
+    """After the checks that take no time: a slip is best reported in the shell."""
     tests = [] if test is None else [test]
     input_files([*sources, *tests])
     check_inputs(sources or [DEFAULT_CORPUS], options, tests)
     texts = {"test": test, "heldout": options.heldout, "input_encoding": options.input_encoding}
-    return options.for_load() | {name: text for name, text in texts.items() if text is not None}
-
-
-def _refuse_stray_command(sources: Sequence[Source]) -> None:
-    """A first source that doesn't exist may be a command, misspelt or behind the options."""
-    try:
-        input_files(sources[:1])
-    except InputError:
-        from difflib import get_close_matches
-
-        from smoothlab_tui.cli.app import COMMANDS
-
-        for command in get_close_matches(given := os.fspath(sources[0]), COMMANDS, 1, 0.75):
-            raise SettingError(
-                f"There is no file {given!r}. If you meant the command, put it first: "
-                f"smoothlab {command} {COMMANDS[command][1]} [OPTIONS]"
-            ) from None
-        raise
+    given = {name: text for name, text in texts.items() if text is not None}
+    return list(map(str, sources)), options.for_load() | given

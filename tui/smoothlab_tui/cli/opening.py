@@ -7,18 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from smoothlab import (
-    Files,
-    InputFile,
-    Model,
-    SettingError,
-    Source,
-    input_files,
-    load,
-    share_of,
-    tune,
-    written,
-)
+import smoothlab
+from smoothlab import Files, InputFile, Model, SettingError, Source, input_files, share_of, written
 from smoothlab.exploration import vocabulary_contents
 from smoothlab_tui.cli import console
 from smoothlab_tui.cli.options import Options
@@ -92,13 +82,12 @@ def open_model(
 
 
 def open_untuned(sources: Sequence[Source], options: Options, keep_written: bool = True) -> Model:
-    model = load(*sources, **options.for_load(), keep_written=keep_written, on_note=console.note)
+    given = options.for_load()
+    model = smoothlab.load(*sources, **given, keep_written=keep_written, on_note=console.note)
     facts = [f"tokens: {model.tokeniser.kind}", vocabulary_contents(model)]
     if text := model.corpus.text:
-        size = (
-            f"{figures.counted(text.sentences, 'sentence')} (read as {model.corpus.sentence_mode})"
-        )
-        facts.insert(0, size)
+        size = figures.counted(text.sentences, "sentence")
+        facts.insert(0, f"{size} (read as {model.corpus.sentence_mode})")
     console.note(f"{model.corpus.name}: {'; '.join(facts)}")
     return model
 
@@ -106,7 +95,13 @@ def open_untuned(sources: Sequence[Source], options: Options, keep_written: bool
 def settled(model: Model, options: Options) -> Model:
     """The model after any tuning, with its method and fallbacks noted."""
     if (heldout := heldout_text(options)) is not None:
-        model = _tuned(model, heldout)
+        tuning = smoothlab.tune(model, heldout)
+        before, after = figures.perplexity(tuning.before), figures.perplexity(tuning.after)
+        tokens, model = figures.counted(tuning.tokens, "known token"), tuning.model
+        console.note(f"Held-out perplexity: {before} before tuning, {after} after ({tokens})")
+        if not model.method.parameters:
+            console.note(f"{model.method.name} has no parameters to tune.")
+        console.note(*tuning.notes)
     console.note(_description(model), *condensed(model.notes))
     if not model.method.normalised:
         console.note(f"{model.method.name} gives scores, not probabilities: they don't sum to 1.")
@@ -126,17 +121,6 @@ def condensed(notes: Iterable[str]) -> Iterator[str]:
             yield f"Fallback at orders {', '.join(map(str, orders))}{reason}"
 
 
-def _tuned(model: Model, heldout: Files | str) -> Model:
-    tuning = tune(model, heldout)
-    before, after = figures.perplexity(tuning.before), figures.perplexity(tuning.after)
-    tokens = figures.counted(tuning.tokens, "known token")
-    console.note(f"Held-out perplexity: {before} before tuning, {after} after ({tokens})")
-    if not model.method.parameters:
-        console.note(f"{model.method.name} has no parameters to tune.")
-    console.note(*tuning.notes)
-    return tuning.model
-
-
 def _description(model: Model) -> str:
     """As in `add-k, order 2, k=0.5`."""
     parts = [model.settings.method, f"order {model.order}"]
@@ -145,8 +129,8 @@ def _description(model: Model) -> str:
         is_shown = parameter.name in model.method.given or not parameter.table
         if value is not None and is_shown and not parameter.bulky:
             text = written(value, 4)
-            cut = "…" * (len(text) > _LONGEST_VALUE)
-            parts.append(f"{parameter.name}={text[:_LONGEST_VALUE]}{cut}")
+            short = text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"
+            parts.append(f"{parameter.name}={short}")
     if model.settings.tuned_on:
         parts.append(f"tuned on {model.settings.tuned_on.name}")
     return ", ".join(parts)

@@ -1,5 +1,6 @@
 """The options that mean the same in every command."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -18,11 +19,25 @@ from smoothlab import (
 )
 from smoothlab_tui.cli.arguments import AS_TYPED, EACH_AS_TYPED
 
-_MODEL, _TEXT = Group("Model", sort_key=1), Group("Reading text", sort_key=2)
+Given = str | None
 
 
-def _option(group: Group, metavar: str, help: str, **more: Any) -> Parameter:
-    return Parameter(group=group, metavar=metavar, help=help, **more)
+def _group(title: str, place: int) -> Callable[..., Parameter]:
+    """Makes the options that the help lists under this title."""
+    group = Group(title, sort_key=place)
+    return lambda metavar, help, **more: Parameter(group=group, metavar=metavar, help=help, **more)
+
+
+_model, _text = _group("Model", 1), _group("Reading text", 2)
+_METHOD = _model("NAME", f"Default: {DEFAULT_METHOD}.", alias="-m", choices=tuple(all_methods()))
+_PARAM = _model("NAME=VALUE", "Repeatable. To list them: smoothlab methods", alias="-p")
+_MARKERS = _model("WHICH", "Sentence markers. Default: both.", choices=MARKERS)
+_UNK = _model("RULE", "open (default), rarest:N, min-count:N, top:N, list:FILE or none.")
+_HELDOUT = _model("FILE|SHARE", "Tune the parameters on a file, or on a share such as 10%.")
+_PRUNE = _model("0,0,1", "Drop n-grams with a count at or under their order's figure.")
+_INPUT_ENCODING = _text("NAME", "Of test, held-out and scored text. Default: UTF-8.")
+_KIND = _text("KIND", "What a source is, where its name doesn't say.", choices=KINDS)
+_COLUMN = _text("NAME", "The text's column in CSV, TSV or JSON Lines; or the words' in counts.")
 
 
 @Parameter(name="*")
@@ -30,65 +45,21 @@ def _option(group: Group, metavar: str, help: str, **more: Any) -> Parameter:
 class Options:
     """None means the source's own setting, or else the default. The engine checks the values."""
 
-    method: Annotated[
-        str | None,
-        _option(
-            _MODEL, "NAME", f"Default: {DEFAULT_METHOD}.", alias="-m", choices=tuple(all_methods())
-        ),
-    ] = None
-    order: Annotated[
-        str | None, _option(_MODEL, "N", f"1 to {MAX_ORDER}. Default: 3.", alias="-n")
-    ] = None
-    param: Annotated[
-        list[str] | None,
-        EACH_AS_TYPED,
-        _option(_MODEL, "NAME=VALUE", "Repeatable. To list them: smoothlab methods", alias="-p"),
-    ] = None
-    markers: Annotated[
-        str | None, _option(_MODEL, "WHICH", "Sentence markers. Default: both.", choices=MARKERS)
-    ] = None
-    unk: Annotated[
-        str | None,
-        _option(_MODEL, "RULE", "open (default), rarest:N, min-count:N, top:N, list:FILE or none."),
-    ] = None
-    vocabulary_size: Annotated[
-        str | None, _option(_MODEL, "V", "Overrides V, as an exercise may.")
-    ] = None
-    heldout: Annotated[
-        Source | None,
-        AS_TYPED,
-        _option(_MODEL, "FILE|SHARE", "Tune the parameters on a file, or on a share such as 10%."),
-    ] = None
-    prune: Annotated[
-        str | None,
-        _option(_MODEL, "0,0,1", "Drop n-grams with a count at or under their order's figure."),
-    ] = None
-    tokens: Annotated[
-        str | None, _option(_TEXT, "KIND", "Default: words.", choices=TOKEN_KINDS)
-    ] = None
-    keep_case: Annotated[
-        bool | None, Parameter(group=_TEXT, help="Don't put words in lower case.")
-    ] = None
-    sentences: Annotated[
-        str | None, _option(_TEXT, "MODE", "Default: auto.", choices=SENTENCE_MODES)
-    ] = None
-    encoding: Annotated[str | None, _option(_TEXT, "NAME", "Of the sources. Default: UTF-8.")] = (
-        None
-    )
-    input_encoding: Annotated[
-        str | None, _option(_TEXT, "NAME", "Of test, held-out and scored text. Default: UTF-8.")
-    ] = None
-    kind: Annotated[
-        str | None,
-        _option(_TEXT, "KIND", "What a source is, where its name doesn't say.", choices=KINDS),
-    ] = None
-    column: Annotated[
-        str | None,
-        AS_TYPED,
-        _option(
-            _TEXT, "NAME", "The text's column in CSV, TSV or JSON Lines; or the words' in counts."
-        ),
-    ] = None
+    method: Annotated[Given, _METHOD] = None
+    order: Annotated[Given, _model("N", f"1 to {MAX_ORDER}. Default: 3.", alias="-n")] = None
+    param: Annotated[list[str] | None, EACH_AS_TYPED, _PARAM] = None
+    markers: Annotated[Given, _MARKERS] = None
+    unk: Annotated[Given, _UNK] = None
+    vocabulary_size: Annotated[Given, _model("V", "Overrides V, as an exercise may.")] = None
+    heldout: Annotated[Source | None, AS_TYPED, _HELDOUT] = None
+    prune: Annotated[Given, _PRUNE] = None
+    tokens: Annotated[Given, _text("KIND", "Default: words.", choices=TOKEN_KINDS)] = None
+    keep_case: Annotated[bool | None, _text(None, "Don't put words in lower case.")] = None
+    sentences: Annotated[Given, _text("MODE", "Default: auto.", choices=SENTENCE_MODES)] = None
+    encoding: Annotated[Given, _text("NAME", "Of the sources. Default: UTF-8.")] = None
+    input_encoding: Annotated[Given, _INPUT_ENCODING] = None
+    kind: Annotated[Given, _KIND] = None
+    column: Annotated[Given, AS_TYPED, _COLUMN] = None
 
     def for_load(self) -> dict[str, Any]:
         """Keyword arguments for `smoothlab.load`: only those that were given."""

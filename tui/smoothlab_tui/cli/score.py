@@ -18,9 +18,7 @@ from smoothlab_tui.cli.output import READABLE, Output
 from smoothlab_tui.cli.score_writing import written
 from smoothlab_tui.cli.scored import ScoredLines
 
-Inputs = Annotated[
-    list[Source] | None, EACH_AS_TYPED, Parameter(name=("--input", "-i"), metavar="FILE")
-]
+_INPUT = Parameter(name=("--input", "-i"), metavar="FILE")
 
 
 @console.progress()
@@ -28,7 +26,7 @@ def score(
     source: ModelSource,
     /,
     *sentence: Text,
-    inputs: Inputs = None,
+    inputs: Annotated[list[Source] | None, EACH_AS_TYPED, _INPUT] = None,
     per_word: bool = False,
     output: Output = READABLE,
     options: Options = DEFAULTS,

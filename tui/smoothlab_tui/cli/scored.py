@@ -2,18 +2,7 @@
 
 import numpy as np
 
-from smoothlab import (
-    ABSENT,
-    END,
-    READABLE_DIGITS,
-    Array,
-    Floats,
-    Ints,
-    Model,
-    Records,
-    Scores,
-    cached_property,
-)
+from smoothlab import ABSENT, END, READABLE_DIGITS, Ints, Model, Records, Scores, cached_property
 from smoothlab.output import Cells
 from smoothlab_tui.cli import console
 
@@ -34,8 +23,8 @@ class ScoredLines:
         self.kept_names = [name for name in names if records and name != records.column]
         self.totals, self.lengths = scores.log10_probabilities, scores.lengths
         self._scored = slice(None) if model.scores_end else scores.token_ids != END
-        self.log10: Floats = scores.token_log10_probabilities[self._scored]
-        self.orders: Array = scores.token_orders[self._scored]
+        self.log10 = scores.token_log10_probabilities[self._scored]
+        self.orders = scores.token_orders[self._scored]
         self.unknown = scores.token_unknown[self._scored]
 
     @property
@@ -84,13 +73,12 @@ class ScoredLines:
         """A word outside a closed vocabulary is to blame by itself."""
         length = 1 if self.scores.token_ids[at] == ABSENT else self.model.order
         texts, places = self._spelled
-        *history, word = (
-            texts[place] for place in places[max(0, at + 1 - length) : at + 1].tolist()
-        )
+        start = max(0, at + 1 - length)
+        *history, word = (texts[place] for place in places[start : at + 1].tolist())
         while "</s>" in history:
             history = history[history.index("</s>") + 1 :]
         opens = len(history) + 1 < length and self.model.settings.markers in ("both", "start")
-        return ["<s>"] * opens + [*history, word]
+        return ["<s>", *history, word] if opens else [*history, word]
 
 
 class Fractions:

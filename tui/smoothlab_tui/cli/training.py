@@ -10,7 +10,6 @@ from cyclopts import Parameter
 
 from smoothlab import (
     IMPORTED,
-    Mixture,
     Model,
     SaveOptions,
     SettingError,
@@ -29,45 +28,40 @@ from smoothlab_tui.reports.report import figure
 from smoothlab_tui.reports.saving import left_out
 
 
-@Parameter(name="*")
+@Parameter(name="*", group=OUTPUT)
 @dataclass(frozen=True, kw_only=True)
 class Destination:
-    path: Annotated[
-        Location,
-        Parameter(
-            name=("--output", "-o"),
-            metavar="FILE",
-            group=OUTPUT,
-            help="The name gives the format: .smoothlab, .arpa[.gz] or .counts[.gz].",
-        ),
-    ]
-    with_text: Annotated[
-        bool,
-        Parameter(group=OUTPUT, help="Saved models: keep the text, to search it or count again."),
-    ] = False
-    entropy_threshold: Annotated[
-        float | None,
-        Parameter(
-            metavar="SHARE",
-            group=OUTPUT,
-            help="ARPA: drop each n-gram whose loss raises perplexity by less, such as 1e-7.",
-        ),
-    ] = None
-    target_size: Annotated[
-        int | None,
-        Parameter(metavar="N", group=OUTPUT, help="ARPA: prune by entropy to at most N n-grams."),
-    ] = None
+    """Where a model is written.
+
+    Parameters
+    ----------
+    path
+        The name gives the format: .smoothlab, .arpa[.gz] or .counts[.gz].
+    with_text
+        Saved models: keep the text, to search it or count again.
+    entropy_threshold
+        ARPA: drop each n-gram whose loss raises perplexity by less, such as 1e-7.
+    target_size
+        ARPA: prune by entropy to at most N n-grams.
+    """
+
+    path: Annotated[Location, Parameter(name=("--output", "-o"), metavar="FILE")]
+    with_text: bool = False
+    entropy_threshold: Annotated[float | None, Parameter(metavar="SHARE")] = None
+    target_size: Annotated[int | None, Parameter(metavar="N")] = None
     json: Json = False
+
+    @property
+    def saving(self) -> SaveOptions:
+        return SaveOptions(self.with_text, self.entropy_threshold, self.target_size)
 
     def check(self, sources: Sequence[Source], options: Options) -> str:
         """Fail now, rather than after the work. Returns the kind of file."""
-        read = [*sources, options.heldout or "", (options.unk or "").partition("list:")[2]]
-        saving = SaveOptions(self.with_text, self.entropy_threshold, self.target_size)
-        return check_save(self.path, filter(None, read), options.method, saving, options.markers)
+        read = filter(None, [*sources, options.heldout, (options.unk or "").partition("list:")[2]])
+        return check_save(self.path, read, options.method, self.saving, options.markers)
 
     def write(self, model: Model, **more: Any) -> None:
-        saving = SaveOptions(self.with_text, self.entropy_threshold, self.target_size)
-        model.save(self.path, **saving._asdict())
+        model.save(self.path, **self.saving._asdict())
         name, size = os.fspath(self.path), Path(self.path).expanduser().stat().st_size
         console.note(*left_out(model, name, self.with_text))
         if self.json:
@@ -133,18 +127,13 @@ def mix(
         _show_parts(mixture, names)
 
 
-def _show_parts(mixture: Mixture, names: list[str]) -> None:
+def _show_parts(mixture: mixing.Mixture, names: list[str]) -> None:
     if mixture.perplexity is None:
         write_table(Table(Column("model", "model", names), figure("weight", mixture.weights)))
         return
-    perplexities = [*mixture.part_perplexities, mixture.perplexity]
-    write_table(
-        Table(
-            Column("model", "model", [*names, "the mixture"]),
-            figure("weight", [*mixture.weights, None]),
-            figure("held-out perplexity", perplexities),
-        )
-    )
+    models = Column("model", "model", [*names, "the mixture"])
+    perplexities = figure("held-out perplexity", [*mixture.part_perplexities, mixture.perplexity])
+    write_table(Table(models, figure("weight", [*mixture.weights, None]), perplexities))
     console.note(
         f"All are measured over one vocabulary, on the {mixture.tokens:,} held-out tokens "
         "that some part knows."

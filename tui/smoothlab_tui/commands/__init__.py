@@ -7,18 +7,12 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
 from smoothlab import SettingError, SmoothlabError
-from smoothlab_tui.commands import corpora, modelling, saving, sentences, teaching, viewing, writing
-from smoothlab_tui.commands.command import Command, Complete, Key, Kind
+from smoothlab_tui.commands import corpora, modelling, sentences, teaching, viewing, writing
+from smoothlab_tui.commands.command import Command, Group, Kind
 from smoothlab_tui.session import recording
 from smoothlab_tui.session.completion import WordCompleter, choices
 from smoothlab_tui.session.history import recalled
 from smoothlab_tui.session.workbench import Workbench
-
-
-def _handled(
-    name: str, usage: str, help: str, *keys: str, complete: Complete | None = None
-) -> Command:
-    return Command(name, usage, help, None, tuple(map(Key, keys)), complete, Kind.OUTSIDE)
 
 
 def _offered(command: Command, replacing: str) -> Completion:
@@ -41,28 +35,25 @@ def _themes(_: Workbench, typed: str) -> list[Completion]:
     return choices(typed, shades)
 
 
+_OWN = Group()
+_OWN.define("/help", "list the keys and commands", None, "f1")
+_OWN.define("/focus", "move to the next pane, where arrows and Enter act on it", None, "f2")
+_OWN.define("/cancel", "return to the sentence, or stop work or a search", None, "escape")
+_OWN.define("/history [TEXT]", "recall an earlier line", None, "ctrl+r", complete=recalled)
+_OWN.define(
+    "/palette [WORDS]", "search the commands by what they do", None, "ctrl+p", complete=_described
+)
+_OWN.define("/theme NAME", "change the colours", None, complete=_themes)
+_OWN.define("/quit", "leave smoothlab", None, "ctrl+q")
+
 GROUPS = {
     "The model": modelling.COMMANDS,
     "The sentence": sentences.COMMANDS,
     "Views": viewing.COMMANDS,
     "The corpus": corpora.COMMANDS,
-    "Files": (*saving.COMMANDS, *writing.COMMANDS),
+    "Files": writing.COMMANDS,
     "Lessons": teaching.COMMANDS,
-    "The program": (
-        _handled("help", "", "list the keys and commands", "f1"),
-        _handled("focus", "", "move to the next pane, where arrows and Enter act on it", "f2"),
-        _handled("cancel", "", "return to the sentence, or stop work or a search", "escape"),
-        _handled("history", "[TEXT]", "recall an earlier line", "ctrl+r", complete=recalled),
-        _handled(
-            "palette",
-            "[WORDS]",
-            "search the commands by what they do",
-            "ctrl+p",
-            complete=_described,
-        ),
-        _handled("theme", "NAME", "change the colours", complete=_themes),
-        _handled("quit", "", "leave smoothlab", "ctrl+q"),
-    ),
+    "The program": _OWN,
 }
 COMMANDS = {command.name: command for group in GROUPS.values() for command in group}
 KEYS = {

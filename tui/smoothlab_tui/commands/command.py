@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from prompt_toolkit.completion import Completion
 
@@ -35,10 +35,10 @@ class Command:
     name: str
     usage: str
     help: str
-    action: Action | None = None  # None: one of the workbench's handlers carries it out.
-    keys: tuple[Key, ...] = ()
-    complete: Complete | None = None
-    kind: Kind = Kind.STEP
+    action: Action | None  # None: one of the workbench's handlers carries it out.
+    keys: tuple[Key, ...]
+    complete: Complete | None
+    kind: Kind
 
     @property
     def needs_argument(self) -> bool:
@@ -54,22 +54,50 @@ class Command:
             raise SettingError(f"/{self.name} {fault}. Write {self.spelled}: {self.help}.")
 
 
-@dataclass(frozen=True)
-class Among:
-    """Completes one of a closed list of names."""
+class Group(list[Command]):
+    """Commands that the help lists together, in the order of their definitions."""
 
-    described: dict[str, str]
+    def define(
+        self,
+        spelled: str,
+        help: str,
+        action: Action | None,
+        *keys: Key | str,
+        complete: Complete | None = None,
+        kind: Kind = Kind.STEP,
+    ) -> None:
+        name, _, usage = spelled.removeprefix("/").partition(" ")
+        bound = tuple(Key(key) if isinstance(key, str) else key for key in keys)
+        kind = kind if action else Kind.OUTSIDE
+        self.append(Command(name, usage, help, action, bound, complete, kind))
+
+    def add(self, spelled: str, *keys: Key | str, **more: Any) -> Callable[[Action], Action]:
+        """`define`, as a decorator. The action's docstring is the help."""
+
+        def decorate(action: Action) -> Action:
+            help = (action.__doc__ or "").removesuffix(".")
+            self.define(spelled, help[:1].lower() + help[1:], action, *keys, **more)
+            return action
+
+        return decorate
+
+
+class Among:
+    """Completes one of a closed list of names. A dictionary describes each."""
+
+    def __init__(self, options: Iterable[str]) -> None:
+        self._described = options if isinstance(options, dict) else dict.fromkeys(options, "")
 
     def __call__(self, _: Workbench, typed: str) -> list[Completion]:
-        return choices(typed, self.described.items())
-
-
-def among(options: Iterable[str] | dict[str, str]) -> Among:
-    return Among(options if isinstance(options, dict) else dict.fromkeys(options, ""))
+        return choices(typed, self._described.items())
 
 
 def files(_: Workbench, typed: str) -> list[Completion]:
     return paths(typed)
+
+
+def shares_and_files(_: Workbench, typed: str) -> list[Completion]:
+    return [*choices(typed, [("10%", "a share of the corpus")]), *paths(typed)]
 
 
 def stepped(options: Iterable[str], current: str, word: str) -> str:
@@ -82,7 +110,6 @@ def stepped(options: Iterable[str], current: str, word: str) -> str:
 
 def whole(given: str, what: str, most: int, least: int = 1) -> int:
     if not (given.isdecimal() and len(given) < 20 and least <= int(given) <= most):
-        raise SettingError(
-            f"{what} can't be {given!r}. Give a whole number from {least} to {most}."
-        )
+        remedy = f"Give a whole number from {least} to {most}."
+        raise SettingError(f"{what} can't be {given!r}. {remedy}")
     return int(given)

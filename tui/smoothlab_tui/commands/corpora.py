@@ -9,18 +9,10 @@ from typing import Any
 
 from prompt_toolkit.completion import Completion
 
-from smoothlab import (
-    IMPORTED,
-    SENTENCE_MODES,
-    TOKEN_KINDS,
-    InputError,
-    Model,
-    SettingError,
-    Settings,
-    one_of,
-)
+import smoothlab
+from smoothlab import IMPORTED, InputError, Model, SettingError, Settings, one_of
 from smoothlab_data import CORPORA
-from smoothlab_tui.commands.command import Command, Key, among
+from smoothlab_tui.commands.command import Among, Group
 from smoothlab_tui.session import opening
 from smoothlab_tui.session.completion import choices, paths
 from smoothlab_tui.session.model_set import ON_REQUEST, is_small
@@ -31,15 +23,14 @@ _BACKSLASH_IN_PATHS = os.sep == "\\"
 _QUICK_PASTE = 60_000
 _FLAGS = {f"--{name.replace('_', '-')}": name for name in opening.READING}
 
+COMMANDS = Group()
+
 
 def _carried(bench: Workbench) -> Settings:
     """What another text starts with: this method and order, and the usual conventions."""
     now = bench.model.settings
-    return (
-        Settings(order=now.order)
-        if now.method in (IMPORTED, *ON_REQUEST)
-        else Settings(now.method, now.order)
-    )
+    is_carried = now.method not in (IMPORTED, *ON_REQUEST)
+    return Settings(now.method, now.order) if is_carried else Settings(order=now.order)
 
 
 def _words(text: str) -> list[str]:
@@ -73,7 +64,15 @@ def _arguments(bench: Workbench, argument: str) -> tuple[list[str], dict[str, An
     return sources, options
 
 
+def _sources(_: Workbench, typed: str) -> list[Completion]:
+    if " --" in typed:
+        return choices(typed.rsplit(" ", 1)[-1], dict.fromkeys(_FLAGS, "").items())
+    return [*choices(typed, CORPORA.items()), *paths(typed)]
+
+
+@COMMANDS.add("/open SOURCE", "ctrl+o", complete=_sources)
 def _open(bench: Workbench, argument: str) -> str:
+    """Open a text, a folder, a model or a built-in corpus."""
     (sources, reading), settings = _arguments(bench, argument), _carried(bench)
     origin = opening.origin_of(sources, reading)
     bench.replace_corpus(
@@ -85,13 +84,9 @@ def _open(bench: Workbench, argument: str) -> str:
     return origin.recipe[0].removeprefix("/open ")
 
 
-def _sources(_: Workbench, typed: str) -> list[Completion]:
-    if " --" in typed:
-        return choices(typed.rsplit(" ", 1)[-1], dict.fromkeys(_FLAGS, "").items())
-    return [*choices(typed, CORPORA.items()), *paths(typed)]
-
-
+@COMMANDS.add("/paste [TEXT]")
 def _paste(bench: Workbench, text: str) -> str | None:
+    """Paste or write a corpus; ` / ` ends a line of TEXT."""
     if not text:
         bench.ask("paste")
         return None
@@ -109,7 +104,9 @@ def _paste(bench: Workbench, text: str) -> str | None:
     return one_line
 
 
+@COMMANDS.add("/add [SENTENCE]", "f5")
 def _add(bench: Workbench, sentence: str) -> None:
+    """Add the sentence to the corpus, in memory."""
     bench.require_idle()
     model, origin = bench.model, bench.state.origin
     model.corpus.require_text()
@@ -123,7 +120,9 @@ def _add(bench: Workbench, sentence: str) -> None:
     )
 
 
+@COMMANDS.add("/undo", "ctrl+z")
 def _undo(bench: Workbench, _: str) -> None:
+    """Undo the last /add, /open, /paste or /tune."""
     bench.require_idle()
     if not bench.earlier:
         raise SettingError("There is nothing to undo. /add, /open, /paste and /tune can be undone.")
@@ -152,39 +151,19 @@ def _reread(bench: Workbench, step: str, **rules: Any) -> None:
     )
 
 
-COMMANDS = (
-    Command(
-        "open",
-        "SOURCE",
-        "open a text, a folder, a model or a built-in corpus",
-        _open,
-        (Key("ctrl+o"),),
-        _sources,
-    ),
-    Command("paste", "[TEXT]", "paste or write a corpus; ` / ` ends a line of TEXT", _paste),
-    Command("add", "[SENTENCE]", "add the sentence to the corpus, in memory", _add, (Key("f5"),)),
-    Command("undo", "", "undo the last /add, /open, /paste or /tune", _undo, (Key("ctrl+z"),)),
-    Command(
-        "tokens",
-        "KIND",
-        "cut the text into words, at white space, or into characters",
-        lambda bench, kind: _reread(bench, f"/tokens {kind}", kind=kind),
-        complete=among(TOKEN_KINDS),
-    ),
-    Command(
-        "case",
-        "keep|fold",
-        "keep capital letters, or fold them to lower case",
-        lambda bench, how: _reread(
-            bench, f"/case {how}", keep_case=one_of("case", how, ("keep", "fold")) == "keep"
-        ),
-        complete=among(("keep", "fold")),
-    ),
-    Command(
-        "sentences",
-        "HOW",
-        "take each line as a sentence, or find them in prose",
-        lambda bench, how: _reread(bench, f"/sentences {how}", sentences=how),
-        complete=among(SENTENCE_MODES),
-    ),
-)
+@COMMANDS.add("/tokens KIND", complete=Among(smoothlab.TOKEN_KINDS))
+def _tokens(bench: Workbench, kind: str) -> None:
+    """Cut the text into words, at white space, or into characters."""
+    _reread(bench, f"/tokens {kind}", kind=kind)
+
+
+@COMMANDS.add("/case keep|fold", complete=Among(("keep", "fold")))
+def _case(bench: Workbench, how: str) -> None:
+    """Keep capital letters, or fold them to lower case."""
+    _reread(bench, f"/case {how}", keep_case=one_of("case", how, ("keep", "fold")) == "keep")
+
+
+@COMMANDS.add("/sentences HOW", complete=Among(smoothlab.SENTENCE_MODES))
+def _sentences(bench: Workbench, how: str) -> None:
+    """Take each line as a sentence, or find them in prose."""
+    _reread(bench, f"/sentences {how}", sentences=how)

@@ -7,42 +7,51 @@ from random import Random
 from prompt_toolkit.completion import Completion
 
 from smoothlab import SettingError
-from smoothlab_tui.commands.command import Command, Key, Kind, among, whole
+from smoothlab_tui.commands.command import Among, Group, Key, Kind, whole
 from smoothlab_tui.session.completion import choices
 from smoothlab_tui.session.workbench import Workbench
 
 _MOST_PINS = 200
 _MOST_DRAWN = 200
+_TEMPERATURES = {"0": "always the likeliest", "0.5": "safer", "1": "as it is", "2": "wilder"}
+_BACKWARDS = Key("shift+tab", "previous", "move to the one before")
+
+COMMANDS = Group()
 
 
+@COMMANDS.add("/type [SENTENCE]", Key("ctrl+l", "", "clear the input"), kind=Kind.TYPING)
 def _type(bench: Workbench, text: str) -> None:
+    """Put a sentence in the input."""
     bench.type(text)
     bench.last_sentence = text
-
-
-def _word(bench: Workbench, word: str) -> None:
-    bench.require_sentence()
-    view = bench.view
-    tokens = [token.token for token in view.score.tokens]
-    word = bench.model.tokeniser.normalise(word)
-    if not word.isdecimal() and word not in tokens:
-        raise SettingError(f"The sentence has no “{word}”. Give one of its words, or its number.")
-    at = (
-        whole(word, "The word's number", len(tokens)) - 1
-        if word.isdecimal()
-        else tokens.index(word)
-    )
-    if tokens[at] == "</s>" and at == len(tokens) - 1:
-        bench.type(bench.state.text.rstrip() + " ")
-    else:
-        bench.update(cursor=view.cursor_for(at))
 
 
 def _words(bench: Workbench, typed: str) -> list[Completion]:
     return choices(typed, {token.token: "" for token in bench.view.score.tokens}.items())
 
 
+@COMMANDS.add("/word WORD|N", complete=_words, kind=Kind.TYPING)
+def _word(bench: Workbench, word: str) -> None:
+    """Put the cursor on a word."""
+    bench.require_sentence()
+    view = bench.view
+    tokens = [token.token for token in view.score.tokens]
+    word = bench.model.tokeniser.normalise(word)
+    if word.isdecimal():
+        at = whole(word, "The word's number", len(tokens)) - 1
+    elif word in tokens:
+        at = tokens.index(word)
+    else:
+        raise SettingError(f"The sentence has no “{word}”. Give one of its words, or its number.")
+    if tokens[at] == "</s>" and at == len(tokens) - 1:
+        bench.type(bench.state.text.rstrip() + " ")
+    else:
+        bench.update(cursor=view.cursor_for(at))
+
+
+@COMMANDS.add("/accept [N]", "tab", kind=Kind.TYPING)
 def _accept(bench: Workbench, number: str) -> None:
+    """Accept the completion."""
     view, state = bench.view, bench.state
     offer = view.offers[whole(number, "The offer", len(view.offers)) - 1] if number else view.offer
     if offer is None or offer.token == "</s>":
@@ -55,28 +64,34 @@ def _accept(bench: Workbench, number: str) -> None:
     bench.type(before + after, len(before), typing=True)
 
 
+@COMMANDS.add("/offer [previous]", "ctrl+n", _BACKWARDS, kind=Kind.TYPING)
 def _offer(bench: Workbench, way: str) -> None:
+    """Move to the next completion."""
     bench.update(offer=bench.state.offer + (-1 if way == "previous" else 1))
 
 
+@COMMANDS.add("/pin [SENTENCE]", "enter")
 def _pin(bench: Workbench, sentence: str) -> None:
+    """Pin the sentence, to rank it among others."""
     sentence = sentence or bench.require_sentence()
     others = [pin for pin in bench.state.pins if pin != sentence]
     bench.update(pins=(*others[1 - _MOST_PINS :], sentence))
-
-
-def _unpin(bench: Workbench, sentence: str) -> None:
-    pins, sentence = bench.state.pins, sentence or bench.state.text.strip()
-    if sentence not in (*pins, "all"):
-        raise SettingError("That sentence is not pinned. Name one that is, or write /unpin all.")
-    bench.update(pins=tuple(pin for pin in pins if pin != sentence) if sentence in pins else ())
 
 
 def _pins(bench: Workbench, typed: str) -> list[Completion]:
     return choices(typed, [*((pin, "") for pin in bench.state.pins), ("all", "every one")])
 
 
-def _generate(bench: Workbench, most: int) -> None:
+@COMMANDS.add("/unpin [SENTENCE|all]", complete=_pins)
+def _unpin(bench: Workbench, sentence: str) -> None:
+    """Unpin a sentence."""
+    pins, sentence = bench.state.pins, sentence or bench.state.text.strip()
+    if sentence not in (*pins, "all"):
+        raise SettingError("That sentence is not pinned. Name one that is, or write /unpin all.")
+    bench.update(pins=tuple(pin for pin in pins if pin != sentence) if sentence in pins else ())
+
+
+def _draw_words(bench: Workbench, most: int) -> None:
     """Go on from the typed text; or afresh, if the last draw ended that sentence."""
     model, state = bench.model, bench.state
     text = "" if state.text == bench.generated else state.text
@@ -92,12 +107,28 @@ def _generate(bench: Workbench, most: int) -> None:
         bench.say("Drew </s>, which ends the sentence. The next draw starts another.")
 
 
+@COMMANDS.add("/draw", "ctrl+g", kind=Kind.TYPING)
+def _draw(bench: Workbench, _: str) -> None:
+    """Draw the next word at random from the model."""
+    _draw_words(bench, 1)
+
+
+@COMMANDS.add("/generate", "ctrl+t", kind=Kind.TYPING)
+def _generate(bench: Workbench, _: str) -> None:
+    """Draw words until the sentence ends."""
+    _draw_words(bench, _MOST_DRAWN)
+
+
+@COMMANDS.add("/seed N")
 def _seed(bench: Workbench, seed: str) -> None:
+    """Make the draws repeatable."""
     bench.random = Random(whole(seed, "The seed", 2**63 - 1, least=0))
     bench.say(f"Drawing with seed {seed}.")
 
 
+@COMMANDS.add("/temperature T", complete=Among(_TEMPERATURES))
 def _temperature(bench: Workbench, given: str) -> None:
+    """Sharpen or flatten the draws."""
     try:
         temperature = float(given)
     except ValueError:
@@ -106,55 +137,3 @@ def _temperature(bench: Workbench, given: str) -> None:
         raise SettingError(f"The temperature can't be {given!r}. Give a number of at least 0.")
     bench.update(temperature=temperature)
     bench.say(f"Drawing at temperature {temperature:g}.")
-
-
-COMMANDS = (
-    Command(
-        "type",
-        "[SENTENCE]",
-        "put a sentence in the input",
-        _type,
-        (Key("ctrl+l", "", "clear the input"),),
-        kind=Kind.TYPING,
-    ),
-    Command("word", "WORD|N", "put the cursor on a word", _word, (), _words, Kind.TYPING),
-    Command("accept", "[N]", "accept the completion", _accept, (Key("tab"),), kind=Kind.TYPING),
-    Command(
-        "offer",
-        "[previous]",
-        "move to the next completion",
-        _offer,
-        (Key("ctrl+n"), Key("shift+tab", "previous", "move to the one before")),
-        kind=Kind.TYPING,
-    ),
-    Command(
-        "pin", "[SENTENCE]", "pin the sentence, to rank it among others", _pin, (Key("enter"),)
-    ),
-    Command("unpin", "[SENTENCE|all]", "unpin a sentence", _unpin, (), _pins),
-    Command(
-        "draw",
-        "",
-        "draw the next word at random from the model",
-        lambda bench, _: _generate(bench, 1),
-        (Key("ctrl+g"),),
-        kind=Kind.TYPING,
-    ),
-    Command(
-        "generate",
-        "",
-        "draw words until the sentence ends",
-        lambda bench, _: _generate(bench, _MOST_DRAWN),
-        (Key("ctrl+t"),),
-        kind=Kind.TYPING,
-    ),
-    Command("seed", "N", "make the draws repeatable", _seed),
-    Command(
-        "temperature",
-        "T",
-        "sharpen or flatten the draws",
-        _temperature,
-        complete=among(
-            {"0": "always the likeliest", "0.5": "safer", "1": "as it is", "2": "wilder"}
-        ),
-    ),
-)

@@ -6,13 +6,18 @@ from pathlib import Path
 from prompt_toolkit.completion import Completion
 
 from smoothlab import SettingError, one_of
-from smoothlab_tui.commands.command import Command, Key, Kind, among, files
+from smoothlab_tui.commands.command import Among, Group, Kind, files
 from smoothlab_tui.commands.writing import output_path, write_text
 from smoothlab_tui.session import recording
 from smoothlab_tui.session.completion import choices, paths
+from smoothlab_tui.session.jobs import Lane
 from smoothlab_tui.session.lesson import Lesson, titles
 from smoothlab_tui.session.state import State
 from smoothlab_tui.session.workbench import OwnWork, Workbench
+
+_KEEP = Among({"keep": "carry on with the lesson's corpus and model"})
+
+COMMANDS = Group()
 
 
 def begin(bench: Workbench, lesson: Lesson) -> None:
@@ -26,7 +31,7 @@ def _show(bench: Workbench, state: State) -> None:
     """A corpus that the user wrote during the lesson stays within reach of /undo."""
     if bench.lesson and bench.is_unsaved(bench.state):
         bench.remember()
-    bench.jobs.drop("corpus")
+    bench.jobs.drop(Lane.CORPUS)
     bench.restore(state)
 
 
@@ -42,18 +47,31 @@ def _playing(bench: Workbench) -> Lesson:
     return bench.lesson
 
 
+def _lessons(_: Workbench, typed: str) -> list[Completion]:
+    return [*choices(typed, titles().items()), *(paths(typed) if typed else [])]
+
+
+COMMANDS.define("/lesson NAME|FILE", "play a lesson", None, complete=_lessons)
+
+
+@COMMANDS.add("/forward", "f8", kind=Kind.OUTSIDE)
 def _forward(bench: Workbench, _: str) -> None:
+    """The lesson's next step."""
     if (lesson := _playing(bench)).finished:
         _leave(bench, "")
     else:
         _go_to(bench, lesson, lesson.at + 1)
 
 
+@COMMANDS.add("/back", "f7", kind=Kind.OUTSIDE)
 def _back(bench: Workbench, _: str) -> None:
+    """The step before."""
     _go_to(bench, _playing(bench), max(0, _playing(bench).at - 1))
 
 
+@COMMANDS.add("/leave [keep]", complete=_KEEP, kind=Kind.OUTSIDE)
 def _leave(bench: Workbench, argument: str) -> None:
+    """Leave the lesson for your work."""
     lesson, own = _playing(bench), bench.set_aside
     keep = argument and one_of("way to leave", argument, ["keep"])
     news = "Carry on from here, or try another /lesson."
@@ -71,24 +89,12 @@ def _leave(bench: Workbench, argument: str) -> None:
     bench.say(f"That was “{lesson.title}”. {news}")
 
 
-def _lessons(_: Workbench, typed: str) -> list[Completion]:
-    return [*choices(typed, titles().items()), *(paths(typed) if typed else [])]
+COMMANDS.define("/say CAPTION", "caption this step, for /record", None)
 
 
+@COMMANDS.add("/record FILE", complete=files, kind=Kind.OUTSIDE)
 def _record(bench: Workbench, argument: str) -> None:
+    """Save the steps just taken as a lesson."""
     path = output_path(bench, argument)
     write_text(path, recording.script(bench, title=Path(path).stem))
     bench.say(f"Saved the steps so far. Play them with /lesson {path}")
-
-
-_KEEP = among({"keep": "carry on with the lesson's corpus and model"})
-COMMANDS = (
-    Command("lesson", "NAME|FILE", "play a lesson", None, (), _lessons, Kind.OUTSIDE),
-    Command("forward", "", "the lesson's next step", _forward, (Key("f8"),), kind=Kind.OUTSIDE),
-    Command("back", "", "the step before", _back, (Key("f7"),), kind=Kind.OUTSIDE),
-    Command("leave", "[keep]", "leave the lesson for your work", _leave, (), _KEEP, Kind.OUTSIDE),
-    Command("say", "CAPTION", "caption this step, for /record", kind=Kind.OUTSIDE),
-    Command(
-        "record", "FILE", "save the steps just taken as a lesson", _record, (), files, Kind.OUTSIDE
-    ),
-)

@@ -1,32 +1,67 @@
 """Commands that open a view, or change what it lists."""
 
-from collections.abc import Callable
+from functools import partial
 from weakref import ref
 
 from smoothlab import SettingError, input_files, one_of, share_of
-from smoothlab_tui.commands.command import Action, Command, Key, among, stepped, whole
-from smoothlab_tui.commands.modelling import shares_and_files
+from smoothlab_tui.commands.command import Among, Group, Key, shares_and_files, stepped, whole
 from smoothlab_tui.panes import VIEWS
 from smoothlab_tui.panes.charts import PLOTS
 from smoothlab_tui.reports.counts import GRIDS, SORTS
 from smoothlab_tui.session.state import Matched
 from smoothlab_tui.session.workbench import Workbench
 
+_TABS = Key("f3", "previous", "the view to the left"), Key("f4", "next", "the view to the right")
 
-def _opens(view: str) -> Action:
-    return lambda bench, _: bench.update(view=view)
+COMMANDS = Group()
 
 
+@COMMANDS.add("/view NAME", *_TABS, complete=Among(list(VIEWS)))
 def _view(bench: Workbench, name: str) -> str:
+    """Open a view."""
     listed = [each for each, tab in VIEWS.items() if tab.listed]
     name = one_of("view", stepped(listed, bench.state.view, name), VIEWS)
     bench.update(view=name)
     return name
 
 
-def _find(bench: Workbench, phrase: str) -> None:
-    bench.model.corpus.require_text()
-    bench.update(search=phrase)
+@COMMANDS.add("/switch", "f6")
+def _switch(bench: Workbench, _: str) -> None:
+    """Switch the grid's figures, the plot or the sort."""
+    if action := {"grid": _grid, "plot": _plot, "ngrams": _sort}.get(bench.state.view):
+        action(bench, "next")
+    else:
+        bench.update(view="words" if bench.state.view == "why" else "why")
+
+
+def _open(view: str, bench: Workbench, _: str) -> None:
+    bench.update(view=view)
+
+
+for _name, _tab in VIEWS.items():
+    if _tab.help:
+        COMMANDS.define(f"/{_name}", _tab.help, partial(_open, _name))
+
+
+@COMMANDS.add("/match NUMBER")
+def _match(bench: Workbench, number: str) -> None:
+    """Find what turns our answer into yours, such as 1/1800."""
+    from smoothlab.matching import match
+
+    model, sentence = bench.model, bench.require_sentence()
+    bench.jobs.start(
+        VIEWS["match"].draw,
+        f"Looking for {number[:30]}",
+        lambda: Matched(ref(model), sentence, match(model, sentence, number)),
+        lambda found: bench.update(view="match", match=found),
+    )
+
+
+@COMMANDS.add("/grid [FIGURES]", complete=Among(GRIDS))
+def _grid(bench: Workbench, kind: str) -> None:
+    """The word-by-word grid, as a heat map."""
+    kind = stepped(GRIDS, bench.state.grid, kind or bench.state.grid)
+    bench.update(view="grid", grid=one_of("grid", kind, GRIDS))
 
 
 def _order(bench: Workbench, given: str) -> int:
@@ -36,44 +71,37 @@ def _order(bench: Workbench, given: str) -> int:
     return whole(given, "The order", most)
 
 
-def _list(bench: Workbench, **changes: int | str) -> None:
-    bench.update(view="ngrams", listing=bench.state.listing._replace(**changes))  # type: ignore[arg-type]
+@COMMANDS.add("/ngrams [ORDER]")
+def _ngrams(bench: Workbench, given: str) -> None:
+    """The commonest n-grams."""
+    order = _order(bench, given) if given else bench.state.listing.order
+    bench.update(view="ngrams", listing=bench.state.listing._replace(order=order))
 
 
-def _ngrams(bench: Workbench, order: str) -> None:
-    _list(bench, order=_order(bench, order) if order else bench.state.listing.order)
-
-
+@COMMANDS.add("/sort [COLUMN]", complete=Among(SORTS))
 def _sort(bench: Workbench, by: str) -> None:
-    _list(
-        bench, sort=one_of("column", stepped(SORTS, bench.state.listing.sort, by or "next"), SORTS)
-    )
+    """Sort the n-grams."""
+    by = one_of("column", stepped(SORTS, bench.state.listing.sort, by or "next"), SORTS)
+    bench.update(view="ngrams", listing=bench.state.listing._replace(sort=by))
 
 
-def _grid(bench: Workbench, kind: str) -> None:
-    kind = stepped(GRIDS, bench.state.grid, kind or bench.state.grid)
-    bench.update(view="grid", grid=one_of("grid", kind, GRIDS))
+@COMMANDS.add("/filter [WORDS]")
+def _filter(bench: Workbench, words: str) -> None:
+    """List only the n-grams that hold these words."""
+    bench.update(view="ngrams", listing=bench.state.listing._replace(containing=words))
 
 
+@COMMANDS.add("/plot [KIND [ORDER]]", complete=Among(PLOTS))
 def _plot(bench: Workbench, argument: str) -> None:
+    """Rank against frequency, or N_r and its fit."""
     kind, _, order = argument.partition(" ")
     kind = one_of("plot", stepped(PLOTS, bench.state.plot, kind or bench.state.plot), PLOTS)
     bench.update(view="plot", plot=kind, plot_order=_order(bench, order.strip()) if order else 0)
 
 
-def _switch(bench: Workbench, _: str) -> None:
-    actions: dict[str, Callable[[Workbench, str], None]] = {
-        "grid": _grid,
-        "plot": _plot,
-        "ngrams": _sort,
-    }
-    if action := actions.get(bench.state.view):
-        action(bench, "next")
-    else:
-        bench.update(view="words" if bench.state.view == "why" else "why")
-
-
+@COMMANDS.add("/test [FILE|SHARE]", complete=shares_and_files)
 def _test(bench: Workbench, given: str) -> str:
+    """Every method's perplexity on a text."""
     test = bench.path(given) or bench.state.test
     if test and share_of(test) is None:
         input_files([test])
@@ -82,56 +110,8 @@ def _test(bench: Workbench, given: str) -> str:
     return test
 
 
-def _match(bench: Workbench, number: str) -> None:
-    from smoothlab.matching import match
-
-    model, sentence = bench.model, bench.require_sentence()
-    bench.jobs.start(
-        "match",
-        f"Looking for {number[:30]}",
-        lambda: Matched(ref(model), sentence, match(model, sentence, number)),
-        lambda found: bench.update(view="match", match=found),
-    )
-
-
-COMMANDS = (
-    Command(
-        "view",
-        "NAME",
-        "open a view",
-        _view,
-        (Key("f3", "previous", "the view to the left"), Key("f4", "next", "the view to the right")),
-        among(list(VIEWS)),
-    ),
-    Command("switch", "", "switch the grid's figures, the plot or the sort", _switch, (Key("f6"),)),
-    Command("words", "", "each word's probability and surprise", _opens("words")),
-    Command("why", "", "every step of the arithmetic for the word under the cursor", _opens("why")),
-    Command("match", "NUMBER", "find what turns our answer into yours, such as 1/1800", _match),
-    Command("methods", "", "each word under every method", _opens("methods")),
-    Command("next", "", "the likeliest next words", _opens("next")),
-    Command("grid", "[FIGURES]", "the word-by-word grid, as a heat map", _grid, (), among(GRIDS)),
-    Command("ngrams", "[ORDER]", "the commonest n-grams", _ngrams),
-    Command("sort", "[COLUMN]", "sort the n-grams", _sort, (), among(SORTS)),
-    Command(
-        "filter",
-        "[WORDS]",
-        "list only the n-grams that hold these words",
-        lambda bench, words: _list(bench, containing=words),
-    ),
-    Command("overview", "", "the corpus in figures", _opens("overview")),
-    Command("vocabulary", "", "all that V counts", _opens("vocabulary")),
-    Command(
-        "plot",
-        "[KIND [ORDER]]",
-        "rank against frequency, or N_r and its fit",
-        _plot,
-        (),
-        among(PLOTS),
-    ),
-    Command(
-        "test", "[FILE|SHARE]", "every method's perplexity on a text", _test, (), shares_and_files
-    ),
-    Command("find", "PHRASE", "search the corpus", _find, (Key("ctrl+f"),)),
-    Command("corpus", "", "the corpus pane, large", _opens("corpus")),
-    Command("pins", "", "the pinned sentences, ranked", _opens("pins")),
-)
+@COMMANDS.add("/find PHRASE", "ctrl+f")
+def _find(bench: Workbench, phrase: str) -> None:
+    """Search the corpus."""
+    bench.model.corpus.require_text()
+    bench.update(search=phrase)

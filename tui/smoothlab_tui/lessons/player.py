@@ -9,6 +9,7 @@ from smoothlab_tui import commands
 from smoothlab_tui.commands.teaching import begin
 from smoothlab_tui.lessons import captions, script
 from smoothlab_tui.session import opening, recording
+from smoothlab_tui.session.jobs import Lane
 from smoothlab_tui.session.lesson import Lesson, Scene, built_in
 from smoothlab_tui.session.workbench import Workbench
 
@@ -46,7 +47,7 @@ def with_lessons(bench: Workbench) -> Workbench:
     def play(name: str) -> None:
         bench.require_idle()
         load = partial(load_lesson, bench.path(name))
-        bench.jobs.start("corpus", "Preparing the lesson", load, partial(begin, bench))
+        bench.jobs.start(Lane.CORPUS, "Preparing the lesson", load, partial(begin, bench))
 
     def say(caption: str) -> None:
         captions.parse_caption(caption)

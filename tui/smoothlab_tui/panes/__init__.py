@@ -15,25 +15,26 @@ Draw = Callable[[View, Room], Content]
 class Tab(NamedTuple):
     title: str
     draw: Draw
+    help: str = ""  # Given this, it gets a command that only opens it.
     listed: bool = True  # Whether it has a tab even while it is not open.
 
 
 # Each is opened by the command of the same name.
 VIEWS = {
-    "words": Tab("Words", sentence.words),
-    "why": Tab("Why", why.full),
-    "methods": Tab("Methods", methods.by_word),
-    "next": Tab("Next", sentence.next_words),
+    "words": Tab("Words", sentence.words, "each word's probability and surprise"),
+    "why": Tab("Why", why.full, "every step of the arithmetic for the word under the cursor"),
+    "methods": Tab("Methods", methods.by_word, "each word under every method"),
+    "next": Tab("Next", sentence.next_words, "the likeliest next words"),
     "grid": Tab("Grid", counts.grid),
     "ngrams": Tab("N-grams", counts.ngrams),
-    "overview": Tab("Overview", counts.overview),
+    "overview": Tab("Overview", counts.overview, "the corpus in figures"),
     "plot": Tab("Plots", charts.plot),
     "test": Tab("Test", methods.perplexities),
     "tune": Tab("Tune", charts.tuning),
     "match": Tab("Match", match.match, listed=False),
-    "vocabulary": Tab("Vocabulary", counts.vocabulary, listed=False),
-    "pins": Tab("Pins", sentence.pins, listed=False),
-    "corpus": Tab("Corpus", corpus.corpus, listed=False),
+    "vocabulary": Tab("Vocabulary", counts.vocabulary, "all that V counts", listed=False),
+    "pins": Tab("Pins", sentence.pins, "the pinned sentences, ranked", listed=False),
+    "corpus": Tab("Corpus", corpus.corpus, "the corpus pane, large", listed=False),
 }
 
 

@@ -64,9 +64,8 @@ def tabs(chosen: str, width: int) -> Line:
 
 
 def progress(job: Job, width: int) -> Line:
-    before, filled, after, percent = progress_bar(
-        job.share, max(8, min(30, width // 4)), time.monotonic()
-    )
+    cells = max(8, min(30, width // 4))
+    before, filled, after, percent = progress_bar(job.share, cells, time.monotonic())
     bar = [Span(before, "frame"), Span(filled, "bar"), Span(after, "frame"), Span(percent)]
     escape = [] if job.quiet else [Span("  esc", "key", "/cancel"), Span(" cancels", "", "/cancel")]
     stage = cut([Span(f" {job.stage}", "dim" if job.quiet else "")], width - length(bar + escape))
@@ -93,11 +92,7 @@ def status(bench: Workbench, width: int) -> list[Line]:
 def caption(lesson: Lesson, width: int) -> Content:
     scene = lesson.scene
     commands = "  ".join(line for line in scene.lines if line.startswith("/"))
-    rows = (
-        wrap(scene.caption, width, "strong") if scene.caption else wrap(commands, width, "accent")
-    )
-    hints = [
-        ("f7", "back", "/back"),
-        ("f8 or enter", "finish" if lesson.finished else "next", "/forward"),
-    ]
-    return Content(lesson.heading, rows, note=_hinted(hints if lesson.at else hints[1:], width))
+    rows = wrap(scene.caption or commands, width, "strong" if scene.caption else "accent")
+    back = [("f7", "back", "/back")] if lesson.at else []
+    hints = [*back, ("f8 or enter", "finish" if lesson.finished else "next", "/forward")]
+    return Content(lesson.heading, rows, note=_hinted(hints, width))

@@ -6,6 +6,7 @@ from smoothlab.output import Column, Table, aligned
 from smoothlab_tui.panes.content import Content, Room, saying
 from smoothlab_tui.panes.lines import Line, Span, paragraphs, width_of, wrap
 from smoothlab_tui.reports.report import Report
+from smoothlab_tui.session.state import Matched
 from smoothlab_tui.session.view import View
 
 _TITLE = "Why is my answer different?"
@@ -18,7 +19,7 @@ def match(view: View, room: Room) -> Content:
     if matched.model() is not view.model or matched.sentence != view.state.text.strip():
         again = f"/match {matched.matches.target.text} looks again."
         return saying("Match", room, f"The sentence or the model has changed. {again}")
-    sections = view.memo.get(match, matched, lambda: list(matched.matches.sections()))
+    sections = view.memo.get(Matched, matched, lambda: list(matched.matches.sections()))
     rows: list[Line] = []
     gap: list[Line] = [[]] if room.height > 14 else []
     for opening, changes, remark, table in sections:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Hashable
 from typing import Any
 
-from smoothlab import Model, Settings, share_of
+from smoothlab import Settings, share_of
 from smoothlab.output import Column, Lazy, Table
 from smoothlab_tui.panes import wording
 from smoothlab_tui.panes.content import Content, Room, saying
@@ -106,7 +106,7 @@ def perplexities(view: View, room: Room) -> Content:
             "/test FILE measures every method on a file.",
             "/test 10% sets that share of the corpus aside, and measures on it.",
         )
-    models = [other for other in state.model_set.models.values() if isinstance(other, Model)]
+    models = state.model_set.usable.values()
 
     def work() -> Report:
         text = share_of(test) or other_text(test, state.origin)

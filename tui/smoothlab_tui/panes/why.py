@@ -126,11 +126,8 @@ def full(view: View, room: Room) -> Content:
         rows += paragraphs(rung.remarks, width, "dim") + paragraphs(rung.notes, width, "warn")
     legend = [f"{name}: {name.symbol.meaning}" for name in export.legend([token])]
     mass = paragraphs([str(token.mass)] if token.mass else [], width, "")
-    for block in (
-        _ladder(token, width),
-        mass + _mass_bar(token.mass, width),
-        paragraphs(legend, width, "dim", 2),
-    ):
+    mass += _mass_bar(token.mass, width)
+    for block in (_ladder(token, width), mass, paragraphs(legend, width, "dim", 2)):
         rows += [[], *block] if block else []
     report = Report(_title(view), export.ladder(token))
     return Content(report.title, rows, report=lambda: report, subject=token.context)

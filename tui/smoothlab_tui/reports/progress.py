@@ -1,7 +1,12 @@
 """How long work is shown, the same on the screen, at the prompt and in the shell."""
 
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import monotonic
 from typing import NamedTuple
 
+from smoothlab import reporting
 from smoothlab.output import inert
 from smoothlab_tui.reports import figures
 
@@ -33,3 +38,17 @@ def progress_line(stage: str, share: float | None, seconds: float, cells: int = 
     """With no cells there is no bar, which suits a screen reader."""
     line = f"{seconds:.0f} s  {inert(stage)}"
     return f"{''.join(progress_bar(share, cells, seconds))}  {line}" if cells else line
+
+
+@contextmanager
+def showing_progress() -> Iterator[None]:
+    """Name each stage of long work as it starts, on a terminal. Nothing is drawn over."""
+    began, stages = monotonic(), set[str]()
+
+    def listen(stage: str, _: float | None) -> None:
+        if stage not in stages and monotonic() - began > QUIET_SECONDS and sys.stderr.isatty():
+            stages.add(stage)
+            print(progress_line(stage, None, monotonic() - began, cells=0), file=sys.stderr)
+
+    with reporting(listen):
+        yield

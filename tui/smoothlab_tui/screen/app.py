@@ -65,7 +65,7 @@ class Smoothlab(App[SmoothlabError]):
         self._start(self)
 
     def on_unmount(self) -> None:
-        self.bench.jobs.close()
+        self.bench.jobs.drop(*self.bench.jobs.running)
 
     def on_resized(self) -> None:
         self.controls.redraw()

@@ -28,6 +28,7 @@ _PANES: dict[str, tuple[str, Draw]] = {
     "pins": ("Pinned", sentence.pins),
     "aside": ("Corpus", corpus.corpus),  # Its place when a lesson's view takes the whole right.
 }
+_LINES = ("header", "sentence", "tabs", "status", "footer", "waiting")
 _TALL, _WIDE = 32, 104  # The least rows and columns of the full layout.
 
 
@@ -41,14 +42,9 @@ class Board(Vertical):
         super().__init__()
         self._role_styles, self._entry = role_styles, entry
         self.panes = {name: Pane(role_styles, name) for name in ("view", *_PANES)}
-        self.menu, self._lesson = (
-            Pane(role_styles, "menu", "accent"),
-            Pane(role_styles, "lesson", "key"),
-        )
-        self._lines = {
-            name: Lines(role_styles, name)
-            for name in ("header", "sentence", "tabs", "status", "footer", "waiting")
-        }
+        self.menu = Pane(role_styles, "menu", "accent")
+        self._lesson = Pane(role_styles, "lesson", "key")
+        self._lines = {name: Lines(role_styles, name) for name in _LINES}
         self._chart: ChartView | None = None
 
     def compose(self) -> ComposeResult:
@@ -117,18 +113,11 @@ class Board(Vertical):
             totals, below = sentence.totals(view, inner), sentence.remarks(view, inner)
             if self.has_class("-short") and (view.provisional or not below):
                 below = sentence.offers_line(view, inner)
-        side = Span("│", "accent")
-        rows = [
-            [Span(" ❯", "accent")],
-            *([Span("   "), *cut(line, inner)] for line in (totals, below)),
-        ]
-        self._lines["sentence"].put(
-            [
-                border("╭─╮", [Span("Sentence", "head")], width, "accent"),
-                *(Row(line, "", side, side) for line in rows),
-                border("╰─╯", [] if waiting else sentence.contents(view), width, "accent", True),
-            ]
-        )
+        side, contents = Span("│", "accent"), [] if waiting else sentence.contents(view)
+        scored = ([Span("   "), *cut(line, inner)] for line in (totals, below))
+        rows = (Row(line, "", side, side) for line in ([Span(" ❯", "accent")], *scored))
+        top = border("╭─╮", [Span("Sentence", "head")], width, "accent")
+        self._lines["sentence"].put([top, *rows, border("╰─╯", contents, width, "accent", True)])
 
     def _show_lesson(self, bench: Workbench) -> None:
         if lesson := bench.lesson:
@@ -146,13 +135,10 @@ class Board(Vertical):
         in_sight = self.in_sight
         for name, (title, draw) in {"view": tab[:2], **_PANES}.items():
             if (pane := self.panes[name]) in in_sight:
-                content = drawn(title, draw, view, pane.room)
-                if content.chart and (
-                    pane.room.height - len(content.head) < 7 or pane.room.width < 24
-                ):
-                    content = replace(
-                        content, chart=None, note=[Span("too small for the plot", "dim")]
-                    )
+                content, room = drawn(title, draw, view, pane.room), pane.room
+                if content.chart and (room.height - len(content.head) < 7 or room.width < 24):
+                    note = [Span("too small for the plot", "dim")]
+                    content = replace(content, chart=None, note=note)
                 pane.show(content, labels.get(name))
         self._show_chart(self.panes["view"].content)
 

@@ -24,12 +24,8 @@ class Dialog(ModalScreen[str]):
 
 
 def _buttons(answers: dict[str, str]) -> Horizontal:
-    return Horizontal(
-        *(
-            Button(label, action=f"screen.close({answer!r})", compact=True)
-            for answer, label in answers.items()
-        )
-    )
+    actions = {label: f"screen.close({answer!r})" for answer, label in answers.items()}
+    return Horizontal(*(Button(label, action=run, compact=True) for label, run in actions.items()))
 
 
 class Help(Dialog):

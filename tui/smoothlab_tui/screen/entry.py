@@ -120,4 +120,4 @@ class Entry(Input):
             stop = start + len(list(run))
             line.append(Span(text[start:stop], role))
             start = stop
-        return self._role_styles.strip(line, width)
+        return Strip(self._role_styles.segments(line, width), width)

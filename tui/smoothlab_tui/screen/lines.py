@@ -69,9 +69,8 @@ class Lines(Widget):
         strips = [self.render_line(y) for y in crop.line_range]
         if crop.column_span == (0, self.cells.width):
             return strips
-        return [
-            strip.crop_extend(crop.x, crop.right, self._role_styles.style("")) for strip in strips
-        ]
+        plain = self._role_styles.style("")
+        return [strip.crop_extend(crop.x, crop.right, plain) for strip in strips]
 
     def render_line(self, y: int) -> Strip:
         if y not in self._strips:
@@ -83,7 +82,7 @@ class Lines(Widget):
         line, background, left, right = self._rows[y] if y < len(self._rows) else Row([])
         inner = width - len(left.text) - len(right.text)
         if inner < 0:
-            return role_styles.strip([], width)
+            return Strip.blank(width, role_styles.style(""))
         middle = role_styles.segments(line, inner, background)
         return Strip([*role_styles.edge(left), *middle, *role_styles.edge(right)], width)
 

@@ -3,8 +3,6 @@
 from os.path import exists
 from typing import NamedTuple
 
-from prompt_toolkit.completion import Completion
-
 from smoothlab.output import Lazy
 from smoothlab_tui import commands
 from smoothlab_tui.commands.command import Among
@@ -57,11 +55,8 @@ class Menu:
         self.draft, self.typed = draft, draft.command
         name, self._space, self._argument = self.typed[1:].partition(" ")
         self.command = commands.COMMANDS.get(name)
-        self.options: list[Completion] = []
-        if self.typed:
-            self.options = completions_of(
-                commands.LineCompleter(bench), self.typed, len(self.typed)
-            )
+        completer = commands.LineCompleter(bench)
+        self.options = completions_of(completer, self.typed, len(self.typed)) if self.typed else []
         self.chosen, self._moved = 0, False
 
     @property
@@ -107,10 +102,8 @@ class Menu:
         if not options:
             hint = "Nothing matches." if self.searching else command and command.help
             return Content(command.spelled, [[Span(hint, "dim")]]) if command and hint else None
-        described = any(option.display_meta_text for option in options[:20])
-        names = widest(
-            (option.display_text for option in options[:60]), 10, 26 if described else width
-        )
+        most = 26 if any(option.display_meta_text for option in options[:20]) else width
+        names = widest((option.display_text for option in options[:60]), 10, most)
 
         def row(at: int) -> Line:
             option = options[at]

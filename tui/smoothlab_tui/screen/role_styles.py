@@ -2,7 +2,6 @@
 
 from rich.segment import Segment
 from rich.style import Style
-from textual.strip import Strip
 from textual.widget import Widget
 
 from smoothlab_tui.panes.lines import Line, Span, cut, length, shown
@@ -33,11 +32,10 @@ class RoleStyles(Widget):
                 style = self.style(background)
             elif background and role not in _FILLED:
                 style += Style(bgcolor=self.style(background).bgcolor)
+            segments = [Segment("", style)]
             for each in self.app.get_line_filters():  # NO_COLOR is one.
-                style = (
-                    each.apply([Segment("", style)], self.background_colors[1])[0].style or style
-                )
-            self._colours[role, background] = style
+                segments = each.apply(segments, self.background_colors[1])
+            style = self._colours[role, background] = segments[0].style or style
         return style
 
     def segments(self, line: Line, width: int, background: str = "") -> list[Segment]:
@@ -49,6 +47,3 @@ class RoleStyles(Widget):
 
     def edge(self, span: Span) -> list[Segment]:
         return [Segment(span.text, self.style(span.role))] if span.text else []
-
-    def strip(self, line: Line, width: int, background: str = "") -> Strip:
-        return Strip(self.segments(line, width, background), width)

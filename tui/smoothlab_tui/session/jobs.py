@@ -3,8 +3,9 @@
 import threading
 import time
 from collections.abc import Callable, Hashable
+from concurrent.futures import Future
 from dataclasses import dataclass, field
-from functools import partial
+from enum import Enum, auto
 from typing import Any, TypeVar
 
 from smoothlab import InputError, SmoothlabError, reporting
@@ -14,6 +15,15 @@ Post = Callable[[Callable[[], None]], object]  # Has the main thread call someth
 
 _KEPT_PER_SLOT = 16
 _NOTICED_SECONDS = 0.7  # Work that the user didn't ask for shows no progress before this.
+
+
+class Lane(Enum):
+    """The lanes that several commands watch. Other work takes its own function as its lane."""
+
+    CORPUS = auto()
+    MODEL = auto()
+    TUNING = auto()
+    OTHER_METHODS = auto()
 
 
 class Cancelled(SmoothlabError):
@@ -42,8 +52,9 @@ class Job:
 class Jobs:
     """One job in each lane, where a new one replaces the old. Without `post`, all run at once."""
 
-    def __init__(self, failed: Callable[[SmoothlabError], None], post: Post | None = None) -> None:
-        self.post, self._failed = post, failed
+    def __init__(self, failed: Callable[[SmoothlabError], None]) -> None:
+        self._failed = failed
+        self.post: Post | None = None
         self.running: dict[Hashable, Job] = {}
         self._threads: dict[Hashable, threading.Thread] = {}
 
@@ -63,50 +74,42 @@ class Jobs:
             done(work())
             return
         job = self.running[lane] = Job(stage, failed or self._failed, quiet)
-        arguments = lane, job, work, done, self._threads.get(lane)
-        self._threads[lane] = threading.Thread(target=self._run, args=arguments, daemon=True)
+        post, earlier, outcome = self.post, self._threads.get(lane), Future[Result]()
+
+        def on_the_worker() -> None:
+            if earlier:
+                earlier.join()  # Two counts of one corpus may not fit in memory.
+            try:
+                job.listen(job.stage, None)
+                with reporting(job.listen):
+                    outcome.set_result(work())
+            except MemoryError:
+                outcome.set_exception(InputError("Out of memory. Try a lower order."))
+            except Exception as error:
+                outcome.set_exception(error)
+            if not job.cancelled:
+                post(on_the_main_thread)
+
+        def on_the_main_thread() -> None:
+            if self.running.get(lane) is job:
+                del self.running[lane]
+                try:
+                    done(outcome.result())
+                except SmoothlabError as error:
+                    job.failed(error)
+
+        self._threads[lane] = threading.Thread(target=on_the_worker, daemon=True)
         self._threads[lane].start()
 
-    def _run(
-        self,
-        lane: Hashable,
-        job: Job,
-        work: Callable[[], Any],
-        done: Callable[[Any], None],
-        earlier: threading.Thread | None,
-    ) -> None:
-        if earlier:
-            earlier.join()  # Two counts of one corpus may not fit in memory.
-        try:
-            job.listen(job.stage, None)
-            with reporting(job.listen):
-                finish = partial(done, work())
-        except MemoryError:
-            finish = partial(_raise, InputError("Out of memory. Try a lower order."))
-        except Exception as error:
-            finish = partial(_raise, error)
-        if self.post and not job.cancelled:
-            self.post(partial(self._finish, lane, job, finish))
-
-    def _finish(self, lane: Hashable, job: Job, finish: Callable[[], None]) -> None:
-        if self.running.get(lane) is job:
-            del self.running[lane]
-            try:
-                finish()
-            except SmoothlabError as error:
-                job.failed(error)
-
-    def drop(self, lane: Hashable) -> None:
-        if job := self.running.pop(lane, None):
-            job.cancelled = True
+    def drop(self, *lanes: Hashable) -> None:
+        for lane in self.running.keys() & lanes:
+            self.running.pop(lane).cancelled = True
 
     @property
     def foremost(self) -> Job | None:
         """The one whose progress is shown: the newest that the user asked for, if any."""
-        now = time.monotonic()
-        jobs = [
-            j for j in self.running.values() if not j.quiet or now - j.started > _NOTICED_SECONDS
-        ]
+        noticed = time.monotonic() - _NOTICED_SECONDS
+        jobs = [job for job in self.running.values() if not job.quiet or job.started < noticed]
         return min(reversed(jobs), key=lambda job: job.quiet, default=None)
 
     def cancel(self) -> bool:
@@ -117,27 +120,14 @@ class Jobs:
             job.failed(Cancelled("Cancelled."))
         return bool(asked)
 
-    def close(self) -> None:
-        for lane in list(self.running):
-            self.drop(lane)
-
-
-def _raise(error: Exception) -> None:
-    """Again, on the main thread."""
-    raise error
-
 
 class Memo:
     """Results that outlast a keystroke. Each slot keeps its last few, or the errors they met."""
 
     def __init__(self, jobs: Jobs) -> None:
-        self._jobs = jobs
+        self.jobs = jobs
         self._slots: dict[Hashable, dict[Hashable, Any]] = {}
         self._awaited: dict[Hashable, Hashable] = {}
-
-    @property
-    def in_background(self) -> bool:
-        return self._jobs.post is not None
 
     def get(
         self,
@@ -155,10 +145,10 @@ class Memo:
                 del results[next(iter(results))]
             results[key] = result
 
-        under_way = slot in self._jobs.running and self._awaited.get(slot) == key
+        under_way = slot in self.jobs.running and self._awaited.get(slot) == key
         if key not in results and not under_way:
             self._awaited[slot] = key
-            self._jobs.start(slot, stage, work, keep, quick=not stage, quiet=quiet, failed=keep)
+            self.jobs.start(slot, stage, work, keep, quick=not stage, quiet=quiet, failed=keep)
         if key not in results:
             raise Pending(f"{stage}…")
         found: Result = results[key]
@@ -170,4 +160,4 @@ class Memo:
         """These slots, or else all."""
         for slot in slots or list(self._slots):
             self._slots.pop(slot, None)
-            self._jobs.drop(slot)
+            self.jobs.drop(slot)

@@ -7,15 +7,14 @@ from weakref import WeakKeyDictionary
 
 from smoothlab import Model, Settings, SmoothlabError, all_methods
 from smoothlab.comparison import sibling
-from smoothlab.counts.trie import Trie
 
 ON_REQUEST = {name for name, method in all_methods().items() if method.on_request}
 
 _SMALL_NGRAMS = 200_000
 _SMALL_TOKENS = 20_000
 
-# For each method, the highest order that is prepared. Lower ones and other values then are too.
-_prepared: WeakKeyDictionary[Trie, dict[str, int]] = WeakKeyDictionary()
+# For each trie and method, the highest order prepared. Lower ones and other values then are too.
+_prepared: WeakKeyDictionary[object, dict[str, int]] = WeakKeyDictionary()
 
 
 def is_small(model: Model) -> bool:
@@ -44,6 +43,7 @@ class ModelSet:
         if model.has_counts:
             before = earlier.models if earlier else {}
             self.models = {name: self._beside(name, before.get(name)) for name in all_methods()}
+        self.usable = {name: each for name, each in self.models.items() if isinstance(each, Model)}
 
     def _beside(self, name: str, earlier: Model | str | None) -> Model | str:
         if name == self.model.settings.method:
@@ -62,26 +62,24 @@ class ModelSet:
 
     def settings_for(self, name: str, current: Settings) -> Settings:
         """The current order and conventions under another method, with its own last parameters."""
-        settings, model = current.changed(method=name), self.models.get(name)
+        settings, model = current.changed(method=name), self.usable.get(name)
         if not all_methods()[name].can_prune:
             settings = replace(settings, prune=())
-        if not isinstance(model, Model):
+        if model is None:
             return settings
         kept = model.settings.changed(order=current.order)
         return replace(settings, parameters=kept.parameters, tuned_on=kept.tuned_on)
 
     def having(self, settings: Settings) -> Model | None:
-        model = self.models.get(settings.method)
-        return model if isinstance(model, Model) and model.settings == settings else None
+        model = self.usable.get(settings.method)
+        return model if model and model.settings == settings else None
 
     def unprepared(self) -> list[Model]:
         """Those that a worker should get ready."""
         return [
             model
-            for name, model in self.models.items()
-            if isinstance(model, Model)
-            and not is_ready(model)
-            and (name not in ON_REQUEST or model.method.ready)
+            for name, model in self.usable.items()
+            if not is_ready(model) and (name not in ON_REQUEST or model.method.ready)
         ]
 
 

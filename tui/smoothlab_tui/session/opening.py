@@ -9,18 +9,7 @@ from typing import Any
 
 import smoothlab
 import smoothlab_data
-from smoothlab import (
-    MODEL_KINDS,
-    Corpus,
-    Files,
-    InputFile,
-    Model,
-    SettingError,
-    Settings,
-    Tokeniser,
-    input_files,
-    share_of,
-)
+from smoothlab import Corpus, Files, InputFile, Model, SettingError, Settings, Tokeniser
 from smoothlab_tui.session.model_set import ModelSet
 from smoothlab_tui.session.state import Origin, State, Tuned
 from smoothlab_tui.session.texts import text_to_read
@@ -48,7 +37,7 @@ def origin_of(sources: Sequence[str], options: Mapping[str, Any]) -> Origin:
 
 def is_quick(sources: Sequence[str]) -> bool:
     """Whether they open in a few frames. A missing one is an error here, before any work."""
-    found = input_files(sources)
+    found = smoothlab.input_files(sources)
     unsized = any(d.name == "python-docs" or (d.path and not d.path.is_file()) for d in found)
     return not unsized and sum(document.size for document in found) < _QUICK_BYTES
 
@@ -61,7 +50,7 @@ def load(
     if carried:
         encoding, column, kind = map(given.get, ("encoding", "column", "kind"))
         files = Files(*sources, encoding=encoding, column=column, kind=kind)
-        given |= {} if files.kinds[0] in MODEL_KINDS else vars(carried)
+        given |= {} if files.kinds[0] in smoothlab.MODEL_KINDS else vars(carried)
     return smoothlab.load(*sources, **given)
 
 
@@ -78,6 +67,6 @@ def tuned(model: Model, heldout: str, origin: Origin) -> Tuned:
     model.require_counts()
     if not model.method.parameters:
         raise SettingError(f"{model.method.name} has no parameters to tune. Try add-k or katz.")
-    found = smoothlab.tune(model, share_of(heldout) or other_text(heldout, origin))
+    found = smoothlab.tune(model, smoothlab.share_of(heldout) or other_text(heldout, origin))
     figures = found.before, found.after, found.tokens
     return Tuned(found.model, heldout, *figures, found.notes, found.curve())

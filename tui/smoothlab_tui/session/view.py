@@ -158,7 +158,7 @@ class View:
         stage = "Looking for spellings" if len(vocabulary) > _QUICK_SPELLINGS else ""
 
         def search() -> list[int]:
-            if stage and self.state.typing and self.memo.in_background:
+            if stage and self.state.typing and self.memo.jobs.post:
                 time.sleep(_PAUSE_SECONDS)
                 report(stage)  # Which ends it here, if another key has come.
             return vocabulary.near(word)

@@ -2,21 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from os.path import exists, expanduser
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
-from smoothlab import (
-    MAX_TYPED_CHARACTERS,
-    Corpus,
-    InputError,
-    Model,
-    SettingError,
-    Settings,
-    SmoothlabError,
-)
-from smoothlab_tui.session.jobs import Jobs, Memo
+import smoothlab
+from smoothlab import Corpus, InputError, Model, SettingError, Settings, SmoothlabError
+from smoothlab_tui.session.jobs import Jobs, Lane, Memo
 from smoothlab_tui.session.lesson import Lesson
 from smoothlab_tui.session.model_set import ModelSet, is_ready, is_small, prepare, prepare_all
 from smoothlab_tui.session.state import Origin, State
@@ -62,7 +56,6 @@ class Workbench:
         # What a screen, a prompt or the lesson player does for each command that has no action.
         self.handlers: dict[str, Callable[[str], None]] = {}
         self._unsaved_editions: set[tuple[tuple[str, ...], int]] = set()
-        self._saved: Corpus | None = None
         self._wanted = state.model.settings
         self._view: View | None = None
 
@@ -72,7 +65,7 @@ class Workbench:
 
     @property
     def wanted(self) -> Settings:
-        return self._wanted if "model" in self.jobs.running else self.model.settings
+        return self._wanted if Lane.MODEL in self.jobs.running else self.model.settings
 
     @property
     def view(self) -> View:
@@ -81,14 +74,8 @@ class Workbench:
             view = self._view = View(self.state, self.memo, self.wanted)
         return view
 
-    @property
-    def saved(self) -> Corpus | None:
-        """The last corpus whose text was written to a file."""
-        return self._saved
-
-    @saved.setter
-    def saved(self, corpus: Corpus) -> None:
-        self._saved = corpus
+    def mark_saved(self, corpus: Corpus) -> None:
+        """Its text has been written to a file."""
         written = (state for state in self._states() if state.model.corpus is corpus)
         self._unsaved_editions -= {_edition(state.origin) for state in written}
 
@@ -136,9 +123,9 @@ class Workbench:
         self.handlers[name](argument)
 
     def type(self, text: str, cursor: int | None = None, typing: bool = False) -> None:
-        if len(text) > MAX_TYPED_CHARACTERS:
+        if len(text) > (most := smoothlab.MAX_TYPED_CHARACTERS):
             raise InputError(
-                f"The input takes {MAX_TYPED_CHARACTERS:,} characters, and this has {len(text):,}. "
+                f"The input takes {most:,} characters, and this has {len(text):,}. "
                 "Score long texts with: smoothlab score SOURCE --input FILE"
             )
         if text.strip() or len(self.state.text) == 1:
@@ -176,14 +163,14 @@ class Workbench:
         quick = not found and is_small(model) and settings.order <= max(6, model.order)
         self._wanted = settings
         stage = f"Preparing {found.method.title}" if found else "Counting"
-        self.jobs.start("model", stage, build, self._adopt, quick=quick)
+        self.jobs.start(Lane.MODEL, stage, build, self._adopt, quick=quick)
 
     def take(self, model: Model) -> None:
-        self.jobs.drop("model")
+        self.jobs.drop(Lane.MODEL)
         self._adopt(ModelSet(model, self.state.model_set))
 
     def require_idle(self) -> None:
-        if "corpus" in self.jobs.running:
+        if Lane.CORPUS in self.jobs.running:
             raise SettingError("The corpus is still loading. Wait, or cancel with Escape.")
 
     def replace_corpus(
@@ -201,7 +188,7 @@ class Workbench:
             self.say(news or f"Opened {model_set.model.corpus.name}.")
 
         self.jobs.start(
-            "corpus", stage, lambda: ModelSet(prepare(build()), earlier), done, quick=quick
+            Lane.CORPUS, stage, lambda: ModelSet(prepare(build()), earlier), done, quick=quick
         )
 
     def remember(self) -> None:
@@ -215,8 +202,7 @@ class Workbench:
         self.earlier = kept[::-1]
 
     def restore(self, state: State) -> None:
-        for lane in ("model", "tune"):
-            self.jobs.drop(lane)
+        self.jobs.drop(Lane.MODEL, Lane.TUNING)
         self._adopt(state.model_set)
         self.state = state
 
@@ -228,10 +214,10 @@ class Workbench:
 
     def warm(self) -> None:
         """Get the other methods ready in the background."""
-        self.jobs.drop("warm")
+        self.jobs.drop(Lane.OTHER_METHODS)
         if self.jobs.post and (models := self.state.model_set.unprepared()):
-            stage = "Preparing the other methods"
-            self.jobs.start("warm", stage, lambda: prepare_all(models), lambda _: None, quiet=True)
+            stage, work = "Preparing the other methods", partial(prepare_all, models)
+            self.jobs.start(Lane.OTHER_METHODS, stage, work, lambda _: None, quiet=True)
 
     def path(self, given: str) -> str:
         """A path as the user gave it: quoted or not, and from a lesson's folder in a lesson."""
