@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from smoothlab.explanation import from_log10
 from smoothlab.output import Cells, Column, Table, aligned, display_width, streamed
 from smoothlab.output import write_table as export
 from smoothlab_tui.reports import figures
@@ -107,4 +108,4 @@ def test_a_bar_keeps_its_width(share, drawn):
 
 
 def test_a_tiny_probability_is_not_shown_as_zero():
-    assert figures.probability(-1000.0) == "1.00e-1000"
+    assert from_log10(-1000.0) == "1.00e-1000"

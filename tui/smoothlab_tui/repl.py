@@ -13,7 +13,7 @@ from rich.text import Text
 from smoothlab import MAX_TYPED_CHARACTERS, InputError, SmoothlabError, input_files
 from smoothlab.output import Lazy, inert
 from smoothlab_tui import commands
-from smoothlab_tui.commands.command import Command
+from smoothlab_tui.commands.command import Command, Kind
 from smoothlab_tui.commands.help import help_content
 from smoothlab_tui.panes import VIEWS, Draw, corpus, methods, sentence, why
 from smoothlab_tui.panes.content import Content, Room
@@ -147,10 +147,11 @@ class Repl:
             self._print([[Span(message.text)]])
         if state.model is not before.model:
             self._model()
+        opened = command.kind is Kind.STEP and state.view != before.view
         if name in _OPENS:
             self.bench.update(view=_OPENS[name])  # So that /export writes what was printed.
             self._draw(why.brief if name == "word" else VIEWS[_OPENS[name]].draw)
-        elif name in ("view", "switch", "sort", "filter", *VIEWS):
+        elif opened or name in ("view", "switch", "sort", "filter", *VIEWS):
             if state.view == "methods" and not self.bench.view.blank:
                 prepare_all(state.model_set.unprepared())
                 self.bench.stale()
@@ -166,15 +167,15 @@ class Repl:
             self._model()
             self._totals()
             state = self.bench.state
-            if state.view != "words" or not self.bench.view.blank:
+            if state.view != "words":
                 self._draw(VIEWS[state.view].draw)
-            extras: dict[Draw, object] = {
-                why.brief: state.view == "words" and not self.bench.view.blank,
-                corpus.corpus: state.search,
-                sentence.pins: state.pins,
-            }
-            for draw in filter(extras.get, extras):
-                self._draw(draw)
+            elif not self.bench.view.blank:
+                self._draw(sentence.words)
+                self._draw(why.brief)
+            if state.search:
+                self._draw(corpus.corpus)
+            if state.pins:
+                self._draw(sentence.pins)
             if sys.stdin.isatty():
                 self._print([[Span("Enter goes on; /back goes back; or type anything.", "dim")]])
 

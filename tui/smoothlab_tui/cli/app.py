@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
 from importlib import import_module
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -19,11 +20,12 @@ class Command(NamedTuple):
     function: str  # As module.name, in this package.
     takes: str
     streams: bool = False  # It only prints, perhaps without end, so it stops when its reader goes.
+    interactive: bool = False  # It takes the terminal over, and shows progress in its own way.
 
 
 COMMANDS = {
-    "repl": Command("interactive.repl", "[SOURCE...]"),
-    "demo": Command("interactive.demo", "[SCRIPT]"),
+    "repl": Command("interactive.repl", "[SOURCE...]", interactive=True),
+    "demo": Command("interactive.demo", "[SCRIPT]", interactive=True),
     "score": Command("score.score", "SOURCE [SENTENCE...]", streams=True),
     "explain": Command("explain.explain", "SOURCE SENTENCE"),
     "next": Command("prediction.next_words", "SOURCE [WORDS...]"),
@@ -91,7 +93,9 @@ def run(arguments: Sequence[str]) -> int:
         command, bound, _ = app.parse_args(marked, print_error=False, exit_on_error=False)
         if command is app.default_command:
             _refuse_stray_command(bound.args)
-        command(*bound.args, **bound.kwargs)
+        shows_progress = name and not COMMANDS[name].interactive
+        with console.progress() if shows_progress else nullcontext():
+            command(*bound.args, **bound.kwargs)
         sys.stdout.flush()
     except CycloptsError as error:
         return _failed(_misuse(error, name), MISUSED)

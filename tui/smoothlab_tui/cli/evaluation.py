@@ -17,7 +17,6 @@ _TEST_HELP = "Files or folders of test text, - for a pipe, or a share of the sou
 TestText = Annotated[Location, Parameter(help=_TEST_HELP)]
 
 
-@console.progress()
 def perplexity(
     source: ModelSource, /, *test: TestText, output: Output = READABLE, options: Options = DEFAULTS
 ) -> None:
@@ -89,7 +88,6 @@ def _about_zeros(model: Model, text: Sentences, zeros: int) -> str:
     return f"{cause} `smoothlab score` names the n-grams to blame."
 
 
-@console.progress()
 def compare(
     source: ModelSource,
     /,

@@ -10,15 +10,9 @@ from smoothlab_tui.cli import console
 from smoothlab_tui.cli.arguments import AS_TYPED, ModelSource, Text
 from smoothlab_tui.cli.opening import open_model
 from smoothlab_tui.cli.options import DEFAULTS, Options
-from smoothlab_tui.cli.output import OUTPUT, Json, chosen_format, write_json
-
-Format = Annotated[
-    Literal["text", "markdown", "latex", "json"] | None,
-    Parameter(group=OUTPUT, help="Default: text."),
-]
+from smoothlab_tui.cli.output import FORMAT, Json, chosen_format, write_json
 
 
-@console.progress()
 def explain(
     source: ModelSource,
     sentence: Text,
@@ -26,7 +20,7 @@ def explain(
     *,
     match: Annotated[str | None, AS_TYPED, Parameter(metavar="NUMBER")] = None,
     word: Annotated[str | None, AS_TYPED, Parameter(metavar="WORD")] = None,
-    format: Format = None,
+    format: Annotated[Literal["text", "markdown", "latex", "json"] | None, FORMAT] = None,
     json: Json = False,
     options: Options = DEFAULTS,
 ) -> None:

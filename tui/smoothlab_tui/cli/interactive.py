@@ -14,9 +14,8 @@ from smoothlab_tui.cli.arguments import AS_TYPED, ModelSource
 from smoothlab_tui.cli.opening import check_inputs
 from smoothlab_tui.cli.options import DEFAULTS, Options
 
-Test = Annotated[
-    Source | None, AS_TYPED, Parameter(metavar="FILE", help="A text to compare the methods on.")
-]
+_TEST = Parameter(metavar="FILE", help="A text to compare the methods on.")
+Test = Annotated[Source | None, AS_TYPED, _TEST]
 
 
 def screen(*sources: ModelSource, test: Test = None, options: Options = DEFAULTS) -> None:

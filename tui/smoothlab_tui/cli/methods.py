@@ -9,15 +9,10 @@ from smoothlab_tui.cli import console
 from smoothlab_tui.cli.output import READABLE, Output, bold
 from smoothlab_tui.reports import methods as reports
 
+Name = Annotated[str | None, Parameter(choices=tuple(all_methods()), show_choices=False)]
 
-def methods(
-    method: Annotated[
-        str | None, Parameter(choices=tuple(all_methods()), show_choices=False)
-    ] = None,
-    /,
-    *,
-    output: Output = READABLE,
-) -> None:
+
+def methods(method: Name = None, /, *, output: Output = READABLE) -> None:
     """The smoothing methods, with the parameters that -p NAME=VALUE can set.
 
     For example:

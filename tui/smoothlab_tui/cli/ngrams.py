@@ -6,7 +6,6 @@ from cyclopts import Parameter
 from cyclopts.types import NonNegativeInt, PositiveInt
 
 from smoothlab import SettingError
-from smoothlab_tui.cli import console
 from smoothlab_tui.cli.arguments import AS_TYPED, ModelSource, Text
 from smoothlab_tui.cli.opening import open_model
 from smoothlab_tui.cli.options import DEFAULTS, Options
@@ -14,7 +13,6 @@ from smoothlab_tui.cli.output import READABLE, Output
 from smoothlab_tui.reports import counts
 
 
-@console.progress()
 def ngrams(
     *sources: ModelSource,
     length: PositiveInt | None = None,

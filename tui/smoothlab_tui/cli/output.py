@@ -11,7 +11,7 @@ from smoothlab_tui.cli import console
 from smoothlab_tui.reports.report import Report
 
 OUTPUT = Group("Output", sort_key=0)
-
+FORMAT = Parameter(group=OUTPUT, help="Default: text.")
 Json = Annotated[bool, Parameter(group=OUTPUT, help="Results for programs.")]
 
 
@@ -25,10 +25,7 @@ def chosen_format(named: str | None, **flags: bool) -> str:
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
 class Output:
-    format: Annotated[
-        Literal["text", "json", "csv", "markdown", "latex"] | None,
-        Parameter(group=OUTPUT, help="Default: text."),
-    ] = None
+    format: Annotated[Literal["text", "json", "csv", "markdown", "latex"] | None, FORMAT] = None
     json: Json = False
     csv: Annotated[bool, Parameter(group=OUTPUT, help="Short for --format csv.")] = False
 

@@ -16,7 +16,6 @@ from smoothlab_tui.cli.output import READABLE, Json, Output, write_json
 from smoothlab_tui.reports import sentence
 
 
-@console.progress()
 def next_words(
     source: ModelSource,
     /,
@@ -46,7 +45,6 @@ def next_words(
     output.show(sentence.next_words(model, start, None if every else top))
 
 
-@console.progress()
 def generate(
     source: ModelSource,
     /,

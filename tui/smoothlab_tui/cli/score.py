@@ -21,7 +21,6 @@ from smoothlab_tui.cli.scored import ScoredLines
 _INPUT = Parameter(name=("--input", "-i"), metavar="FILE")
 
 
-@console.progress()
 def score(
     source: ModelSource,
     /,

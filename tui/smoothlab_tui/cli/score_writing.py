@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from smoothlab import Array, bits_of
+from smoothlab.explanation import from_log10
 from smoothlab.output import IN_FULL, Cells, Column, Table, as_json, streamed
 from smoothlab_tui.cli.output import bold
 from smoothlab_tui.cli.scored import Fractions, ScoredLines
-from smoothlab_tui.reports import figures
 
 _OWN_FIELDS = {
     *("line", "text", "log10_probability", "log10_score", "fraction", "bits", "perplexity"),
@@ -36,7 +36,7 @@ def _line_columns(block: ScoredLines, fractions: Fractions, for_people: bool) ->
     yield Column("line", None, block.numbers)
     yield from _kept_columns(block, np.ones(len(totals), int))
     yield _logarithm(block, totals)
-    yield Column(None, "P" if method.normalised else "score", totals, figures.probability)
+    yield Column(None, "P" if method.normalised else "score", totals, from_log10)
     if for_people and method.exact:
         yield Column(None, "fraction", fractions.of(block), str)
     if method.normalised:

@@ -72,7 +72,6 @@ class Destination:
             console.write(f"Wrote {inert(name)} ({figures.counted(size, 'byte')})\n")
 
 
-@console.progress()
 def train(*sources: ModelSource, to: Destination, options: Options = DEFAULTS) -> None:
     """Write a model that opens at once, an ARPA file, or a table of counts.
 
@@ -88,7 +87,6 @@ def train(*sources: ModelSource, to: Destination, options: Options = DEFAULTS) -
     to.write(opening.open_model(sources, options, keep_written=to.with_text))
 
 
-@console.progress()
 def mix(
     *models: ModelSource,
     weights: Annotated[str | None, Parameter(metavar="0.7,0.3")] = None,

@@ -129,9 +129,8 @@ def _undo(bench: Workbench, _: str) -> None:
     state, before = bench.state, bench.earlier.pop()
     settings, corpus = state.model.settings, before.model.corpus
     added = state.origin.recipe[:-1] == before.origin.recipe and state.origin.added
-    bench.restore(
-        replace(state, model_set=before.model_set, origin=before.origin, tuned=before.tuned)
-    )
+    undone = replace(state, model_set=before.model_set, origin=before.origin, tuned=before.tuned)
+    bench.restore(undone)
     if added:
         bench.want(settings)
     bench.say("Took the added sentence out." if added else f"Back to {corpus.name} as it was.")

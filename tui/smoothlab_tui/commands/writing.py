@@ -96,8 +96,8 @@ def _export(bench: Workbench, argument: str) -> None:
 def _export_table(bench: Workbench, name: str, path: str, style: str) -> None:
     """Now; or if the view or its model is still being worked out, once that is done."""
     tab, running = VIEWS[name], bench.jobs.running
-    lanes = {tab.draw, Lane.MODEL, Lane.CORPUS}
-    lanes |= {"methods": {Lane.OTHER_METHODS}, "tune": {Lane.TUNING}}.get(name, set())
+    own = {"methods": Lane.OTHER_METHODS, "tune": Lane.TUNING}.get(name, tab.draw)
+    lanes = {own, Lane.MODEL, Lane.CORPUS}
     try:
         content = None if lanes & running.keys() else tab.draw(bench.view, Room(80, 24))
     except Pending:

@@ -4,16 +4,8 @@ import math
 from collections.abc import Mapping, Sequence
 from operator import attrgetter
 
-from smoothlab import (
-    END,
-    FIRST_WORD,
-    UNKNOWN,
-    Model,
-    Occurrences,
-    SettingError,
-    exploration,
-    fit_line,
-)
+import smoothlab
+from smoothlab import END, FIRST_WORD, UNKNOWN, Model, Occurrences, SettingError, exploration
 from smoothlab.output import Column, Lazy, Table
 from smoothlab_tui.reports import figures
 from smoothlab_tui.reports.report import Report, bars, figure
@@ -151,7 +143,7 @@ def counts_of_counts(model: Model, order: int) -> Report:
     found = model.counts.frequencies(order)
     if len(r := found.r.tolist()) < 2:
         raise SettingError("A line needs two different counts. Try a lower order.")
-    fit = fit_line(found)
+    fit = smoothlab.fit_line(found)
     fitted = [math.exp(fit.intercept) * x**fit.slope for x in r]
     return points(
         f"N_r: how many {figures.ngram_name(order)}s were seen r times",

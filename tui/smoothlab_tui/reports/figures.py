@@ -23,11 +23,6 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else decimal(value)
 
 
-def probability(log10: float, digits: int = 3) -> str:
-    """From its logarithm, so that a tiny probability is not shown as 0."""
-    return from_log10(log10, digits)
-
-
 def perplexity(value: float) -> str:
     return f"{value:.3f}" if value < 1e9 else f"{value:.4g}"
 
@@ -45,7 +40,7 @@ def small(value: float) -> str:
 
 def chance(log10: float) -> str:
     """The same from its logarithm, however small."""
-    return small(10**log10) if log10 > -99 else probability(log10, 2 if log10 > -999 else 1)
+    return small(10**log10) if log10 > -99 else from_log10(log10, 2 if log10 > -999 else 1)
 
 
 def amount(value: float) -> str:

@@ -13,16 +13,11 @@ from contextlib import contextmanager
 _M_ARENA_MAX = -8  # From glibc's malloc.h.
 
 
-def share_one_heap() -> None:
-    """Otherwise glibc gives workers heaps of their own, and each stays as large as it ever was."""
-    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
-        mallopt(_M_ARENA_MAX, 1)
-
-
 @contextmanager
 def starting() -> Iterator[None]:
     """Nothing that is imported or built at the start is garbage."""
-    share_one_heap()
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_ARENA_MAX, 1)  # Or each worker gets a heap, which stays as large as it ever was.
     gc.disable()
     try:
         yield
@@ -38,9 +33,8 @@ class Freezer:
 
     def settle(self, counts: object) -> None:
         """After slow work that brought new counts or a large library, collect once and freeze."""
-        if gc.get_freeze_count() and (
-            id(counts) != self._seen[0] or len(sys.modules) > self._seen[1] + 100
-        ):
+        has_grown = id(counts) != self._seen[0] or len(sys.modules) > self._seen[1] + 100
+        if has_grown and gc.get_freeze_count():
             self._seen = id(counts), len(sys.modules)
             gc.unfreeze()
             gc.collect()
