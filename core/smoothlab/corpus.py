@@ -20,8 +20,9 @@ from smoothlab.text.blocks import Block, record_blocks
 from smoothlab.text.documents import Documents
 from smoothlab.text.inputs import Files, Sentences, blocks_of
 from smoothlab.text.reading import read_text
+from smoothlab.text.splitters import FUNCTION
 from smoothlab.text.stream import Text
-from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser
+from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser, TokenRule
 from smoothlab.text.unknowns import parse_unk, restrict
 from smoothlab.text.vocabulary import END, Vocabulary
 
@@ -54,14 +55,14 @@ class Corpus:
         texts: Sentences,
         /,
         *,
-        tokens: str | None = None,
+        tokens: TokenRule | None = None,
         keep_case: bool = False,
         sentences: str = "auto",
         name: str = "",
         keep_written: bool = True,
     ) -> None:
         """`tokens` are `words`, unless all of the text comes as lists of tokens."""
-        tokeniser, size = Tokeniser(tokens or "words", keep_case, sentences), 0
+        tokeniser, size = Tokeniser(sentences=sentences).changed(tokens, keep_case), 0
         if isinstance(texts, Files):
             tokeniser, size, self.sources = texts.rule(tokeniser), texts.size, texts.paths
             require_room_for_text(texts.name, texts.expected_tokens(tokeniser), order=1)
@@ -76,7 +77,7 @@ class Corpus:
     def read(
         cls,
         *sources: Source,
-        tokens: str | None = None,
+        tokens: TokenRule | None = None,
         keep_case: bool | None = None,
         sentences: str | None = None,
         encoding: str | None = None,
@@ -108,7 +109,7 @@ class Corpus:
         return corpus
 
     @classmethod
-    def of_counts(cls, files: Files, tokens: str | None, keep_case: bool | None) -> Self:
+    def of_counts(cls, files: Files, tokens: TokenRule | None, keep_case: bool | None) -> Self:
         from smoothlab.formats.counts.reading import read_counts
 
         recorded = {read_conventions(file, files.encoding) for file in files.files}
@@ -130,18 +131,19 @@ class Corpus:
 
     @classmethod
     def of_saved(
-        cls, saved: Saved, files: Files, tokens: str | None, keep_case: bool | None
+        cls, saved: Saved, files: Files, tokens: TokenRule | None, keep_case: bool | None
     ) -> Self:
         own, unk = saved.tokeniser, saved.settings["unk"]
         asked = own.changed(tokens, keep_case)
-        if saved.settings["method"] != "arpa" and asked != own and not saved.written:
+        is_same = asked == own or asked.kind == own.kind == FUNCTION
+        if saved.settings["method"] != "arpa" and not (is_same or saved.written):
             raise SettingError(
                 f"{files.name} was made with {' '.join(own.options[:-2])}, and its tokens are "
                 f"fixed. Leave out the option. {_WITH_TEXT}"
             )
         corpus = cls.of(files.name, own, saved.text, files.paths)
         corpus.written, corpus.sentence_mode = saved.written, saved.sentence_mode
-        if saved.written and files.rule(asked) != own:
+        if saved.written and not (is_same and files.rule(own) == own):
             return corpus.retokenised(files.rule(asked))
         corpus.tokeniser = files.rule(asked)  # With no text, it says how to read what is scored.
         if isinstance(saved.trie, Counts):

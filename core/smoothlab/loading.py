@@ -17,13 +17,13 @@ from smoothlab.model.saved_model import settings_of
 from smoothlab.model.settings import IMPORTED, Settings
 from smoothlab.support.memory import require_room_for_text
 from smoothlab.text.inputs import Files
-from smoothlab.text.tokeniser import Tokeniser
+from smoothlab.text.tokeniser import Tokeniser, TokenRule
 from smoothlab.text.vocabulary import UNKNOWN
 
 
 def load(
     *sources: Source,
-    tokens: str | None = None,
+    tokens: TokenRule | None = None,
     keep_case: bool | None = None,
     sentences: str | None = None,
     encoding: str | None = None,
@@ -68,7 +68,7 @@ def load(
     return Model(corpus, chosen)
 
 
-def _imported(files: Files, tokens: str | None, keep_case: bool | None) -> Model:
+def _imported(files: Files, tokens: TokenRule | None, keep_case: bool | None) -> Model:
     from smoothlab.formats.arpa.reading import read_arpa
 
     recorded = read_conventions(files.files[0], files.encoding)

@@ -250,6 +250,7 @@ def test_the_answers_to_that_question(saved):
         "Well, yes\nNo, thanks\n",
         "\tOne here\n\tTwo here\n",
         "{ a b }\n{ c }\n",
+        "Chapter one\nWell, yes\nNo, thanks\n",
         "it cost 1,200\nit was 3,400\n",
         "the answer is 42\nthe answer is not 41\n",
         "".join(f"go to room {number}\n" for number in range(12, 17)),

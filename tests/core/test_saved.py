@@ -16,6 +16,7 @@ import xxhash
 import smoothlab
 from smoothlab import Corpus, InputError, SettingError
 from smoothlab.formats.saved import container as saved_container
+from smoothlab.formats.saved import packing
 from smoothlab.formats.saved.container import Container, write_container
 
 VERSION_1 = Path(__file__).parent / "saved"
@@ -317,3 +318,66 @@ def test_a_later_version_asks_for_an_upgrade(tmp_path, monkeypatch):
         smoothlab.load("coding").save(tmp_path / "m.smoothlab")
     with pytest.raises(InputError, match=r"version 3 .* Upgrade"):
         smoothlab.load(tmp_path / "m.smoothlab")
+
+
+def arrays_of(path):
+    arrays = smoothlab.load(path).trie.arrays
+    return {name: (arrays[name].dtype, arrays[name].tobytes()) for name in arrays}
+
+
+@pytest.mark.parametrize(
+    ("source", "settings", "with_text"),
+    [
+        ("town", {"order": 5}, False),
+        ("town", {"order": 1}, True),
+        ("coding", {"order": 7}, False),
+        ("town", {"markers": "none", "unk": "min-count:2", "method": "skip-gram"}, True),
+        ("town", {"prune": "0,0,1"}, False),
+        ("town", {"prune": "0,1", "method": "stupid-backoff"}, False),
+        ("m.arpa", {}, False),
+        ("part.counts", {}, False),
+    ],
+)
+def test_a_compact_file_loses_nothing(source, settings, with_text, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(packing, "_FRAME_ITEMS", 1000)
+    monkeypatch.setattr(packing, "BLOCK", 300)
+    smoothlab.load("town").save("m.arpa", target_size=2000)
+    Path("part.counts").write_text("we\t5000000000\nran\t7\nwe ran\t3\n")
+    model = smoothlab.load(source, **settings)
+    model.save("plain.smoothlab", with_text=with_text)
+    model.save("small.smoothlab", with_text=with_text, compact=True)
+    plain, small = arrays_of("plain.smoothlab"), arrays_of("small.smoothlab")
+    assert small.items() <= plain.items()
+    derived = {"log_probability", "log_backoff"} if "count" in plain else set()
+    assert plain.keys() - small.keys() <= derived
+    assert scores(smoothlab.load("small.smoothlab")) == pytest.approx(scores(model), rel=1e-12)
+
+
+def test_a_book_packs_into_a_byte_and_a_half_for_each_ngram(outside, tmp_path):
+    model = smoothlab.load(outside / "books" / "sherlock.txt", order=5)
+    model.save(path := tmp_path / "m.smoothlab", compact=True)
+    assert path.stat().st_size < 1.5 * model.trie.starts[-1]
+
+
+def test_a_compact_file_that_was_packed_wrongly_is_refused(tmp_path):
+    smoothlab.load("town").save(path := tmp_path / "m.smoothlab", compact=True)
+    original, choose = Container("m", path.read_bytes()), random.Random(1)
+    for _ in range(60):
+        arrays = {name: array.copy() for name, array in original.items()}
+        spoilt = arrays[choose.choice(["suffix", "first_child"])]
+        spoilt[choose.randrange(10, len(spoilt))] ^= 0x55
+        with (path := tmp_path / f"{choose.random()}.smoothlab").open("wb") as file:
+            write_container(file, original.description, arrays)
+        with pytest.raises(InputError, match="damaged"):
+            use_fully(path)
+
+
+@pytest.mark.parametrize("compact", [False, True])
+def test_entropy_pruning_writes_saved_models_too(compact, tmp_path):
+    town = smoothlab.load("town")
+    town.save(tmp_path / "m.arpa", target_size=2000)
+    town.save(tmp_path / "m.smoothlab", target_size=2000, compact=compact)
+    saved = smoothlab.load(tmp_path / "m.smoothlab")
+    assert saved.trie.starts[-1] == 2000 + 2  # Two nodes are no n-grams.
+    assert scores(saved) == pytest.approx(scores(smoothlab.load(tmp_path / "m.arpa")), abs=1e-6)

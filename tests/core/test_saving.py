@@ -167,6 +167,6 @@ def test_so_does_a_format_that_cannot_hold_the_model(tmp_path):
         check_save(tmp_path / "m.arpa", [], "laplace")
     with pytest.raises(SettingError, match="no counts"):
         check_save(tmp_path / "m.counts", [], "arpa")
-    with pytest.raises(SettingError, match="pruning is for ARPA"):
-        smoothlab.load("coding").save(tmp_path / "m.smoothlab", target_size=5)
+    with pytest.raises(SettingError, match="pruning leaves only probabilities"):
+        smoothlab.load("coding").save(tmp_path / "m.counts", target_size=5)
     assert not list(tmp_path.iterdir())

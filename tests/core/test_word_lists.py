@@ -58,7 +58,8 @@ def test_odd_words_are_words(trained, words, form):
 @pytest.mark.parametrize("unknown", ["<unk>", "<UNK>", "[unk]"])
 def test_the_list_spells_the_unknown_word(trained, unknown, tokens):
     vocabulary = trained(f"<eps> 0\n{unknown} 1\ntea 2\n#0 3\n", tokens=tokens).vocabulary
-    assert (vocabulary.words[FIRST_WORD:], vocabulary.unknown) == (["tea"], unknown)
+    assert vocabulary.words[FIRST_WORD:] == ["tea"]
+    assert next(iter(vocabulary.spellings), "<unk>") == unknown
 
 
 @pytest.mark.parametrize("text", ["tea,N,5\njuice,N,3\n", "tea,N\njuice,N\n"])

@@ -13,7 +13,7 @@ import numpy as np
 from smoothlab.counts.hashing import Index
 from smoothlab.counts.walking import BLOCK, slices
 from smoothlab.errors import InputError
-from smoothlab.support.arrays import Array, Flags, Ints, run_starts, sorting
+from smoothlab.support.arrays import Array, Flags, Growing, Ints, run_starts, sorting
 from smoothlab.support.limits import MAX_NGRAMS
 from smoothlab.support.progress import report
 from smoothlab.support.threads import each_in_threads, in_threads
@@ -34,23 +34,6 @@ class Built(NamedTuple):
     starts: list[int]
     arrays: dict[str, Array]
     nodes: list[Ints]  # For each order from 2, the node of each n-gram in the order given.
-
-
-class Growing:
-    """An array that is appended to. Room that is never written takes no memory."""
-
-    def __init__(self, first: Array, room: int) -> None:
-        self._room = np.empty((len(first) + room, *first.shape[1:]), first.dtype)
-        self.array = self._room[:0]
-        self.extend(first)
-
-    def extend(self, more: Array) -> None:
-        held, wanted = len(self.array), len(self.array) + len(more)
-        if wanted > len(self._room):
-            self._room = np.empty((2 * wanted, *self._room.shape[1:]), self._room.dtype)
-            self._room[:held] = self.array
-        self._room[held:wanted] = more
-        self.array = self._room[:wanted]
 
 
 class _Level:

@@ -17,7 +17,7 @@ from smoothlab.methods.method import Method
 from smoothlab.methods.query import Query
 from smoothlab.support.arrays import Floats
 from smoothlab.support.caching import cached_property
-from smoothlab.text.vocabulary import END, START, UNKNOWN
+from smoothlab.text.vocabulary import END, RESERVED, START, UNKNOWN
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def vocabulary_contents(basis: Basis) -> str:
     """What V counts, as in `V = 9: 7 word types + </s> + <unk>`."""
     vocabulary = basis.trie.vocabulary
     parts = [counted(vocabulary.types, "word type")]
-    parts += [vocabulary.words[marker] for marker in (END, UNKNOWN) if basis.outcomes[marker]]
+    parts += [RESERVED[marker] for marker in (END, UNKNOWN) if basis.outcomes[marker]]
     if basis.size == basis.outcome_count:
         return f"V = {basis.size:,}: {' + '.join(parts)}"
     return f"V = {basis.size:,}, as given; {' + '.join(parts)} make {basis.outcome_count:,}"

@@ -22,6 +22,10 @@ class Damaged(Exception):
     """The message is the decompressor's."""
 
 
+def zstd() -> Any:
+    return import_module(_ZSTD)
+
+
 def signature_of(opening: bytes) -> bytes | None:
     return next((signature for signature in _CODECS if re.match(signature, opening)), None)
 

@@ -95,13 +95,12 @@ def _question_rows(file: InputFile, sample: str) -> None:
 def _even_delimiter(lines: list[str]) -> str | None:
     """Prose has a space after its commas, unless they are inside a number."""
     for delimiter in "\t,;":
-        is_prose = delimiter != "\t" and re.search(r"[,;](\s|$)|\d,\d{3}\b", lines[0])
         quote = None if delimiter == "\t" else '"'
         with suppress(csv.Error):
             widths = list(map(len, csv.reader(lines, delimiter=delimiter, quotechar=quote)))
             usual = sorted(widths)[len(widths) // 2]
-            is_even = _nearly_all([width == usual for width in widths])
-            if usual > 1 and is_even and not is_prose and usual in (widths[0], widths[-1]):
+            is_prose = quote and re.search(r"[,;](\s|$)|\d,\d{3}\b", lines[widths.index(usual)])
+            if usual > 1 and not is_prose and _nearly_all([width == usual for width in widths]):
                 return delimiter
     return None
 

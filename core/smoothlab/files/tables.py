@@ -113,10 +113,10 @@ def _json_records(file: InputFile, blocks: Iterable[str], field: str) -> Iterato
                     f"Give --column one of {listed(record)}."
                 )
             text = "" if record[field] is None else record[field]
-            if not all(isinstance(part, str) for part in (text if type(text) is list else [text])):
+            if not isinstance(text, str | list):
                 raise InputError(
                     f"{file}, line {at}: {field!r} is {text!r:.40}, not text. "
-                    "Give --column a field that holds a string, or a list of tokens."
+                    "Give --column a field that holds a string, or a list of tokens or ids."
                 )
             records.texts.append(text)
             records.rows.append(record)

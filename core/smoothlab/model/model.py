@@ -30,9 +30,10 @@ from smoothlab.model.settings import IMPORTED, Settings
 from smoothlab.support.arrays import Array, Flags, Floats, Ints
 from smoothlab.support.remembering import remembered
 from smoothlab.support.threads import in_threads
-from smoothlab.text.blocks import Block, Record, text_of
+from smoothlab.text.blocks import Block, Record
 from smoothlab.text.inputs import Files, Sentences, blocks_of
 from smoothlab.text.reader import Reader
+from smoothlab.text.splitters import text_of
 from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser
 from smoothlab.text.vocabulary import END, FIRST_WORD, START, UNKNOWN
 
@@ -115,11 +116,12 @@ class Model:
         path: str | PathLike[str],
         *,
         with_text: bool = False,
+        compact: bool = False,
         entropy_threshold: float | None = None,
         target_size: int | None = None,
     ) -> None:
-        """Write .smoothlab, .arpa[.gz] or .counts[.gz], by the name. ARPA can be entropy-pruned."""
-        options = SaveOptions(with_text, entropy_threshold, target_size)
+        """Write .smoothlab, .arpa[.gz] or .counts[.gz], by the name."""
+        options = SaveOptions(with_text, compact, entropy_threshold, target_size)
         save(self.corpus, self.settings, self.predictor, path, options)
 
     def score(self, text: Record) -> Score:
@@ -213,11 +215,11 @@ class Model:
     def _state(self, ids: Ints) -> State:
         return self.predictor.after(self.predictor.start(), ids.tolist())
 
-    def distribution(self, words: str = "") -> Floats:
+    def distribution(self, words: Record = "") -> Floats:
         """Every id's probability of coming next in a sentence that starts with these words."""
         return self.predictor.row(self._state(self.reader.sentence(words)[1][:-1]))
 
-    def next_words(self, words: str = "", top: int | None = 10) -> list[Candidate]:
+    def next_words(self, words: Record = "", top: int | None = 10) -> list[Candidate]:
         """The likeliest outcomes, </s> and <unk> among them. `top=None` gives them all."""
         if top is not None and top < 0:
             raise SettingError(f"Can't list {top} words. Give a number of at least 0.")

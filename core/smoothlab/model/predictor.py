@@ -148,11 +148,11 @@ class Predictor:
                 self._tabled = Tabled(method.basis, {}, fill_table(method))
         return self._tabled.table
 
-    def arrays(self, order: int) -> dict[str, Array]:
+    def arrays(self, order: int, with_table: bool = True) -> dict[str, Array]:
         """What to save, with the trie up to this order."""
         starts, held = self.trie.starts[: order + 2], self.trie.arrays
         arrays = {name: held[name][:n] for name, n in trie_lengths(starts).items() if name in held}
-        if self.method.has_table:
+        if with_table and self.method.has_table:
             for name, length in table_lengths(starts, self.order).items():
                 arrays[name] = self.table.arrays[name][:length]
         return arrays | (self.method.arrays_to_save() if isinstance(self.method, Method) else {})

@@ -19,7 +19,7 @@ from smoothlab.support.arrays import Array
 
 
 def contents_of(
-    corpus: Corpus, settings: Settings, predictor: Predictor, with_text: bool
+    corpus: Corpus, settings: Settings, predictor: Predictor, with_text: bool, compact: bool
 ) -> tuple[Saved, int]:
     """What to save, and the highest order in it."""
     fields, parameters = _described(settings)
@@ -32,7 +32,17 @@ def contents_of(
         trie = table.trie if table else _kept_counts(predictor.trie, predictor)
         arrays = {**trie.arrays, **(table.arrays if table else {}), **parameters}
         return saved._replace(trie=trie, arrays=arrays, is_pruned=True), order
-    return saved._replace(arrays=predictor.arrays(order) | parameters), order
+    # A table that the counts can give again is most of a file, and doesn't pack.
+    arrays = predictor.arrays(order, with_table=not (compact and isinstance(saved.trie, Counts)))
+    return saved._replace(arrays=arrays | parameters), order
+
+
+def contents_of_table(corpus: Corpus, settings: Settings, table: BackoffTable) -> tuple[Saved, int]:
+    """Probabilities that no method would give, as an imported model."""
+    table, unk = compacted(table)[0], "none" if settings.unk == "none" else "open"
+    fields, _ = _described(Settings(IMPORTED, table.order, markers=table.trie.markers, unk=unk))
+    arrays = {**table.trie.arrays, **table.arrays}
+    return Saved(corpus.name, corpus.tokeniser, fields, table.trie, arrays), table.order
 
 
 def _can_drop(name: str) -> bool:

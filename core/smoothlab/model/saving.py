@@ -12,7 +12,7 @@ from smoothlab.formats.conventions import Conventions
 from smoothlab.formats.saved.contents import write_saved
 from smoothlab.methods.registry import method_named
 from smoothlab.model.predictor import Predictor
-from smoothlab.model.saved_model import contents_of
+from smoothlab.model.saved_model import contents_of, contents_of_table
 from smoothlab.model.settings import IMPORTED, Settings
 from smoothlab.pruning import check_pruning, pruned
 from smoothlab.text.tokeniser import MARKER_SPELLINGS
@@ -23,6 +23,7 @@ _FORMATS = {".smoothlab": "saved", ".arpa": "arpa", ".lm": "arpa", ".counts": "c
 
 class SaveOptions(NamedTuple):
     with_text: bool = False
+    compact: bool = False
     entropy_threshold: float | None = None
     target_size: int | None = None
 
@@ -53,17 +54,22 @@ def check_save(
     if kind == "saved" and Path(path).suffix.lower() in COMPRESSED:
         raise OutputError(
             f"Can't write {path}: a saved model is used straight from the disk, so it is not "
-            "compressed. End the name in .smoothlab."
+            "compressed. End the name in .smoothlab, and give --compact for a small file."
         )
-    if options.with_text and kind != "saved":
-        raise SettingError("Only a saved model can hold the text. End the name in .smoothlab.")
+    if (options.with_text or options.compact) and kind != "saved":
+        raise SettingError(
+            "--with-text and --compact are for saved models. End the name in .smoothlab."
+        )
     if options.prunes:
         check_pruning(options.entropy_threshold, options.target_size)
-    if options.prunes and kind != "arpa":
-        raise SettingError("Entropy pruning is for ARPA files. End the name in .arpa or .arpa.gz.")
+    if options.prunes and (kind == "counts" or options.with_text):
+        raise SettingError(
+            "Entropy pruning leaves only probabilities, with no counts or text. "
+            "End the name in .arpa or .smoothlab, without --with-text."
+        )
     if kind == "counts" and method == IMPORTED:
         raise SettingError("An ARPA model has no counts to write. Save it as .arpa or .smoothlab.")
-    if kind == "arpa" and method not in (None, IMPORTED):
+    if (kind == "arpa" or options.prunes) and method not in (None, IMPORTED):
         method_named(str(method)).require_table()
     if kind == "arpa" and markers and method != IMPORTED:
         from smoothlab.formats.arpa.writing import check_markers
@@ -78,9 +84,15 @@ def save(
     policy, word_list = parse_unk(settings.unk)
     sources = [*corpus.sources, *([word_list] if policy == "list" else [])]
     kind = check_save(path, sources, settings.method, options, finished=True)
+    table = None
+    if options.prunes:
+        table = pruned(predictor.table, options.entropy_threshold, options.target_size)
     with writing(path) as file:
-        if kind == "saved":
-            write_saved(*contents_of(corpus, settings, predictor, options.with_text), file)
+        if kind == "saved" and table:
+            write_saved(*contents_of_table(corpus, settings, table), file, options.compact)
+        elif kind == "saved":
+            contents = contents_of(corpus, settings, predictor, options.with_text, options.compact)
+            write_saved(*contents, file, options.compact)
         elif kind == "counts":
             from smoothlab.formats.counts.writing import write_counts
 
@@ -94,12 +106,10 @@ def save(
         else:
             from smoothlab.formats.arpa.writing import write_arpa
 
-            table = predictor.table
-            if options.prunes:
-                table = pruned(table, options.entropy_threshold, options.target_size)
+            table = table or predictor.table
             conventions = Conventions(corpus.tokeniser, "none" if policy == "none" else "open")
             # Without the line, a word such as <UNK> would be read back as a marker.
-            words = table.trie.vocabulary.starting_with("<")
-            is_needed = any(table.trie.vocabulary.words[id] in MARKER_SPELLINGS for id in words)
+            words = b"\n" + table.trie.vocabulary.lines
+            is_needed = any(f"\n{marker}\n".encode() in words for marker in MARKER_SPELLINGS)
             file.write(conventions.line() if is_needed or not conventions.are_usual else b"")
             write_arpa(table, file)

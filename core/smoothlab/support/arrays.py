@@ -77,3 +77,20 @@ def frozen(array: Array) -> Array:
     view = array.view()
     view.flags.writeable = False
     return view
+
+
+class Growing:
+    """An array that is appended to. Room that is never written takes no memory."""
+
+    def __init__(self, first: Array, room: int) -> None:
+        self._room = np.empty((len(first) + room, *first.shape[1:]), first.dtype)
+        self.array = self._room[:0]
+        self.extend(first)
+
+    def extend(self, more: Array) -> None:
+        held, wanted = len(self.array), len(self.array) + len(more)
+        if wanted > len(self._room):
+            self._room = np.empty((2 * wanted, *self._room.shape[1:]), self._room.dtype)
+            self._room[:held] = self.array
+        self._room[held:wanted] = more
+        self.array = self._room[:wanted]

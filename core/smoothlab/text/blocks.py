@@ -10,10 +10,11 @@ import numpy as np
 from smoothlab.errors import InputError
 from smoothlab.files.sources import BLOCK_CHARACTERS
 from smoothlab.support.arrays import Ints, offsets
+from smoothlab.text.splitters import Tokens, text_of
 from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser
 from smoothlab.text.wrapping import SAMPLE_CHARACTERS, whole_sentences, wrap_width
 
-Record = str | Sequence[str]  # A text, or its tokens.
+Record = str | Tokens  # A text, or its tokens.
 _FIRST = np.zeros(1, np.int64)
 
 
@@ -86,40 +87,25 @@ def record_blocks(
     except TypeError:
         done = 0
         for are_texts, run in groupby(records, lambda record: isinstance(record, str)):
-            texts = list(map(text_of, run))
+            texts: list[str] = []
+            try:
+                texts.extend(map(text_of, run))
+            except InputError as error:
+                place = f"{name}, line" if name else "Sentence"
+                raise InputError(f"{place} {rows[done + len(texts)]:,}: {error}") from None
             rule = tokeniser if are_texts else AS_GIVEN
             yield from record_blocks(name, texts, rows[done : done + len(texts)], rule)
             done += len(texts)
         return
-    texts, text = cast(Sequence[str], records), with_plain_line_ends(text)
-    starts, widths = np.arange(len(texts)), []
-    if text.count("\n") > len(texts):
-        plain = [with_plain_line_ends(f"{each}\n") for each in texts]
+    text, starts, widths = with_plain_line_ends(text), np.arange(len(records)), []
+    if text.count("\n") > len(records):
+        plain = [with_plain_line_ends(f"{each}\n") for each in records]
         starts = offsets(np.array([each.count("\n") for each in plain]))[:-1]
         widths = [wrap_width(each, tokeniser) for each in plain]
-    yield Block(text, tokeniser, [name], starts, widths if any(widths) else (), False, texts, rows)
+    widths, written = widths if any(widths) else [], cast(Sequence[str], records)
+    yield Block(text, tokeniser, [name], starts, widths, False, written, rows)
 
 
 def with_plain_line_ends(text: str) -> str:
     """As in a file, a carriage return ends a line. Every character keeps its place."""
     return text.replace("\r\n", " \n").replace("\r", "\n") if "\r" in text else text
-
-
-def text_of(record: Record) -> str:
-    """A list of tokens as the text that `AS_GIVEN` cuts into just those."""
-    if isinstance(record, str):
-        return record
-    try:
-        tokens = list(record)
-        text = " ".join(tokens)
-    except TypeError:
-        raise InputError(
-            f"A sentence must be a string or a list of strings, not {record!r:.40}."
-        ) from None
-    if AS_GIVEN.split(text) != tokens:
-        odd = next(token for token in tokens if AS_GIVEN.split(token) != [token])
-        raise InputError(
-            f"The token {odd!r:.40} is empty or has white space in it, which no model file can "
-            "hold. Write its spaces as another sign, such as _ or ▁."
-        )
-    return text

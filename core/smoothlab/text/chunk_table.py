@@ -10,6 +10,7 @@ import numpy as np
 from smoothlab.support.arrays import FIRST_BYTES, PADDING, Array, Ints, eights
 from smoothlab.support.kernels import WORTH_COMPILING, Kernel, prefetch, subroutine
 
+LINE_END = -1  # The number of an empty chunk, which stands for a newline.
 _TAB, _NEWLINE, _RETURN, _SPACE = b"\t\n\r "
 _KEY_BYTES = 11
 _SCATTER = 0x2545F4914F6CDD1D
@@ -30,6 +31,13 @@ def line_spans(lines: bytes) -> Spans:
     return Spans(lines + PADDING, np.insert(stops + 1, 0, 0)[:-1], stops)
 
 
+def chunk_spans(lines: bytes) -> Spans:
+    """The chunks between ASCII white space, and an empty one for each newline."""
+    starts, stops = np.empty((2, len(lines) + 1), np.uint32)
+    size = _split.sized(WORTH_COMPILING)(np.frombuffer(lines, np.uint8), starts, stops)
+    return Spans(lines + PADDING, starts[:size], stops[:size])
+
+
 class ChunkTable:
     """Numbers chunks from 1, in order of first sight.
 
@@ -37,33 +45,28 @@ class ChunkTable:
     its number. A longer chunk has a hash in place of those, and is checked against its spelling.
     """
 
-    def __init__(self, expected: int = 1 << 14) -> None:
+    def __init__(self, expected: int) -> None:
         self._pool = np.zeros(len(PADDING), np.uint8)  # The chunks, a line each.
-        self._empty(4 << expected.bit_length())
+        self._empty(2 << max(expected, 1 << 15).bit_length())
 
     def _empty(self, slots: int) -> None:
-        self._size, self._slots = 1, np.zeros(2 * slots, np.int64)
-        self._starts = np.zeros(slots // 4 + _BATCH + 2, np.int64)  # Of each chunk in the pool.
+        self.size, self._slots = 1, np.zeros(2 * slots, np.int64)
+        self._starts = np.zeros(slots // 2 + _BATCH + 2, np.int64)  # Of each chunk in the pool.
 
-    def number(self, lines: bytes) -> tuple[Ints, bytes]:
-        """A number for each chunk, and 0 for each newline; and the new chunks, a line each."""
-        starts, stops = np.empty((2, len(lines) + 1), np.uint32)
-        size = _split.sized(WORTH_COMPILING)(np.frombuffer(lines, np.uint8), starts, stops)
-        pooled = self._starts[self._size]
-        numbers = self.add(Spans(lines + PADDING, starts[:size], stops[:size]))
-        return numbers, self._pool[pooled : self._starts[self._size]].tobytes()
+    def lines_from(self, number: int) -> bytes:
+        return self._pool[self._starts[number] : self._starts[self.size]].tobytes()
 
     def add(self, spans: Spans) -> Ints:
-        """Each chunk's number; 0 for an empty one. For one thread at a time."""
-        if (room := self._starts[self._size] + len(spans.padded)) > len(self._pool):
+        """Each chunk's number. For one thread at a time."""
+        if (room := self._starts[self.size] + len(spans.padded)) > len(self._pool):
             self._pool = np.append(self._pool, np.empty(room, np.uint8))
         numbers = np.empty(len(spans.starts), np.int32)
-        done, self._size = self._look_up(spans, 0, numbers, adds=True)
+        done, self.size = self._look_up(spans, 0, numbers, adds=True)
         while done < len(numbers):
-            known = line_spans(self._pool[: self._starts[self._size]].tobytes())
-            self._empty(len(self._slots))  # Twice as many.
+            known = line_spans(self.lines_from(1))
+            self._empty(2 * len(self._slots))  # Four times as many.
             self.add(known)
-            done, self._size = self._look_up(spans, done, numbers, adds=True)
+            done, self.size = self._look_up(spans, done, numbers, adds=True)
         return numbers
 
     def find(self, spans: Spans) -> Ints:
@@ -73,14 +76,13 @@ class ChunkTable:
 
     def _look_up(self, spans: Spans, first: int, numbers: Ints, adds: bool) -> tuple[int, int]:
         chunks = eights(spans.padded), spans.starts, spans.stops
-        table = self._slots, eights(self._pool.data), self._starts, self._size
+        table = self._slots, eights(self._pool.data), self._starts, self.size
         keys = np.empty((_BATCH, 3), np.int64)
         return _look_up.sized(WORTH_COMPILING)(chunks, table, first, adds, keys, numbers)
 
 
 @Kernel
 def _split(data: Array, starts: Ints, stops: Ints) -> int:
-    """The spans between ASCII white space, and an empty one for each newline."""
     size, start = np.uint64(0), 0
     for at, byte in enumerate(data):
         is_space = (byte == _SPACE) | (byte >= _TAB) & (byte <= _RETURN)
@@ -126,10 +128,10 @@ def _look_up(
     keys: Ints,
     numbers: Ints,
 ) -> tuple[int, int]:
-    """It stops early if it `adds` until the table is a quarter full. Returns where, and the size."""
+    """If it `adds`, it stops when the table is half full. Returns where, and the size."""
     (text, starts, stops), (slots, pool, pooled, size) = chunks, table
     for batch in range(first, len(numbers), _BATCH):
-        if adds and 8 * size > len(slots):
+        if adds and 4 * size > len(slots):
             return batch, size
         lanes = min(_BATCH, len(numbers) - batch)
         for lane in range(lanes):
@@ -160,5 +162,5 @@ def _look_up(
                     pool[pooled[number] + byte] = text[start + byte]
                 pooled[size] = pooled[number] + stop - start + 1
                 pool[pooled[size] - 1] = _NEWLINE
-            numbers[at] = number
+            numbers[at] = number - (stop == start)
     return len(numbers), size

@@ -1,61 +1,122 @@
-"""Numbering the chunks between white space, so that each distinct one is tokenised only once."""
+"""Numbering the chunks between white space, so that each distinct one is looked at only once."""
 
+import threading
 from collections import defaultdict
 from collections.abc import Callable
-from itertools import count, islice
-from typing import Generic, TypeVar
+from itertools import count, islice, repeat
 
 import numpy as np
 
-from smoothlab.support.arrays import Ints
+from smoothlab.support.arrays import Ints, ranges
 from smoothlab.support.kernels import numba_is_loaded
-from smoothlab.text.chunk_table import ChunkTable
+from smoothlab.text.chunk_table import LINE_END, ChunkTable, chunk_spans, line_spans
 
-LINE_END = 0  # The number of the chunk that stands for a newline.
 _WORTH_A_TABLE = 8_000_000  # Bytes that a dictionary reads in the time Numba takes to load.
+_MOST_REMEMBERED = 2_000_000
+_NEWLINE = b"\xff"  # No UTF-8 text holds this byte.
 
-Memory = TypeVar("Memory")
+
+class Numbering:
+    """Numbers chunks from 1 in order of first sight, and a newline LINE_END. Threads may share it.
+
+    It is a dictionary until there has been enough text to be worth compiling a table for.
+    """
+
+    def __init__(self, known: bytes = b"", expected: int = 0) -> None:
+        """`known` are the first chunks, a line each. `expected` is how much text is coming."""
+        self.lines, self.expected, self._read = bytearray(known), expected, 0
+        self._dictionary: dict[bytes, int] | None = None
+        self._table: ChunkTable | None = None
+        self._lock = threading.Lock()
+
+    def add(self, text: bytes) -> tuple[Ints, bytes]:
+        """A number for each chunk and newline; and the chunks that are new, a line each."""
+        spans = chunk_spans(text) if self._prepare(len(text)) else None
+        with self._lock:
+            if self._table:
+                size = self._table.size
+                numbers = self._table.add(spans or chunk_spans(text))
+                new = self._table.lines_from(size)
+            else:
+                known, chunks = self._dictionary or {}, _chunks(text)
+                size = len(known)
+                numbers = np.fromiter(map(known.__getitem__, chunks), np.int32, len(chunks))
+                new = b"\n".join([*islice(known, size, None), b""])
+            self.lines += new
+        return numbers, new
+
+    def find(self, text: bytes) -> Ints:
+        """The same without adding any: an unknown chunk is 0."""
+        self._prepare(len(text))
+        if self._table:
+            return self._table.find(chunk_spans(text))
+        return np.fromiter(map((self._dictionary or {}).get, _chunks(text), repeat(0)), np.int32)
+
+    def _prepare(self, size: int) -> bool:
+        """Returns whether there is a table."""
+        with self._lock:
+            self._read += size
+            enough = _WORTH_A_TABLE // (16 if numba_is_loaded() else 1)
+            if self._table is None and max(self._read, self.expected, len(self.lines)) >= enough:
+                known = line_spans(bytes(self.lines))
+                table = ChunkTable(len(known.starts))
+                table.add(known)
+                self._table = table
+            elif self._table is None and self._dictionary is None:
+                chunks = bytes(self.lines).split(b"\n")[:-1]
+                numbers = zip(
+                    [_NEWLINE, *chunks], [LINE_END, *range(1, len(chunks) + 1)], strict=True
+                )
+                self._dictionary = defaultdict(count(len(chunks) + 1).__next__, numbers)
+            return self._table is not None
 
 
-class ChunkDictionary:
-    """A ChunkTable for small texts: several times slower, but with nothing to compile."""
+def _chunks(text: bytes) -> list[bytes]:
+    return text.replace(b"\n", b" " + _NEWLINE + b" ").split()
+
+
+class ChunkCache:
+    """The ids of every chunk that a thread has met, so that each is tokenised only once."""
+
+    def __init__(self, ids_of: Callable[[bytes], Ints]) -> None:
+        """`ids_of` takes new chunks, a line each, and gives each one's ids and then LINE_END."""
+        self.expected, self._ids_of = 0, ids_of
+        self._idle: list[_Memory] = []
+
+    def ids(self, text: bytes) -> Ints:
+        try:
+            memory = self._idle.pop()
+        except IndexError:
+            memory = _Memory()
+        memory.numbering.expected = self.expected
+        chunks, new = memory.numbering.add(text)
+        if new:
+            memory.learn(self._ids_of(new))
+        ids = memory.recall(chunks)
+        if len(memory.ids) < _MOST_REMEMBERED:
+            self._idle.append(memory)
+        return ids
+
+
+class _Memory:
+    """Entry 0 is for a newline."""
 
     def __init__(self) -> None:
-        # No UTF-8 text holds the byte 0xFF, so it can stand for a newline.
-        self._numbers = defaultdict(count(1).__next__, {b"\xff": LINE_END})
+        self.numbering = Numbering()
+        self.ids = np.array([LINE_END], np.int32)
+        self._starts, self._lengths = np.zeros(1, np.int32), np.ones(1, np.int32)
+        self._one_each = True
 
-    def number(self, lines: bytes) -> tuple[Ints, bytes]:
-        """Return a number for each chunk and newline, and the new chunks, a line each."""
-        chunks = lines.replace(b"\n", b" \xff ").split()
-        known = len(self._numbers)
-        numbers = np.fromiter(map(self._numbers.__getitem__, chunks), np.int32, len(chunks))
-        return numbers, b"\n".join([*islice(self._numbers, known, None), b""])
+    def learn(self, ids: Ints) -> None:
+        lengths = np.diff(np.flatnonzero(ids == LINE_END), prepend=-1) - 1
+        starts = len(self.ids) + np.cumsum(lengths) - lengths
+        self._starts = np.concatenate([self._starts, starts], dtype=np.int32)
+        self._lengths = np.concatenate([self._lengths, lengths], dtype=np.int32)
+        self.ids = np.concatenate([self.ids, ids[ids != LINE_END]])
+        self._one_each &= bool((lengths == 1).all())
 
-
-Numbering = ChunkDictionary | ChunkTable
-
-
-class Numberings(Generic[Memory]):
-    """Lends each thread a numbering that suits the amount of text, with what was learnt from it."""
-
-    def __init__(self, new_memory: Callable[[], Memory], expected: int = 0) -> None:
-        self._new_memory, self._expected, self._read = new_memory, expected, 0
-        self._idle: list[tuple[Numbering, Memory]] = []
-
-    def expect(self, size: int) -> None:
-        """Say that this much text is coming, so that a lot takes the fast way from the start."""
-        self._expected = max(self._expected, size)
-
-    def borrow(self, size: int) -> tuple[Numbering, Memory]:
-        self._read += size
-        enough = _WORTH_A_TABLE // (16 if numba_is_loaded() else 1)
-        kind = ChunkTable if max(self._read, self._expected) >= enough else ChunkDictionary
-        try:
-            while not isinstance((lent := self._idle.pop())[0], kind):
-                pass
-        except IndexError:
-            return kind(), self._new_memory()
-        return lent
-
-    def give_back(self, numbering: Numbering, memory: Memory) -> None:
-        self._idle.append((numbering, memory))
+    def recall(self, chunks: Ints) -> Ints:
+        if self._one_each:
+            return self.ids.take(chunks, mode="clip")
+        starts, lengths = (each.take(chunks, mode="clip") for each in (self._starts, self._lengths))
+        return self.ids.take(ranges(starts, lengths))

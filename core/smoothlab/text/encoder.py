@@ -1,22 +1,19 @@
 """A block of text to a stream of word ids, in which END closes each sentence."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from smoothlab.support.arrays import Flags, Ints, ranges
+from smoothlab.support.arrays import Flags, Ints
 from smoothlab.text.blocks import Block
-from smoothlab.text.chunks import Numberings
+from smoothlab.text.chunk_table import LINE_END
+from smoothlab.text.chunks import ChunkCache
 from smoothlab.text.sentences import marked
-from smoothlab.text.tokeniser import SPACE, Tokeniser
-from smoothlab.text.vocabulary import END, LINE_END, START
+from smoothlab.text.tokeniser import RUNS_ON, SPACE, Tokeniser
+from smoothlab.text.vocabulary import END, START
 from smoothlab.text.wrapping import soft_breaks
-
-Identify = Callable[[list[str]], Iterable[int]]  # Tokens to ids, and "\n" to LINE_END.
-
-_MOST_REMEMBERED = 2_000_000
 
 
 class Encoded(NamedTuple):
@@ -43,80 +40,63 @@ def spare_markers(ids: Ints) -> Ints:
 class Encoder:
     """Encodes blocks, from any number of threads."""
 
-    def __init__(self, identify: Identify) -> None:
-        self._identify = identify
-        self._numberings: dict[Tokeniser, Numberings[_Memory]] = {}
-
-    def expect(self, tokeniser: Tokeniser, characters: int) -> None:
-        self._numberings_for(tokeniser).expect(characters)
-
-    def _numberings_for(self, tokeniser: Tokeniser) -> "Numberings[_Memory]":
-        return self._numberings.setdefault(tokeniser, Numberings(_Memory))
+    def __init__(self, find: Callable[[bytes], Ints], expected: int = 0) -> None:
+        """`find` gives the ids of tokens between white space. `expected` is the text's size."""
+        self._find, self.expected = find, expected
+        self._caches: dict[Tokeniser, ChunkCache] = {}
 
     def encode(self, block: Block) -> Encoded:
         tokeniser = block.tokeniser
         text, inner_ends = block.text, 0
         if tokeniser.finds_sentences:
             text, inner_ends = marked(text, across_lines=block.wrapped)
+        soft_lines = np.flatnonzero(_soft_lines(block))
+        if tokeniser.splitter and block.wrapped:
+            text = _running_on(text, soft_lines)
         ids = self._ids(text, tokeniser)
         newlines = np.flatnonzero(ids == LINE_END)
         ids[newlines] = END
-        soft, line_ends = newlines[_soft_lines(block)], newlines + 1
+        soft, line_ends = newlines.take(soft_lines), newlines + 1
         is_prose = bool(len(soft) or inner_ends)
         if tokeniser.spaced and len(soft):  # The break is a gap, unless a marker stands beside it.
             by_marker = np.isin([ids.take(soft - 1), ids.take(soft + 1)], [START, END]).any(axis=0)
-            (ids[soft[~by_marker]],) = self._identify([SPACE])
+            ids[soft[~by_marker]] = self._find(f"{SPACE}\n".encode())[0]
             soft = soft[by_marker]
         ids, line_ends = _without(soft, ids, line_ends)
         return Encoded(block, *_without(spare_markers(ids), ids, line_ends), is_prose)
 
     def _ids(self, lines: str, tokeniser: Tokeniser) -> Ints:
-        numberings = self._numberings_for(tokeniser)
-        numbering, memory = numberings.borrow(len(lines))
-        chunks, new = numbering.number(tokeniser.with_gaps(lines).encode(errors="surrogatepass"))
-        if new:
-            tokens = tokeniser.split_chunks(new.decode(errors="surrogatepass"))
-            memory.learn(np.fromiter(self._identify(tokens), np.int32, len(tokens)))
-        ids = memory.recall(chunks)
-        if len(memory.ids) < _MOST_REMEMBERED:
-            numberings.give_back(numbering, memory)
-        return ids
+        text = tokeniser.prepared(lines).encode(errors="surrogatepass")
+        if tokeniser.is_verbatim:
+            return self._find(text)
+
+        def ids_of(chunks: bytes) -> Ints:
+            tokens = tokeniser.split_chunks(chunks.decode(errors="surrogatepass"))
+            return self._find(" ".join(tokens).encode(errors="surrogatepass"))
+
+        cache = self._caches.setdefault(tokeniser, ChunkCache(ids_of))
+        cache.expected = self.expected
+        return cache.ids(text)
 
 
-def _soft_lines(block: Block) -> Flags | slice:
+def _soft_lines(block: Block) -> Flags:
     if not block.wrapped:
-        return slice(0)
+        return np.zeros(0, np.bool_)
     lines = block.text.split("\n")[:-1]
     spans = zip(pairwise([*block.starts.tolist(), len(lines)]), block.widths, strict=True)
     return np.concatenate([soft_breaks(lines[a:b], width) for (a, b), width in spans])
+
+
+def _running_on(text: str, soft_lines: Ints) -> str:
+    """Subwords hold the space before them, so a line that goes on with a sentence needs its own."""
+    lines = text.split("\n")
+    for at in soft_lines.tolist():
+        if not lines[at].rstrip().endswith("</s>"):
+            lines[at + 1] = RUNS_ON + lines[at + 1].lstrip(" \t")
+    return "\n".join(lines)
 
 
 def _without(places: Ints, ids: Ints, line_ends: Ints) -> tuple[Ints, Ints]:
     if not len(places):
         return ids, line_ends
     return np.delete(ids, places), line_ends - places.searchsorted(line_ends)
-
-
-class _Memory:
-    """The word ids of every chunk that one thread has met."""
-
-    def __init__(self) -> None:
-        self.ids = np.array([LINE_END], np.int32)
-        self._starts = np.zeros(1, np.int32)
-        self._lengths = np.ones(1, np.int32)
-        self._one_each = True
-
-    def learn(self, ids: Ints) -> None:
-        """Take the new chunks' ids, each chunk's followed by LINE_END."""
-        ends = np.flatnonzero(ids == LINE_END)
-        lengths = np.diff(ends, prepend=-1) - 1
-        starts = len(self.ids) + np.cumsum(lengths) - lengths
-        self._starts = np.concatenate([self._starts, starts], dtype=np.int32)
-        self._lengths = np.concatenate([self._lengths, lengths], dtype=np.int32)
-        self.ids = np.concatenate([self.ids, ids[ids != LINE_END]])
-        self._one_each &= bool((lengths == 1).all())
-
-    def recall(self, chunks: Ints) -> Ints:
-        if self._one_each:
-            return self.ids.take(chunks)
-        return self.ids.take(ranges(self._starts.take(chunks), self._lengths.take(chunks)))

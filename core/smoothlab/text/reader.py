@@ -1,16 +1,18 @@
 """Typed and test text as the ids of a model's vocabulary."""
 
 from collections.abc import Iterable
+from functools import partial
 from itertools import repeat
 
 import numpy as np
 
 from smoothlab.support.arrays import Ints, offsets
 from smoothlab.support.threads import in_threads
-from smoothlab.text.blocks import Record, text_of, with_plain_line_ends
+from smoothlab.text.blocks import Record, with_plain_line_ends
 from smoothlab.text.encoder import Encoder, spare_markers
 from smoothlab.text.inputs import Sentences, blocks_of
 from smoothlab.text.sentences import marked
+from smoothlab.text.splitters import text_of
 from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser
 from smoothlab.text.vocabulary import ABSENT, END, START, UNKNOWN, Vocabulary
 from smoothlab.text.wrapping import soft_breaks, wrap_width
@@ -20,12 +22,11 @@ class Reader:
     def __init__(self, tokeniser: Tokeniser, vocabulary: Vocabulary, closed: bool) -> None:
         self.tokeniser, self.vocabulary = tokeniser, vocabulary
         self._unknown = ABSENT if closed else UNKNOWN
-        self.encoder = Encoder(self.identify)
+        self.encoder = Encoder(partial(vocabulary.find, unknown=self._unknown))
 
     def expect(self, characters: int) -> None:
-        """Get ready for this much text, before threads each do the same."""
-        self.encoder.expect(self.tokeniser, characters)
-        self.vocabulary.ids  # noqa: B018
+        """Say that this much text is coming, so that a lot takes the fast way from the start."""
+        self.encoder.expected = self.vocabulary.numbering.expected = characters
 
     def identify(self, tokens: list[str]) -> Iterable[int]:
         return map(self.vocabulary.ids.get, tokens, repeat(self._unknown))
@@ -63,7 +64,9 @@ class Reader:
         listed = ids.tolist()
         if UNKNOWN not in listed and ABSENT not in listed:
             return list(map(words.__getitem__, listed))
-        tokens = tokeniser.split(with_end_markers(text, tokeniser) if tokeniser.spaced else text)
+        tokens = tokeniser.split(
+            with_end_markers(text, tokeniser) if not tokeniser.has_words else text
+        )
         unknown = (token for token in tokens if known.get(token, UNKNOWN) == UNKNOWN)
         return [next(unknown, "<unk>") if id in (UNKNOWN, ABSENT) else words[id] for id in listed]
 
@@ -75,4 +78,4 @@ def with_end_markers(text: str, tokeniser: Tokeniser) -> str:
     if not width:
         return ended.replace("\n", " </s> ")
     breaks = np.where(soft_breaks(text.split("\n"), width), " ", " </s> ").tolist()
-    return "".join(map(str.__add__, ended.split("\n"), breaks))
+    return "".join(map(str.__add__, (line.strip(" \t") for line in ended.split("\n")), breaks))

@@ -6,17 +6,19 @@ from typing import NamedTuple
 import numpy as np
 
 from smoothlab.errors import InputError
+from smoothlab.support.arrays import Growing
 from smoothlab.support.limits import MAX_TOKENS
 from smoothlab.support.memory import require_memory, within_memory
 from smoothlab.support.threads import in_threads
 from smoothlab.text.blocks import Block
 from smoothlab.text.documents import Collector, Documents
 from smoothlab.text.encoder import Encoder
-from smoothlab.text.stream import GrowingVocabulary, Text
+from smoothlab.text.stream import Text
 from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser
-from smoothlab.text.vocabulary import END
+from smoothlab.text.vocabulary import END, GrowingVocabulary
 
 _MEMORY_CHECK_TOKENS = 1_000_000
+_PART = 1 << 17
 _USE_A_PART = "Try a part of the text, or a larger machine."
 
 
@@ -31,32 +33,31 @@ def read_text(
     name: str, blocks: Iterable[Block], tokeniser: Tokeniser, size: int = 0, keep: bool = True
 ) -> Read:
     """`size` is roughly how many characters are coming. Without `keep`, only tokens are kept."""
-    growing, collector = GrowingVocabulary(), Collector()
-    encoder = Encoder(growing.identify)
-    encoder.expect(tokeniser, size)
-    parts, total = [np.array([END], np.int32)], 1
+    growing, collector = GrowingVocabulary(size), Collector()
+    encoder = Encoder(growing.find, size)
+    tokens = Growing(np.array([END], np.int32), size // 2)
     is_prose, was_tokenised = False, True
     with within_memory(f"Reading {name or 'the text'}", _USE_A_PART):
         for encoded in in_threads(encoder.encode, blocks):
-            parts.append(encoded.ids)
-            before, total = total, total + len(encoded.ids)
-            if before // _MEMORY_CHECK_TOKENS < total // _MEMORY_CHECK_TOKENS:
-                _require_room(name or "the text", total)
+            before = len(tokens.array)
+            tokens.extend(encoded.ids)
+            if before // _MEMORY_CHECK_TOKENS < len(tokens.array) // _MEMORY_CHECK_TOKENS:
+                _require_room(name or "the text", len(tokens.array))
             if keep:
                 collector.add(encoded.block, encoded.line_ends + before)
             is_prose |= encoded.is_prose
             was_tokenised &= encoded.block.tokeniser is AS_GIVEN
+        del encoder
         vocabulary, final = growing.finish()
-        tokens, done = np.empty(total, np.int32), 0
-        for part in parts:
-            final.take(part, out=tokens[done : (done := done + len(part))], mode="clip")
-    if total == 1:
+        parts = np.array_split(tokens.array, len(tokens.array) // _PART + 1)
+        list(in_threads(lambda part: np.copyto(part, final.take(part)), parts))
+    if len(tokens.array) == 1:
         raise InputError(
             f"{name} is empty: it has no words. Choose a file that holds some text."
             if name
             else "There are no words in the sentences. (A generator can be read only once.)"
         )
-    text = Text(vocabulary, {"tokens": tokens})
+    text = Text(vocabulary, {"tokens": tokens.array})
     return Read(text, collector.finish(text, tokeniser) if keep else None, is_prose, was_tokenised)
 
 

@@ -1,15 +1,11 @@
 """A whole text as one array of word ids."""
 
-import threading
-from collections import defaultdict
-from itertools import count, islice, repeat
-
 import numpy as np
 
 from smoothlab.support.arrays import Arrays, Flags, Ints
 from smoothlab.support.caching import cached_property
 from smoothlab.support.threads import WORKERS, in_threads
-from smoothlab.text.vocabulary import END, FIRST_WORD, MARKER_IDS, UNKNOWN, Vocabulary
+from smoothlab.text.vocabulary import END, FIRST_WORD, Vocabulary
 
 _PIECE = 1 << 18
 
@@ -77,7 +73,7 @@ class Text:
     def compacted(self) -> "Text":
         """The same text, with only the words that it uses in its vocabulary."""
         used = np.flatnonzero(np.bincount(self.tokens)[FIRST_WORD:]) + FIRST_WORD
-        return self.within(Vocabulary(map(self.vocabulary.words.__getitem__, used.tolist())))
+        return self.within(self.vocabulary.keeping(used))
 
     def followed_by(self, other: "Text") -> "Text":
         words = self.vocabulary.words[FIRST_WORD:]
@@ -89,8 +85,8 @@ class Text:
 
 def translation(source: Vocabulary, target: Vocabulary) -> Ints:
     """For each id of `source`, the same word's id in `target`, or UNKNOWN."""
-    ids = np.fromiter(map(target.ids.get, source.words, repeat(UNKNOWN)), np.int32, len(source))
-    ids[:FIRST_WORD] = np.arange(FIRST_WORD)
+    ids = np.arange(len(source), dtype=np.int32)
+    ids[FIRST_WORD:] = target.find_words(source.lines)
     return ids
 
 
@@ -99,23 +95,3 @@ def blank_lines(tokens: Ints) -> Flags:
     blank: Flags = tokens == END
     blank[1:] &= blank[:-1].copy()
     return blank
-
-
-class GrowingVocabulary:
-    """Gives ids in order of first sight, from any thread, and sorts them out at the end."""
-
-    def __init__(self) -> None:
-        self._ids = defaultdict(count(FIRST_WORD).__next__, MARKER_IDS)
-        self._lock = threading.Lock()
-
-    def identify(self, tokens: list[str]) -> list[int]:
-        with self._lock:
-            return list(map(self._ids.__getitem__, tokens))
-
-    def finish(self) -> tuple[Vocabulary, Ints]:
-        """The vocabulary, and the final id for each one that was given out."""
-        words = list(islice(self._ids, len(MARKER_IDS), None))
-        ranked = sorted(range(len(words)), key=words.__getitem__)
-        final = np.arange(FIRST_WORD + len(words), dtype=np.int32)
-        final[FIRST_WORD + np.array(ranked, np.int64)] = final[FIRST_WORD:].copy()
-        return Vocabulary(map(words.__getitem__, ranked)), final

@@ -3,19 +3,29 @@
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from smoothlab.errors import one_of
+from smoothlab.text.splitters import (
+    CHUNK,
+    FUNCTION,
+    HUGGING_FACE,
+    Function,
+    HuggingFace,
+    Splitter,
+    Tokens,
+)
 
 if TYPE_CHECKING:
     import regex
 
 TOKEN_KINDS = ("words", "whitespace", "chars")
 SENTENCE_MODES = ("auto", "lines", "prose")
+TokenRule = str | Callable[[str], Tokens]  # A kind of tokens, or a function that finds them.
 SPACE = "␣"  # The token for a gap between words, under `chars`.
 MARKER_SPELLINGS = {
     "<s>": "<s>",
@@ -39,7 +49,8 @@ _PATTERNS = {
     "chars": f"{_MARKER}|{_CHARACTER}",
     "characters": rf"{_CHARACTER}|\s",
 }
-_ASCII_CHUNK = re.compile(r"\S+", re.ASCII)
+_BETWEEN_SENTENCES = re.compile(r"(\n|</?s>)")
+RUNS_ON = "\uffff"  # No text has it. It marks a space that opens a line inside a sentence.
 _BOUNDARIES = [spelling for spelling, marker in MARKER_SPELLINGS.items() if marker != "<unk>"]
 _GAP = re.compile(
     "".join(f"(?<!{marker})" for marker in _BOUNDARIES)
@@ -75,14 +86,20 @@ def _pattern(kind: str) -> "regex.Pattern[str]":
 
 @dataclass(frozen=True)
 class Tokeniser:
-    """A model's conventions for reading text. No token reaches across white space."""
+    """A model's conventions for reading text."""
 
     kind: str = "words"
     keep_case: bool = False
     sentences: str = "auto"
+    splitter: Splitter | None = None  # For the kinds that are not ours.
 
     def __post_init__(self) -> None:
-        one_of("kind of tokens", self.kind, TOKEN_KINDS)
+        if self.kind.startswith(HUGGING_FACE) or self.kind == FUNCTION:
+            name = self.kind.removeprefix(HUGGING_FACE)
+            usual = Function() if self.kind == FUNCTION else HuggingFace(name)
+            vars(self).update(keep_case=False, splitter=self.splitter or usual)
+        else:
+            one_of("kind of tokens", self.kind, (*TOKEN_KINDS, f"{HUGGING_FACE}NAME_OR_FILE"))
         one_of("way to find sentences", self.sentences, SENTENCE_MODES)
 
     @property
@@ -96,39 +113,53 @@ class Tokeniser:
         case = ["--keep-case"] if self.keep_case else []
         return ["--tokens", self.kind, *case, "--sentences", self.sentences]
 
-    def changed(self, kind: str | None, keep_case: bool | None) -> "Tokeniser":
+    def changed(self, tokens: TokenRule | None, keep_case: bool | None = None) -> "Tokeniser":
         """With the options that were given. `whitespace` tokens keep their case in any event."""
-        kind = kind or self.kind
-        is_kept = keep_case is None or kind == "whitespace"
-        return Tokeniser(kind, self.keep_case if is_kept else bool(keep_case), self.sentences)
+        if callable(tokens):
+            return Tokeniser(FUNCTION, False, self.sentences, Function(tokens))
+        kind = str(tokens or self.kind)
+        keeps = self.keep_case if keep_case is None or kind == "whitespace" else bool(keep_case)
+        return Tokeniser(kind, keeps, self.sentences, self.splitter if kind == self.kind else None)
+
+    @property
+    def is_verbatim(self) -> bool:
+        """Whether, after `prepared`, its tokens are just what stands between white space."""
+        return self.kind == "whitespace" or self.splitter is not None
 
     def normalise(self, text: str) -> str:
-        if self.kind == "whitespace":
+        if self.is_verbatim:
             return text
         # Lower case leaves the dot of a Turkish İ as an accent on the i.
         return plain(text if self.keep_case else text.lower().replace("i\u0307", "i"))
 
-    def with_gaps(self, text: str) -> str:
-        """Under `chars`, the text with each gap between words written out as a token."""
-        return _GAP.sub(f" {SPACE} ", plain(text)) if self.spaced else text
+    def prepared(self, lines: str) -> str:
+        """The same lines, such that no token reaches across white space.
+
+        Under `chars`, each gap is written out as a token. A splitter gets a sentence at a time.
+        """
+        if self.splitter is None:
+            return _GAP.sub(f" {SPACE} ", plain(lines)) if self.spaced else lines
+        pieces = _BETWEEN_SENTENCES.split(lines)
+        sentences = [piece.strip().replace(RUNS_ON, " ") for piece in pieces[::2]]
+        pieces[::2] = self.splitter.split(sentences)
+        return " ".join(pieces).removesuffix(" ")
 
     def split(self, text: str) -> list[str]:
-        if self.kind == "whitespace":
-            return text.split() if text.isprintable() else _ASCII_CHUNK.findall(text)
-        return self._found(self.with_gaps(text.replace("\n", " ")))
+        if self.kind != "whitespace":
+            text = self.prepared(text.replace("\n", " "))
+        if not self.is_verbatim:
+            return self.split_chunks(text)
+        return text.split() if text.isprintable() else CHUNK.findall(text)
 
-    def split_chunks(self, chunks: str) -> list[str]:
-        """Split many chunks at once: each ends in a newline, which comes back as a token."""
-        if self.kind == "whitespace":
-            return chunks.replace("\n", " \n ").split(" ")[:-1]
-        return self._found(chunks)
-
-    def _found(self, text: str) -> list[str]:
+    def split_chunks(self, text: str) -> list[str]:
+        """Under `words` or `chars`. A newline comes back as a token."""
         tokens = _pattern(self.kind).findall(self.normalise(text))
         return [MARKER_SPELLINGS.get(token, token) for token in tokens] if "<" in text else tokens
 
     def spans(self, text: str, tokens: list[str]) -> list[tuple[int, int]]:
         """Where the text's tokens are written. An end marker or a gap has no width."""
+        if self.splitter:
+            return list(self.splitter.spans(text, tokens))
         spans, end = [], 0
         written = self._written(text)
         for token in tokens:
@@ -143,7 +174,7 @@ class Tokeniser:
 
     def _written(self, text: str) -> Iterator[tuple[str, tuple[int, int]]]:
         if self.kind == "whitespace":
-            yield from ((found[0], found.span()) for found in _ASCII_CHUNK.finditer(text))
+            yield from ((found[0], found.span()) for found in CHUNK.finditer(text))
             return
         text = text.replace("\n", " ")
         # Normalising can change lengths, so places are carried over a character at a time.
@@ -159,19 +190,33 @@ class Tokeniser:
 
     def join(self, tokens: list[str]) -> str:
         """Text that splits into these tokens."""
+        if self.splitter:
+            return self.splitter.appended(tokens).removeprefix(" ")
         return "".join(tokens).replace(SPACE, " ") if self.spaced else " ".join(tokens)
+
+    def continuation(self, text: str, tokens: list[str]) -> str:
+        """What to add to `text`, as it is typed, for these tokens to come next."""
+        if self.spaced or not text.strip():
+            return self.join(tokens)
+        added = self.splitter.appended(tokens) if self.splitter else f" {self.join(tokens)}"
+        return added.removeprefix(" ") if text[-1].isspace() else added
 
     def unfinished(self, text: str) -> str:
         """The end of `text`, as typed, that more typing could make into a longer word."""
-        if self.spaced or not text or text[-1].isspace():
+        if not (self.has_words and text) or text[-1].isspace():
             return ""
         chunk = text.rsplit(maxsplit=1)[-1]
-        if self.kind == "whitespace":
+        if self.is_verbatim:
             return chunk
         import regex
 
         word = regex.search(rf"(?r){_LETTER}(?:{_LETTER}|['’])*\Z", chunk, regex.VERSION1)
         return word[0] if word else ""
+
+    @property
+    def has_words(self) -> bool:
+        """Whether a token is a word, after which a typist wants a space."""
+        return not (self.spaced or isinstance(self.splitter, HuggingFace))
 
     @property
     def spaced(self) -> bool:

@@ -1,6 +1,7 @@
 """`--unk`: which training words become <unk>."""
 
 import re
+import zlib
 
 import numpy as np
 
@@ -8,13 +9,29 @@ from smoothlab.errors import InputError, SettingError
 from smoothlab.files.delimited import is_number, is_numbered, table_of_words, tables, trimmed
 from smoothlab.files.sources import InputFile, input_files
 from smoothlab.support.arrays import Ints
-from smoothlab.text.tokeniser import Tokeniser
+from smoothlab.text.splitters import Tokens, text_of
+from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser
 from smoothlab.text.vocabulary import FIRST_WORD, MARKER_IDS, UNKNOWN, Vocabulary
 
 UNK_FORMS = ("open", "rarest:N", "min-count:N", "top:N", "list:FILE", "none")
 _KALDI_SYMBOLS = {"<eps>", "#0"}
 _UNKNOWN = re.compile(r"<unk>|\[unk\]", re.IGNORECASE)
 _WORD_COLUMN = re.compile("(word|token|type|term)s?|vocab(ulary)?", re.IGNORECASE)
+
+
+class WordList(str):
+    """The rule `list:FILE`, for words that came from Python and so have no file."""
+
+    words: frozenset[str]
+
+    @classmethod
+    def of(cls, given: Tokens) -> "WordList":
+        stripped = (word.strip() if isinstance(word, str) else word for word in given)
+        words = sorted(set(AS_GIVEN.split(text_of(word for word in stripped if word != ""))))
+        digest = zlib.crc32(" ".join(words).encode(errors="surrogatepass"))
+        rule = cls(f"list:{len(words)}-words-{digest:08x}")
+        rule.words = frozenset(words)
+        return rule
 
 
 def parse_unk(unk: str) -> tuple[str, str]:
@@ -39,7 +56,8 @@ def restrict(
     if policy in ("open", "none"):
         return vocabulary
     if policy == "list":
-        return _word_list(argument, tokeniser)
+        listed = unk.words if isinstance(unk, WordList) else _listed(argument)
+        return _word_list(argument, listed, tokeniser)
     frequencies, first_seen = frequencies[FIRST_WORD:], first_seen[FIRST_WORD:]
     if policy == "min-count":
         kept = np.flatnonzero(frequencies >= int(argument))
@@ -47,13 +65,19 @@ def restrict(
         kept = np.lexsort((first_seen, frequencies))[int(argument) :]
     else:
         kept = np.lexsort((first_seen, -frequencies))[: int(argument)]
-    return Vocabulary(vocabulary.words[FIRST_WORD + word] for word in np.sort(kept).tolist())
+    return vocabulary.keeping(FIRST_WORD + np.sort(kept))
 
 
-def _word_list(source: str, tokeniser: Tokeniser) -> Vocabulary:
-    listed = {word for file in input_files([source]) for word in _entries(file)} - _KALDI_SYMBOLS
+def _listed(source: str) -> frozenset[str]:
+    words = frozenset(word for file in input_files([source]) for word in _entries(file))
+    return words - _KALDI_SYMBOLS
+
+
+def _word_list(source: str, listed: frozenset[str], tokeniser: Tokeniser) -> Vocabulary:
     own = set() if "<unk>" in listed else set(filter(_UNKNOWN.fullmatch, listed))
-    words = set(tokeniser.split(" ".join(listed - own))) - MARKER_IDS.keys()
+    # A list for subwords holds subwords.
+    words = set((AS_GIVEN if tokeniser.splitter else tokeniser).split(" ".join(listed - own)))
+    words -= MARKER_IDS.keys()
     if not words:
         raise InputError(f"The word list {source} has no words. Give one word on each line.")
     return Vocabulary(sorted(words), dict.fromkeys(sorted(own), UNKNOWN))

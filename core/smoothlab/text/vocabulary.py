@@ -1,48 +1,84 @@
-"""Words and their ids."""
+"""Words and their ids. A large vocabulary stays as bytes until strings are asked for."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 
+import numpy as np
+
+from smoothlab.support.arrays import FIRST_BYTES, Ints, eights, ranges, run_starts
 from smoothlab.support.caching import cached_property
+from smoothlab.text.chunk_table import LINE_END, Spans, line_spans
+from smoothlab.text.chunks import Numbering
 
 # A word's id is also its unigram's node in the trie, so the first two ids are not words.
 ABSENT = 0  # No such n-gram; also a word outside a closed vocabulary.
 ROOT = 1  # The empty history.
 START, END, UNKNOWN = 2, 3, 4
 FIRST_WORD = 5
-LINE_END = -1  # Stands for a newline while text is being encoded.
+
 RESERVED = ("", "", "<s>", "</s>", "<unk>")
 MARKER_IDS = {"\n": LINE_END, "<s>": START, "</s>": END, "<unk>": UNKNOWN}
+# With these first, a chunk's number is its id. No text can spell the root's.
+_RESERVED_LINES = b"\xfe\n<s>\n</s>\n<unk>\n"
+_WORTH_SORTING_AS_BYTES = 2_000
 
 
 class Vocabulary:
     """The reserved ids, then the words in code point order, so that a prefix is a range of ids."""
 
     def __init__(
-        self, ordered_words: Iterable[str], spellings: Mapping[str, int] | None = None
+        self, ordered_words: Iterable[str] | bytes, spellings: Mapping[str, int] | None = None
     ) -> None:
         """`spellings` are an imported model's or a word list's own ways to write the markers."""
-        self.words = [*RESERVED, *ordered_words]
         self.spellings = dict(spellings or {})
-
-    @property
-    def unknown(self) -> str:
-        """How the unknown word is written in a file."""
-        return next((word for word, id in self.spellings.items() if id == UNKNOWN), "<unk>")
+        if isinstance(ordered_words, bytes):
+            self.lines, self.types = ordered_words, ordered_words.count(b"\n")
+        else:
+            self.words = [*RESERVED, *ordered_words]
+            self.types = len(self.words) - FIRST_WORD
 
     def __len__(self) -> int:
         """The number of ids, reserved ones included."""
-        return len(self.words)
+        return self.types + FIRST_WORD
 
-    @property
-    def types(self) -> int:
-        return len(self.words) - FIRST_WORD
+    @cached_property
+    def words(self) -> list[str]:
+        return [*RESERVED, *self.lines.decode(errors="surrogatepass").split("\n")[:-1]]
+
+    @cached_property
+    def lines(self) -> bytes:
+        """The words in UTF-8, each with a newline."""
+        return "\n".join([*self.words[FIRST_WORD:], ""]).encode(errors="surrogatepass")
 
     @cached_property
     def ids(self) -> dict[str, int]:
         ids = dict(zip(self.words[FIRST_WORD:], range(FIRST_WORD, len(self)), strict=True))
         ids.update(MARKER_IDS | self.spellings)
         return ids
+
+    @cached_property
+    def numbering(self) -> Numbering:
+        others = "".join(f"{word}\n" for word in self.spellings if word not in RESERVED)
+        return Numbering(_RESERVED_LINES + self.lines + others.encode())
+
+    def find(self, text: bytes, unknown: int = UNKNOWN) -> Ints:
+        """The id of each token between white space, and LINE_END for each newline."""
+        ids = self.numbering.find(text)
+        markers = (marker for word, marker in self.spellings.items() if word not in RESERVED)
+        for number, marker in [(ABSENT, unknown), *enumerate(markers, len(self))]:
+            np.putmask(ids, ids == number, marker)
+        return ids
+
+    def find_words(self, lines: bytes) -> Ints:
+        """The id of each line's word. An imported one may hold white space."""
+        if b"\v" in lines or b"\f" in lines or b" " in lines:
+            words = lines.decode(errors="surrogatepass").split("\n")[:-1]
+            return np.array([self.ids.get(word, UNKNOWN) for word in words], np.int32)
+        return self.find(lines)[::2]
+
+    def keeping(self, ids: Ints) -> "Vocabulary":
+        """Only these words. Their ids must be in order."""
+        return Vocabulary(_taken(line_spans(self.lines), ids - FIRST_WORD))
 
     def starting_with(self, prefix: str) -> range:
         first = bisect_left(self.words, prefix, FIRST_WORD)
@@ -60,3 +96,57 @@ class Vocabulary:
             limit=limit + FIRST_WORD,
         )
         return [index for _, _, index in found if index >= FIRST_WORD][:limit]
+
+
+class GrowingVocabulary:
+    """Gives ids in order of first sight, from any thread, and sorts them out at the end."""
+
+    def __init__(self, expected: int = 0) -> None:
+        self._numbering = Numbering(_RESERVED_LINES, expected)
+
+    def find(self, text: bytes) -> Ints:
+        return self._numbering.add(text)[0]
+
+    def finish(self) -> tuple[Vocabulary, Ints]:
+        """The vocabulary, and the final id for each one that was given out."""
+        words = line_spans(bytes(self._numbering.lines[len(_RESERVED_LINES) :]))
+        del self._numbering
+        ranked = _ranked(words)
+        final = np.arange(FIRST_WORD + len(ranked), dtype=np.int32)
+        final[FIRST_WORD + ranked] = final[FIRST_WORD:].copy()
+        return Vocabulary(_taken(words, ranked)), final
+
+
+def _taken(lines: Spans, chosen: Ints) -> bytes:
+    data, starts = np.frombuffer(lines.padded, np.uint8), lines.starts.take(chosen).astype(np.int64)
+    lengths = lines.stops.take(chosen) - starts + 1
+    parts = (slice(at, at + 20_000) for at in range(0, len(chosen), 20_000))
+    return b"".join(data.take(ranges(starts[part], lengths[part])).tobytes() for part in parts)
+
+
+def _ranked(lines: Spans) -> Ints:
+    """The order of the lines. They are sorted a few bytes at a time while many are tied."""
+    starts, stops = lines.starts.astype(np.int64), lines.stops.astype(np.int64)
+    order, tied = np.arange(len(starts)), np.arange(len(starts))
+    groups, depth = np.zeros(len(starts), np.uint64), 0
+    while len(tied) > _WORTH_SORTING_AS_BYTES and depth < 200:
+        # A key is a line's group, its next bytes, and how many of those it really has.
+        width, which = (61 - int(groups[-1]).bit_length()) // 8, order.take(tied)
+        at = np.minimum(starts.take(which) + depth, stops.take(which))
+        held = np.minimum(stops.take(which) - at, width)
+        keys = (eights(lines.padded)[at] & FIRST_BYTES.take(held)).byteswap().view(np.uint64)
+        keys = (keys >> 64 - 8 * width | groups << 8 * width) << 3 | held.view(np.uint64)
+        by_key = keys.argsort()
+        order[tied], is_first = which.take(by_key), run_starts(keys.take(by_key))
+        is_tied = ~(is_first & np.append(is_first[1:], True))
+        tied, groups, depth = (
+            tied[is_tied],
+            np.cumsum(is_first[is_tied], dtype=np.uint64),
+            depth + width,
+        )
+    which = order.take(tied)
+    rest = list(
+        map(lines.padded.__getitem__, map(slice, starts[which].tolist(), stops[which].tolist()))
+    )
+    order[tied] = which.take(sorted(range(len(rest)), key=rest.__getitem__)) if rest else which
+    return order

@@ -53,7 +53,9 @@ class Options:
     vocabulary_size: Annotated[Given, _model("V", "Overrides V, as an exercise may.")] = None
     heldout: Annotated[Source | None, AS_TYPED, _HELDOUT] = None
     prune: Annotated[Given, _PRUNE] = None
-    tokens: Annotated[Given, _text("KIND", "Default: words.", choices=TOKEN_KINDS)] = None
+    tokens: Annotated[
+        Given, _text("KIND", f"{', '.join(TOKEN_KINDS)} or hf:NAME_OR_FILE. Default: words.")
+    ] = None
     keep_case: Annotated[bool | None, _text(None, "Don't put words in lower case.")] = None
     sentences: Annotated[Given, _text("MODE", "Default: auto.", choices=SENTENCE_MODES)] = None
     encoding: Annotated[Given, _text("NAME", "Of the sources. Default: UTF-8.")] = None

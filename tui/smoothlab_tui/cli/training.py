@@ -39,21 +39,24 @@ class Destination:
         The name gives the format: .smoothlab, .arpa[.gz] or .counts[.gz].
     with_text
         Saved models: keep the text, to search it or count again.
+    compact
+        Saved models: pack it small, without loss. It then takes a moment to open.
     entropy_threshold
-        ARPA: drop each n-gram whose loss raises perplexity by less, such as 1e-7.
+        Drop each n-gram whose loss raises perplexity by less, such as 1e-7.
     target_size
-        ARPA: prune by entropy to at most N n-grams.
+        Prune by entropy to at most N n-grams.
     """
 
     path: Annotated[Location, Parameter(name=("--output", "-o"), metavar="FILE")]
     with_text: bool = False
+    compact: bool = False
     entropy_threshold: Annotated[float | None, Parameter(metavar="SHARE")] = None
     target_size: Annotated[int | None, Parameter(metavar="N")] = None
     json: Json = False
 
     @property
     def saving(self) -> SaveOptions:
-        return SaveOptions(self.with_text, self.entropy_threshold, self.target_size)
+        return SaveOptions(self.with_text, self.compact, self.entropy_threshold, self.target_size)
 
     def check(self, sources: Sequence[Source], options: Options) -> str:
         """Fail now, rather than after the work. Returns the kind of file."""

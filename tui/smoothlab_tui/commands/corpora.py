@@ -136,16 +136,15 @@ def _undo(bench: Workbench, _: str) -> None:
     bench.say("Took the added sentence out." if added else f"Back to {corpus.name} as it was.")
 
 
-def _reread(bench: Workbench, step: str, **rules: Any) -> None:
+def _reread(bench: Workbench, step: str, tokeniser: smoothlab.Tokeniser) -> None:
     """The same text and settings, under other rules for finding its tokens or sentences."""
     model, origin = bench.model, bench.state.origin
     bench.require_idle()
-    tokeniser = replace(model.tokeniser, **rules)
     bench.replace_corpus(
         "Reading again",
         lambda: Model(model.corpus.retokenised(tokeniser), model.settings),
         replace(origin, recipe=(*origin.recipe, step)),
-        quick=is_small(model) or model.corpus.written is None,
+        quick=(is_small(model) and not tokeniser.splitter) or model.corpus.written is None,
         news=f"Read {model.corpus.name} again.",
     )
 
@@ -153,16 +152,20 @@ def _reread(bench: Workbench, step: str, **rules: Any) -> None:
 @COMMANDS.add("/tokens KIND", complete=Among(smoothlab.TOKEN_KINDS))
 def _tokens(bench: Workbench, kind: str) -> None:
     """Cut the text into words, at white space, or into characters."""
-    _reread(bench, f"/tokens {kind}", kind=kind)
+    _reread(bench, f"/tokens {kind}", bench.model.tokeniser.changed(kind))
 
 
 @COMMANDS.add("/case keep|fold", complete=Among(("keep", "fold")))
 def _case(bench: Workbench, how: str) -> None:
     """Keep capital letters, or fold them to lower case."""
-    _reread(bench, f"/case {how}", keep_case=one_of("case", how, ("keep", "fold")) == "keep")
+    _reread(
+        bench,
+        f"/case {how}",
+        replace(bench.model.tokeniser, keep_case=one_of("case", how, ("keep", "fold")) == "keep"),
+    )
 
 
 @COMMANDS.add("/sentences HOW", complete=Among(smoothlab.SENTENCE_MODES))
 def _sentences(bench: Workbench, how: str) -> None:
     """Take each line as a sentence, or find them in prose."""
-    _reread(bench, f"/sentences {how}", sentences=how)
+    _reread(bench, f"/sentences {how}", replace(bench.model.tokeniser, sentences=how))

@@ -58,7 +58,7 @@ def _accept(bench: Workbench, number: str) -> None:
         bench.say("The model would end the sentence here. Enter pins it; ctrl+n offers a word.")
         return
     before, after = state.text[: state.cursor] + offer.rest, state.text[state.cursor :]
-    if not bench.model.tokeniser.spaced:
+    if bench.model.tokeniser.has_words:
         old_ending = bench.model.tokeniser.unfinished(after[::-1]) if offer.typed else ""
         before, after = before + " ", after[len(old_ending) :].removeprefix(" ")
     bench.type(before + after, len(before), typing=True)
@@ -99,8 +99,8 @@ def _draw_words(bench: Workbench, most: int) -> None:
     drawn = list(islice(tokens, most))
     if not drawn:
         raise SettingError("Every word gets 0 after this text. Choose a method that smooths.")
-    words = model.tokeniser.join([token for token in drawn if token != "</s>"])
-    bench.type(text + words if model.tokeniser.spaced else f"{text.rstrip()} {words}".strip())
+    words = [token for token in drawn if token != "</s>"]
+    bench.type(text + model.tokeniser.continuation(text, words) if words else text)
     ended = drawn[-1] == "</s>"
     bench.generated = bench.state.text if ended or most > 1 else ""
     if ended and most == 1:

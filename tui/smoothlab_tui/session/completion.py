@@ -37,15 +37,14 @@ class WordCompleter(Completer):
         return self._next_words(model, before)
 
     def _next_words(self, model: Model, before: str) -> Iterator[Offer]:
-        spaced = model.tokeniser.spaced
-        gap = "" if spaced or not before or before[-1].isspace() else " "
+        tokeniser = model.tokeniser
         # Under `chars` a gap is a token only once something follows it, so it is written out.
-        context = model.tokeniser.with_gaps(before + "x")[:-1] if spaced else before
+        context = tokeniser.prepared(before + "x")[:-1] if tokeniser.spaced else before
         for candidate in model.next_words(context, self._top + 1):
             if candidate.token == "</s>":
                 yield Offer(candidate, "", "")
             elif candidate.token != "<unk>" and candidate.probability > 0:
-                yield Offer(candidate, "", gap + model.tokeniser.join([candidate.token]))
+                yield Offer(candidate, "", tokeniser.continuation(before, [candidate.token]))
 
 
 def completions_of(completer: Completer, text: str, cursor: int) -> list[Completion]:

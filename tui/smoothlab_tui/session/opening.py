@@ -2,7 +2,6 @@
 
 import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple
 from os.path import exists
 from pathlib import Path
 from typing import Any
@@ -55,8 +54,7 @@ def load(
 
 
 def pasted(text: str, tokeniser: Tokeniser) -> Corpus:
-    kind, keep_case, sentences = astuple(tokeniser)
-    return Corpus([text], tokens=kind, keep_case=keep_case, sentences=sentences, name="pasted text")
+    return Corpus([text], name="pasted text").retokenised(tokeniser)
 
 
 def other_text(given: str, origin: Origin) -> Files:

@@ -7,13 +7,13 @@ from itertools import chain, count, filterfalse, repeat
 import numpy as np
 
 from smoothlab.counts.backoff_table import BackoffTable
-from smoothlab.counts.building import Growing, Links, TrieBuilder, markers_named
+from smoothlab.counts.building import Links, TrieBuilder, markers_named
 from smoothlab.counts.trie import Trie
 from smoothlab.counts.walking import slices
 from smoothlab.files.sources import InputFile
 from smoothlab.formats.arpa.entries import BadEntry, Entries, quoted
 from smoothlab.formats.arpa.sections import Sections
-from smoothlab.support.arrays import Floats, Ints
+from smoothlab.support.arrays import Floats, Growing, Ints
 from smoothlab.support.caching import cached_property
 from smoothlab.support.threads import Result, each_in_threads
 from smoothlab.text.chunk_table import ChunkTable, line_spans

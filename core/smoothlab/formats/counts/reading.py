@@ -18,10 +18,9 @@ from smoothlab.support.arrays import Ints
 from smoothlab.support.limits import MAX_ORDER
 from smoothlab.support.memory import require_memory
 from smoothlab.support.threads import in_threads
-from smoothlab.text.chunks import Numberings
-from smoothlab.text.stream import GrowingVocabulary
+from smoothlab.text.chunks import ChunkCache
 from smoothlab.text.tokeniser import Tokeniser
-from smoothlab.text.vocabulary import END, START, UNKNOWN
+from smoothlab.text.vocabulary import END, START, UNKNOWN, GrowingVocabulary
 
 _MEMORY_PER_BYTE = 3
 _CONVENTIONS = re.compile(r"\A## +[^\d\s][^\t\n]*(?=\n)")  # With a tab, it is an n-gram.
@@ -38,18 +37,16 @@ def read_counts(
     name = ", ".join(Path(str(file)).name for file in files)
     size = sum(file.size for file in files)
     require_memory(_MEMORY_PER_BYTE * size, f"Reading {name}", "Leave out the highest order.")
-    growing, numberings = GrowingVocabulary(), Numberings(lambda: np.full(1, -1, np.int32), size)
+    growing = GrowingVocabulary(size)
 
-    def ids_in(lines: bytes) -> Ints:
-        """Each word's id, and -1 for each newline. A thread looks up each word only once."""
-        numbering, known = numberings.borrow(len(lines))
-        numbers, new = numbering.number(lines)
-        spellings = map(bytes.decode, new.split())
-        words = [tokeniser.normalise(word).replace(" ", "") or word for word in spellings]
-        known = np.append(known, np.array(growing.identify(words), np.int32)) if new else known
-        numberings.give_back(numbering, known)
-        return known.take(numbers)
+    def normalised(lines: bytes) -> Ints:
+        words = lines.decode().split("\n")[:-1]
+        spelled = (tokeniser.normalise(word).replace(" ", "") or word for word in words)
+        return growing.find("".join(f"{word}\n" for word in spelled).encode())
 
+    cache = ChunkCache(normalised)
+    cache.expected = size
+    ids_in = growing.find if tokeniser.is_verbatim else cache.ids
     parts = [part for file in files for part in _stated(file, encoding, column, ids_in)]
     vocabulary, final = growing.finish()
     order = max((part.order for part in parts), default=1)

@@ -148,6 +148,12 @@ class Container(UserDict[str, Array]):
         if at != len(data):
             raise self.damage("something follows its end")
 
+    def replace_arrays(self, arrays: Arrays) -> None:
+        """With others that were made from them. These are still inspected on first use."""
+        self.unchecked.update(arrays)
+        self._checksums = {name: _checksum(array) for name, array in arrays.items()}
+        self._checked.clear()
+
     def damage(self, cause: str) -> InputError:
         return InputError(f"{self.name} is damaged: {cause}. Copy it again, or save it anew.")
 

@@ -16,9 +16,10 @@ from smoothlab.formats.saved.checks import guard
 from smoothlab.formats.saved.container import Container, write_container
 from smoothlab.support.arrays import Array, Arrays
 from smoothlab.text.documents import Documents
+from smoothlab.text.splitters import HUGGING_FACE, HuggingFace
 from smoothlab.text.stream import Text
 from smoothlab.text.tokeniser import Tokeniser
-from smoothlab.text.vocabulary import END, FIRST_WORD, START, UNKNOWN, Vocabulary
+from smoothlab.text.vocabulary import END, START, UNKNOWN, Vocabulary
 
 
 class Saved(NamedTuple):
@@ -39,20 +40,27 @@ class Saved(NamedTuple):
         return BackoffTable(self.trie, self.settings["order"], self.arrays)
 
 
-def write_saved(saved: Saved, order: int, file: BinaryIO) -> None:
+def write_saved(saved: Saved, order: int, file: BinaryIO, compact: bool = False) -> None:
     """The trie's arrays go up to this order."""
     trie, text, tokeniser = saved.trie, saved.text, saved.tokeniser
     counts = trie if isinstance(trie, Counts) else None
-    arrays = {"vocabulary": _packed(trie.vocabulary), **saved.arrays}
+    arrays = {"vocabulary": _lines(trie.vocabulary), **saved.arrays}
     if text is not None:
         arrays["tokens"] = text.tokens
         if text.vocabulary is not trie.vocabulary:
-            arrays["text_vocabulary"] = _packed(text.vocabulary)
+            arrays["text_vocabulary"] = _lines(text.vocabulary)
     if saved.written:
         arrays |= {name: saved.written.arrays[name] for name in Documents.ARRAYS}
     for name, key in _frequency_keys(order):
         if counts and key in counts.known_frequencies:
             arrays[name] = np.concatenate(counts.frequencies(*key), dtype=np.int64)
+    if isinstance(tokeniser.splitter, HuggingFace):
+        arrays["tokeniser"] = np.frombuffer(tokeniser.splitter.definition.encode(), np.uint8)
+    starts, index = [int(start) for start in trie.starts[: order + 2]], None
+    if compact:
+        from smoothlab.formats.saved.packing import packed
+
+        arrays, index = packed(arrays, starts)
     description = {
         "name": saved.name,
         "settings": saved.settings,
@@ -62,7 +70,8 @@ def write_saved(saved: Saved, order: int, file: BinaryIO) -> None:
         "read_as": saved.sentence_mode,
         "spellings": trie.vocabulary.spellings,
         "files": saved.written.files if saved.written else [],
-        "starts": [int(start) for start in trie.starts[: order + 2]],
+        "starts": starts,
+        "packed": index,
         "partial": bool(counts and counts.partial),
         "pruned": saved.is_pruned,
     }
@@ -75,14 +84,22 @@ def read_saved(file: InputFile) -> Saved:
         about = container.description
         if container.version == 1:
             about = _from_version_1(about)
+        if about.get("packed"):
+            from smoothlab.formats.saved.packing import unpacked
+
+            container.replace_arrays(unpacked(container, about["packed"], about["starts"]))
+        kind, splitter = about["tokens"], None
+        if "tokeniser" in container:
+            definition = container["tokeniser"].tobytes().decode()
+            splitter = HuggingFace(kind.removeprefix(HUGGING_FACE), definition)
         try:
-            tokeniser = Tokeniser(about["tokens"], bool(about["keep_case"]), about["sentences"])
+            tokeniser = Tokeniser(kind, bool(about["keep_case"]), about["sentences"], splitter)
         except SettingError as error:
             raise later_settings(str(file), error) from None
         settings, starts = dict(about["settings"]), list(about["starts"])
-        vocabulary = text_words = _unpacked(container["vocabulary"], about["spellings"])
+        vocabulary = text_words = _vocabulary(container["vocabulary"], about["spellings"])
         if "text_vocabulary" in container:
-            text_words = _unpacked(container["text_vocabulary"], {})
+            text_words = _vocabulary(container["text_vocabulary"], {})
         guard(container, starts, settings["order"], len(text_words), len(about["files"]))
         if starts[2] != len(vocabulary) or not isinstance(settings["unk"], str):
             raise container.damage("its arrays are not those of its settings")
@@ -137,14 +154,13 @@ def _frequency_keys(highest: int) -> Iterator[tuple[str, tuple[int, bool]]]:
             yield f"frequencies.continuation.{order}", (order, True)
 
 
-def _packed(vocabulary: Vocabulary) -> Array:
-    lines = "\n".join([*vocabulary.words[FIRST_WORD:], ""])
-    return np.frombuffer(lines.encode(errors="surrogatepass"), np.uint8)
+def _lines(vocabulary: Vocabulary) -> Array:
+    return np.frombuffer(vocabulary.lines, np.uint8)
 
 
-def _unpacked(packed: Array, spellings: Mapping[str, int]) -> Vocabulary:
-    if not set(spellings.values()) <= {START, END, UNKNOWN}:
+def _vocabulary(array: Array, spellings: Mapping[str, int]) -> Vocabulary:
+    lines = array.tobytes()
+    lines.decode(errors="surrogatepass")  # So that damage shows now.
+    if lines[-1:] not in b"\n" or not set(spellings.values()) <= {START, END, UNKNOWN}:
         raise ValueError(spellings)
-    words = str(packed.data, "utf-8", "surrogatepass").split("\n")
-    words.pop()
-    return Vocabulary(words, spellings)
+    return Vocabulary(lines, spellings)

@@ -1,0 +1,174 @@
+"""Tokens that someone else's code finds: a Hugging Face tokeniser, or the user's own function."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from numbers import Integral
+from pathlib import Path
+from typing import Any
+
+from smoothlab.errors import InputError, SettingError
+from smoothlab.support.caching import cached_property
+
+HUGGING_FACE, FUNCTION = "hf:", "function"  # As kinds of tokens.
+Tokens = Iterable[str | int]
+CHUNK = re.compile(r"\S+", re.ASCII)
+
+# No model file can hold white space in a token, so a subword's is written as a picture of it.
+_PICTURES = str.maketrans(" \t\n\v\f\r", "␠␉␊␋␌␍")
+_SPACES = re.compile(r"\s*")
+_WORD = re.compile(r"\S*")
+
+
+def text_of(record: str | Tokens) -> str:
+    """Tokens, which may be ids, as the text that white space cuts into just those."""
+    if isinstance(record, str):
+        return record
+    try:
+        tokens: list[Any] = list(record.tolist() if hasattr(record, "tolist") else record)
+    except TypeError:
+        raise InputError(
+            f"A sentence must be a string or a list of tokens, not {record!r:.40}."
+        ) from None
+    if not all(isinstance(token, str) for token in tokens):
+        tokens = list(map(_spelled, tokens))
+    if CHUNK.findall(text := " ".join(tokens)) != tokens:
+        odd = next(token for token in tokens if not CHUNK.fullmatch(token))
+        raise InputError(
+            f"The token {odd!r:.40} is empty or has white space in it, which no model file can "
+            "hold. Write its spaces as another sign, such as _ or ▁."
+        )
+    return text
+
+
+def _spelled(token: object) -> str:
+    is_id = type(token) is int or (isinstance(token, Integral) and not isinstance(token, bool))
+    if isinstance(token, str) or (is_id and token >= 0):  # type: ignore[operator]
+        return str(token)
+    remedy = "Take out any padding" if is_id else "Give strings, or ids"
+    raise InputError(f"A token can't be {token!r:.40}. {remedy}: an id is a whole number from 0.")
+
+
+class Splitter:
+    def split(self, sentences: Sequence[str]) -> list[str]:
+        """Each sentence as its tokens, between spaces."""
+        raise NotImplementedError
+
+    def appended(self, tokens: Sequence[str]) -> str:
+        """What these tokens add to a text that they follow."""
+        return "".join(f" {token}" for token in tokens)
+
+    def surface(self, token: str) -> str:
+        """The token as it would be written. A space before it says that it opens a word."""
+        return token
+
+    def spans(self, text: str, tokens: Sequence[str]) -> Iterator[tuple[int, int]]:
+        """A token that can't be found as written, such as half a letter, is placed in its word."""
+        folded = "".join(sign.lower()[0] for sign in text)
+        at, is_in_word = 0, False
+        for token in tokens:
+            surface = " " if token == "</s>" else self.surface(token)
+            if is_in_word and surface[:1].isspace():
+                at, is_in_word = _WORD.match(text, at).end(), False  # type: ignore[union-attr]
+            if not (letters := surface.strip().lower()):
+                yield at, at
+                continue
+            at, is_in_word = _SPACES.match(text, at).end(), True  # type: ignore[union-attr]
+            start = folded.find(letters, at, _WORD.match(text, at).end() + len(letters) + 1)  # type: ignore[union-attr]
+            yield (at, at) if start < 0 else (start, at := start + len(letters))
+
+
+@dataclass(frozen=True)
+class Function(Splitter):
+    """A model that was saved with one opens without it, since a file holds no code."""
+
+    function: Callable[[str], Tokens] | None = None
+
+    def split(self, sentences: Sequence[str]) -> list[str]:
+        if self.function is None and any(sentences):
+            raise SettingError(
+                "This model's tokens came from a function, which its file can't hold. Give it "
+                "again, as in smoothlab.load(path, tokens=function), or give lists of tokens."
+            )
+        return [text_of(self._tokens(sentence)) if sentence else "" for sentence in sentences]
+
+    def _tokens(self, sentence: str) -> Tokens:
+        assert self.function
+        if isinstance(tokens := self.function(sentence), str):
+            raise InputError("The function for tokens gave a string. Have it return a list.")
+        return tokens
+
+
+@dataclass(frozen=True)
+class HuggingFace(Splitter):
+    name: str
+    saved: str | None = field(default=None, compare=False, repr=False)  # Its `definition`.
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return HuggingFace, (self.name, self.definition)
+
+    @cached_property
+    def definition(self) -> str:
+        """Its tokenizer.json."""
+        if self.saved:
+            return self.saved
+        path, tokenizer = Path(self.name).expanduser(), _library()
+        try:
+            if path.exists() or path.suffix == ".json":
+                file = path / "tokenizer.json" if path.is_dir() else path
+                return str(tokenizer.from_file(str(file)).to_str())
+            return str(tokenizer.from_pretrained(self.name).to_str())
+        except Exception as error:  # The library raises no narrower kind.
+            cause = str(error).strip().partition("\n")[0][:200].rstrip(".")
+            raise InputError(
+                f"Can't load the tokeniser {self.name!r}: {cause}. Give the path of a "
+                "tokenizer.json, or the name of a model at huggingface.co."
+            ) from None
+
+    @cached_property
+    def _tokenizer(self) -> Any:
+        # Every token counts, and is the same each time.
+        settings = json.loads(self.definition) | {"padding": None, "truncation": None}
+        if "dropout" in settings["model"]:
+            settings["model"]["dropout"] = None
+        tokenizer = _library().from_str(json.dumps(settings))
+        return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+
+    @cached_property
+    def _ids(self) -> dict[str, int]:
+        return {token.translate(_PICTURES): id for token, id in self._tokenizer.get_vocab().items()}
+
+    @cached_property
+    def _tokens(self) -> dict[int, str]:
+        return {id: token for token, id in self._ids.items()}
+
+    def split(self, sentences: Sequence[str]) -> list[str]:
+        whole = [sentence.encode(errors="replace").decode() for sentence in sentences]
+        found = self._tokenizer.encode_batch(whole, add_special_tokens=False)
+        return [" ".join(map(self._tokens.__getitem__, encoding.ids)) for encoding in found]
+
+    @cached_property
+    def _opening(self) -> list[int]:
+        """A first word, since decoders treat the first token apart."""
+        return list(self._tokenizer.encode("a", add_special_tokens=False).ids)
+
+    def appended(self, tokens: Sequence[str]) -> str:
+        def decoded(ids: list[int]) -> str:
+            return str(self._tokenizer.decode([*self._opening, *ids], skip_special_tokens=False))
+
+        return decoded([self._ids[t] for t in tokens if t in self._ids])[len(decoded([])) :]
+
+    def surface(self, token: str) -> str:
+        return self.appended([token])
+
+
+def _library() -> Any:
+    try:
+        from tokenizers import Tokenizer
+    except ImportError:
+        raise SettingError(
+            "Hugging Face tokenisers need the optional extra `subwords`. "
+            "Install it, or the library itself: pip install tokenizers"
+        ) from None
+    return Tokenizer
