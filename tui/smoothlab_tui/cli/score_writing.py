@@ -1,9 +1,7 @@
 """Scored lines in each output format. Text is made a column at a time, which is the fast way."""
 
-import json
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
@@ -34,7 +32,7 @@ def written(blocks: Iterable[ScoredLines], style: str, per_word: bool) -> Iterat
 def _line_columns(block: ScoredLines, fractions: Fractions, for_people: bool) -> Iterator[Column]:
     method, totals, texts = block.model.method, block.totals, block.scores.texts
     yield Column("line", None, block.numbers)
-    yield from _kept_columns(block, np.ones(len(totals), int))
+    yield from block.kept_columns(_OWN_FIELDS)
     yield _logarithm(block, totals)
     yield Column(None, "P" if method.normalised else "score", totals, from_log10)
     if for_people and method.exact:
@@ -53,7 +51,7 @@ def _line_columns(block: ScoredLines, fractions: Fractions, for_people: bool) ->
 
 def _word_columns(block: ScoredLines) -> Iterator[Column]:
     yield Column("line", "line", np.repeat(block.numbers, block.lengths), "%d")
-    yield from _kept_columns(block, block.lengths)
+    yield from block.kept_columns(_OWN_FIELDS, block.lengths)
     yield Column("position", None, block.places)
     yield Column("token", "token", block.tokens)
     yield _logarithm(block, block.log10)
@@ -66,24 +64,6 @@ def _logarithm(block: ScoredLines, log10: Array) -> Column:
     if block.model.method.normalised:
         return Column("log10_probability", "log10 P", log10, "%.4f")
     return Column("log10_score", "log10 score", log10, "%.4f")
-
-
-def _kept_name(name: str) -> str:
-    return f"input_{name}" if name in _OWN_FIELDS or not name else name
-
-
-def _kept_columns(block: ScoredLines, copies: Array) -> Iterator[Column]:
-    """The user's own columns, with each cell repeated for each of its line's rows."""
-    places = np.repeat(np.arange(len(copies)), copies)
-    for name in block.kept_names:
-        texts = [_as_cell(record.get(name)) for record in block.fields]
-        yield Column(_kept_name(name), _kept_name(name), Cells(texts, places))
-
-
-def _as_cell(value: Any) -> str:
-    if value is None or isinstance(value, str):
-        return value or ""
-    return json.dumps(value, ensure_ascii=False)
 
 
 def _json_numbers(values: Array) -> Cells:
@@ -116,7 +96,7 @@ def _json_lines(block: ScoredLines, fractions: Fractions, per_word: bool) -> str
     else:
         labels = ['"normalised": false'] * len(block.scores)
     lines = zip(
-        _json_openings(block),
+        block.json_openings(_OWN_FIELDS, block.scores.texts),
         _json_numbers(block.totals).rows(),
         labels,
         block.scores.sentences.tolist(),
@@ -130,23 +110,6 @@ def _json_lines(block: ScoredLines, fractions: Fractions, per_word: bool) -> str
         f'"fraction": {_or_null(fraction)}, "blame": {_or_null(blame)}, "tokens": [{tokens}]}}\n'
         for opening, log10, label, sentences, fraction, blame, tokens in lines
     )
-
-
-def _json_openings(block: ScoredLines) -> Iterator[str]:
-    """Each object up to its text, with the user's own fields as they came."""
-    records = block.records
-    for at, (text, fields) in enumerate(zip(block.scores.texts, block.fields, strict=True)):
-        if records is None:
-            yield f'{{"text": {as_json(text)}'
-            continue
-        has_text = records.column == "text"
-        clashes = (_OWN_FIELDS & fields.keys()) - ({"text"} if has_text else set())
-        raw = records.raw[at].strip() if records.raw else ""
-        # NaN, which JSON lacks, becomes null; and nothing may steer a terminal.
-        if not raw or clashes or not raw.isprintable() or "NaN" in raw or "Infinity" in raw:
-            kept = {_kept_name(n) if n in clashes or not n else n: v for n, v in fields.items()}
-            raw = as_json(json.loads(json.dumps(kept), parse_constant=lambda _: None))
-        yield raw[:-1] if has_text else f'{raw[:-1]}, "text": {as_json(text)}'
 
 
 def _or_null(text: str | None) -> str:

@@ -5,31 +5,23 @@ import numpy as np
 from smoothlab import ABSENT, END, READABLE_DIGITS, Ints, Model, Records, Scores, cached_property
 from smoothlab.output import Cells
 from smoothlab_tui.cli import console
+from smoothlab_tui.cli.input_lines import InputLines
 
 # Exact arithmetic is about a thousand times slower than scoring, so a run does only so much of it.
 MOST_FRACTIONS = 5_000
 
 
-class ScoredLines:
+class ScoredLines(InputLines):
     """The token arrays leave out an end marker that the model doesn't predict."""
 
-    first_line = 1
-
     def __init__(self, model: Model, scores: Scores, records: Records | None = None) -> None:
-        """`records` are the rows of a table that the lines came from."""
-        self.model, self.scores, self.records = model, scores, records
-        self.fields = records.fields if records else [{}] * len(scores)
-        names = dict.fromkeys(name for fields in self.fields for name in fields) if records else {}
-        self.kept_names = [name for name in names if records and name != records.column]
+        super().__init__(len(scores), records)
+        self.model, self.scores = model, scores
         self.totals, self.lengths = scores.log10_probabilities, scores.lengths
         self._scored = slice(None) if model.scores_end else scores.token_ids != END
         self.log10 = scores.token_log10_probabilities[self._scored]
         self.orders = scores.token_orders[self._scored]
         self.unknown = scores.token_unknown[self._scored]
-
-    @property
-    def numbers(self) -> Ints:
-        return np.arange(self.first_line, self.first_line + len(self.scores))
 
     @cached_property
     def unknown_counts(self) -> Ints:
