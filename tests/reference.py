@@ -31,8 +31,19 @@ DEFAULTS = {
     "katz": {"max_count": 7},
     "church-gale": {"buckets_per_decade": 3},
     "skip-gram": {},
+    "class-based": {"weight": 0.3, "classes": None},
+    "cache": {"tau": 200, "lambda1": 0.1, "lambda2": 0.1, "lambda3": 0.1},
 }
-UNPRUNABLE = {"mle", "laplace", "add-k", "good-turing", "church-gale", "skip-gram"}
+UNPRUNABLE = {
+    "class-based",
+    "cache",
+    "mle",
+    "laplace",
+    "add-k",
+    "good-turing",
+    "church-gale",
+    "skip-gram",
+}
 
 
 def exact(number):
@@ -164,6 +175,34 @@ def words_to_hide(counts, unk):
     raise ValueError(f"unknown rule for <unk>: {unk}")
 
 
+def class_likelihood(bigrams, class_of):
+    """The log likelihood of a class bigram model, but for what no move can change."""
+    pairs, lefts, rights = Counter(), Counter(), Counter()
+    for (left,), successors in bigrams.items():
+        for right, count in successors.items():
+            a, b = class_of.get(left, left), class_of.get(right, right)
+            pairs[a, b] += count
+            lefts[a] += count
+            rights[b] += count
+    pairs, lefts, rights = (
+        sum(n * math.log(n) for n in c.values()) for c in (pairs, lefts, rights)
+    )
+    return pairs - lefts - rights
+
+
+def exchange(counts, bigrams, number):
+    """Map each word to a class, by four passes of the exchange algorithm."""
+    words = sorted(counts, key=lambda word: (-counts[word], word != UNK, word))
+    classes = [f"<class {n}>" for n in range(min(number, len(words)))]
+    class_of = {word: classes[rank % len(classes)] for rank, word in enumerate(words)}
+    for word in words * 4:
+        for other in classes:
+            moved = class_of | {word: other}
+            if class_likelihood(bigrams, moved) > class_likelihood(bigrams, class_of) + 1e-7:
+                class_of = moved
+    return class_of
+
+
 class Reference:
     def __init__(
         self,
@@ -185,7 +224,8 @@ class Reference:
         self.parameters = DEFAULTS[method] | parameters
         self.opening = [START] if markers in ("both", "start") else []
         self.closing = [END] if markers in ("both", "end") else []
-        self.closed = unk == "none"
+        self.closed, self.markers = unk == "none", markers
+        self.remembers = method == "cache"
 
         hidden = words_to_hide(Counter(w for s in sentences for w in s if w != UNK), unk)
         self.sentences = [[UNK if w in hidden else w for w in s] for s in sentences if s]
@@ -200,11 +240,14 @@ class Reference:
         self.raw, self.distinct = cache(self.raw), cache(self.distinct)
         self.church_gale_counts = cache(self.church_gale_counts)
         self.skip_level = cache(self.skip_level)
+        self.class_model = cache(self.class_model)
 
     def probability(self, word, history):
         return self.row(tuple(history)).get(word, Fraction(0))
 
     def sentence(self, words):
+        if self.remembers:
+            return self.document([words])
         history, result = list(self.opening), []
         for word in [*words, *self.closing]:
             token = word if word in self.outcomes else UNK
@@ -387,6 +430,73 @@ class Reference:
 
     def skip_gram(self, history):
         return self.skip_level(history, nearest(len(history)))
+
+    def word_model(self, history):
+        """Modified Kneser-Ney with its defaults, under any method's parameters."""
+        lower = self.word_model(history[1:]) if history else self.uniform()
+        table = self.distinct(nearest(len(history)))
+        seen = table.get(history, Counter())
+        return interpolate(discounted(seen, three_discounts(counts_of_counts(table))), lower)
+
+    def class_model(self):
+        """Each word's class, and the model of those. Words never seen have the class <unk>."""
+        counts = Counter(word for sentence in self.sentences for word in sentence)
+        usual = max(1, min(round(2 * math.sqrt(len(counts))), len(counts) // 2))
+        class_of = exchange(counts, self.raw(1), self.parameters["classes"] or usual)
+        text = [[class_of[word] for word in sentence] for sentence in self.sentences]
+        class_of = dict.fromkeys(self.vocabulary, UNK) | class_of | {START: START, END: END}
+        unk = "open" if UNK in class_of.values() else "none"
+        return class_of, Reference(
+            text, "modified-kneser-ney", self.order, markers=self.markers, unk=unk
+        )
+
+    def class_based(self, history):
+        class_of, classes = self.class_model()
+        next_class = classes.row(tuple(class_of.get(word, UNK) for word in history))
+        counts = {word: self.successors(())[word] or 1 for word in self.vocabulary}
+        weight, row = exact(self.parameters["weight"]), {}
+        for word, by_words in self.word_model(history).items():
+            total = sum(n for other, n in counts.items() if class_of[other] == class_of[word])
+            by_class = next_class[class_of[word]] * Fraction(counts[word], total)
+            row[word] = (1 - weight) * by_words + weight * by_class
+        return row
+
+    def cache(self, history, memory=()):
+        """`memory` lists (how long ago, history, word) for the document so far."""
+        row = self.word_model(history)
+        for length in range(min(len(history) + 1, 3)):
+            counts = Counter()
+            for ago, before, word in memory:
+                if len(before) >= length and last(before, length) == last(history, length):
+                    counts[word] += math.exp(-ago / self.parameters["tau"])
+            if counts.total() > 1e-4:
+                weight = self.parameters[f"lambda{length + 1}"]
+                row = {
+                    w: (1 - weight) * p + weight * counts[w] / counts.total()
+                    for w, p in row.items()
+                }
+        return row
+
+    def document(self, sentences):
+        """The cache model's probability for each token. Every sentence's end takes up a place."""
+        remembered, result, place = [], [], 0
+        for words in sentences:
+            history = tuple(self.opening)
+            for word in [*words, END]:
+                token = (
+                    word if word in self.outcomes or word == END else "?" if self.closed else UNK
+                )
+                if word != END or self.closing:
+                    memory = [(place - at, before, seen) for at, before, seen in remembered]
+                    result.append(self.cache(last(history, self.order - 1), memory).get(token, 0))
+                if token in self.outcomes and (token != UNK or self.successors(())[UNK]):
+                    remembered.append((place, history, token))
+                history, place = (*history, token), place + 1
+        return result
+
+
+def last(history, length):
+    return history[max(0, len(history) - length) :]
 
 
 def nearest(length):

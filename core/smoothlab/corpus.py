@@ -26,6 +26,7 @@ from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser, TokenRule
 from smoothlab.text.unknowns import parse_unk, restrict
 from smoothlab.text.vocabulary import END, Vocabulary
 
+_RUNS = 4
 _KEPT_COUNTS_NODES = 5_000_000
 _WITH_TEXT = "Open the text, or a model that was saved --with-text."
 
@@ -205,10 +206,14 @@ class Corpus:
             corpus.written = written.followed_by(added.documents, corpus.require_text())
         return corpus
 
-    def split(self, share: float) -> tuple["Corpus", Text]:
-        """The rest of the corpus, and this share of its sentences, taken evenly throughout."""
+    def split(self, share: float, in_runs: bool = False) -> tuple["Corpus", Text]:
+        """The rest of the corpus, and this share of its sentences, taken evenly throughout.
+
+        `in_runs` takes a few long runs instead of single sentences, so that they read as a text.
+        """
         text = self.require_text()
-        numbers = np.arange(text.sentences)
+        run = max(1, int(text.sentences * share / _RUNS)) if in_runs else 1
+        numbers = np.arange(text.sentences) // run
         held = np.floor((numbers + 1) * share + 1e-9) > np.floor(numbers * share + 1e-9)
         if held.all() or not held.any():
             raise InputError(

@@ -56,7 +56,7 @@ def tune(model: Model, heldout: HeldOutText) -> Tuning:
     """
     trial, notes = model, []
     if share := share_of(heldout):
-        rest, part = model.corpus.split(share)
+        rest, part = model.corpus.split(share, in_runs=model.predictor.remembers)
         trial = Model(rest, model.settings)
         stream, documents = part.within(trial.vocabulary).tokens[1:], None
     else:

@@ -63,7 +63,7 @@ def fit(method: Method, held_out: HeldOut) -> dict[str, Value]:
         return own
     if free := method.free_values():
         return _Descent(method, held_out, free).run()
-    for parameter in method.parameters:
+    for parameter in (each for each in method.parameters if each.tuned):
         tried = held_out.curve(method, parameter) or [
             (choice, held_out.perplexity(method.with_values({parameter.name: choice})))  # type: ignore[misc]
             for choice in parameter.choices

@@ -44,6 +44,8 @@ PARAMETERS = {
     "good-turing": [{"estimator": "raw"}, {"confidence": 0.5}],
     "katz": [{"max_count": 2}, {"max_count": 1}],
     "church-gale": [{"buckets_per_decade": 1}],
+    "class-based": [{"classes": 2}, {"classes": 5, "weight": 0.8}],
+    "cache": [{"tau": 2}, {"lambda1": 0.5, "lambda2": 0.3, "lambda3": 0}],
 }
 
 every_method = pytest.mark.parametrize("method", METHODS)
@@ -262,7 +264,9 @@ def test_it_equals_the_reference(method):
                 assert fraction == pytest.approx(math.prod(expected), rel=1e-12), (text, each)
 
 
-@pytest.mark.parametrize("method", sorted(DEFAULTS.keys() - {"good-turing", "church-gale"}))
+@pytest.mark.parametrize(
+    "method", sorted(DEFAULTS.keys() - {"good-turing", "church-gale", "cache"})
+)
 def test_rational_methods_work_in_fractions(method):
     for each in cases(method, defaults=True)[: len(ODD)]:
         words = each.probes[1]
@@ -330,7 +334,7 @@ def test_an_explanations_terms_reproduce_the_score(method):
                     assert any("divisor is 0" in n for rung in token.rungs for n in rung.notes)
 
 
-@pytest.mark.parametrize("method", [name for name in DEFAULTS if METHODS[name].normalised])
+@pytest.mark.parametrize("method", sorted(DEFAULTS.keys() - {"stupid-backoff", "cache"}))
 def test_the_mass_moved_is_what_the_unseen_words_have(method):
     checked = Counter()
     for each in cases(method, defaults=True)[: len(ODD) + 4]:

@@ -1,5 +1,6 @@
 """Counts of a word after any subset of its history's positions."""
 
+from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from smoothlab.counts.counts import Counts
 from smoothlab.counts.trie import search_rows
-from smoothlab.support.arrays import Array, Flags, Ints, run_starts, sorting
+from smoothlab.support.arrays import Array, Ints, run_starts, sorting
 from smoothlab.support.memory import require_memory
 from smoothlab.support.progress import report
 from smoothlab.support.threads import in_threads
@@ -32,25 +33,34 @@ def positions_of(subset: int) -> tuple[int, ...]:
     return tuple(p for p in range(subset.bit_length(), 0, -1) if subset >> (p - 1) & 1)
 
 
-def fingerprints(stream: Ints, at: Ints, positions: tuple[int, ...]) -> Array:
-    """64 bits for the words at these distances back from each place, which must all exist.
+def fingerprint(columns: Iterable[Array]) -> Array:
+    """64 bits for each tuple of whole numbers, one from each of these arrays, which broadcast.
 
-    Two of ten million contexts share one with a chance of three in a million, the same risk that
-    KenLM's probing tables take. END stands for <s>, as it does in a Text.
+    Two of ten million tuples share one with a chance of three in a million, the same risk that
+    KenLM's probing tables take.
     """
-    prints = np.zeros(len(at), np.uint64)
-    for position in positions:
-        prints += stream.take(at - position).astype(np.uint64)
+    prints = np.zeros(1, np.uint64)
+    for column in columns:
+        prints = prints + column.astype(np.uint64)
         prints *= _MIX
         prints ^= prints >> np.uint64(32)
     return prints
 
 
+def fingerprints(stream: Ints, at: Ints, positions: tuple[int, ...]) -> Array:
+    """Of the words at these distances back from each place. END stands for <s>, as in a Text."""
+    words = (stream.take(at - position) for position in positions)
+    return fingerprint(words) if positions else np.zeros(len(at), np.uint64)
+
+
 def count_skips(stream: Ints, at: Ints, positions: tuple[int, ...]) -> tuple[SkipCounts, Ints]:
-    """Count the patterns that end at the places `at`; and give one place for each distinct one."""
-    word_bits = int(stream.max()).bit_length()
-    words = stream.take(at)
-    by_context, prints = sorting(fingerprints(stream, at, positions))
+    return count_patterns(fingerprints(stream, at, positions), stream.take(at), at)
+
+
+def count_patterns(contexts: Array, words: Ints, at: Ints) -> tuple[SkipCounts, Ints]:
+    """Count the words after each context; and give one of the places `at` for each such pair."""
+    word_bits = int(words.max(initial=0)).bit_length()
+    by_context, prints = sorting(contexts)
     new_context = run_starts(prints)
     by_word, keys = sorting(np.cumsum(new_context) << word_bits | words.take(by_context))
     firsts = np.flatnonzero(run_starts(keys))
@@ -81,6 +91,14 @@ def find_skips(counts: SkipCounts, prints: Array, words: Ints) -> tuple[Ints, In
     return contexts, low * ((low < high) & (counts.word.take(low, mode="clip") == words))
 
 
+def history_depths(counts: Counts, most: int) -> Ints:
+    """How many positions exist before each token of the text, or -1 if it isn't predicted."""
+    stream, starts = counts.text.tokens, counts.text.boundaries
+    depth = np.arange(1, len(stream)) - np.repeat(starts[:-1], np.diff(starts))
+    depth = np.append(-1, np.minimum(depth - (not counts.has_start), most)).astype(np.int8)
+    return depth if counts.has_end else np.where(stream == END, np.int8(-1), depth)
+
+
 def count_levels(counts: Counts, order: int) -> list[tuple[int, SkipCounts]]:
     """Each level counts the distinct patterns of the level that also has its nearest gap."""
     stream, whole = counts.text.tokens, (1 << (order - 1)) - 1
@@ -89,13 +107,7 @@ def count_levels(counts: Counts, order: int) -> list[tuple[int, SkipCounts]]:
         f"Counting skip-grams to order {order}",
         "Try a lower --order.",
     )
-    predicted: Flags = (stream != END) | counts.has_end
-    starts = counts.text.boundaries
-    depth = (
-        np.arange(1, len(stream)) - np.repeat(starts[:-1], np.diff(starts)) - (not counts.has_start)
-    )
-    depth = np.concatenate([[-1], np.minimum(depth, order)]).astype(np.int8)
-    depth[~predicted] = -1  # Otherwise, how many positions exist before each token.
+    depth = history_depths(counts, order)
     distinct: dict[int, Ints] = {}
 
     def count(subset: int) -> tuple[SkipCounts, Ints]:

@@ -30,7 +30,7 @@ class SavedArrays:
     ) -> Array:
         """The array, if it has one of these types, and values from `low` to below `high`."""
         array = self._arrays[name]
-        self._insist(
+        self.insist(
             name,
             array.dtype.name in dtypes
             and length in (None, len(array))
@@ -42,14 +42,14 @@ class SavedArrays:
     def require_counts(self, prefix: str, ids: int, order: int) -> None:
         """Check what `Counts.packed` gave, for a vocabulary of this many ids."""
         starts = self.require(f"{prefix}.starts", "int64", length=order + 2).tolist()
-        self._insist(f"{prefix}.starts", orders_in_place(starts) and starts[2] == ids)
+        self.insist(f"{prefix}.starts", orders_in_place(starts) and starts[2] == ids)
         for name, length in trie_lengths(starts).items():
             dtypes = ("int32",) if name in SHAPE_CHECKS else ("int32", "int64")
             array = self.require(f"{prefix}.{name}", *dtypes, length=length, low=0)
             if name in SHAPE_CHECKS:
-                self._insist(f"{prefix}.{name}", SHAPE_CHECKS[name](array, starts, 0, length))
+                self.insist(f"{prefix}.{name}", SHAPE_CHECKS[name](array, starts, 0, length))
 
-    def _insist(self, name: str, sound: bool) -> None:
+    def insist(self, name: str, sound: bool) -> None:
         if not sound:
             raise InputError(
                 f"The saved model is damaged: its array {name!r} fails its check. "

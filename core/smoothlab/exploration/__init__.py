@@ -11,11 +11,14 @@ from smoothlab.exploration.ngrams import (
     rank_frequencies,
     vocabulary_contents,
 )
+from smoothlab.exploration.word_classes import WordClass, classes
 
 __all__ = [
     "Grid",
     "Ngram",
     "Overview",
+    "WordClass",
+    "classes",
     "commonest",
     "grid",
     "overview",

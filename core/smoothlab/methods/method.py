@@ -65,6 +65,14 @@ class Method(Formula, OwnArrays):
     def check(self) -> None:
         """Refuse settings that are each in range, but wrong together."""
 
+    def require_text(self) -> None:
+        """For a method that builds arrays of its own."""
+        if self.counts.source is None and not self.has_arrays:
+            raise SettingError(
+                f"{self.name} needs the training text, which this model doesn't hold. "
+                "Open the text."
+            )
+
     @classmethod
     def require_table(cls) -> None:
         if not cls.has_table:

@@ -26,6 +26,7 @@ class Parameter:
     table: bool = False
     alias: str = ""
     displaces: tuple[str, ...] = ()  # Parameters that the dial resets when it turns this one.
+    tuned: bool = True  # False for a choice that is the user's alone.
     bulky: bool = False  # A table that only tuning sets, too large to show or to save as text.
 
     @property

@@ -1,5 +1,6 @@
 """Some tokens, looked up once for every method."""
 
+from collections.abc import Iterable
 from typing import Self, cast
 
 import numpy as np
@@ -10,7 +11,7 @@ from smoothlab.methods.grams import Grams, Tallies
 from smoothlab.support.arrays import Flags, Ints
 from smoothlab.support.caching import cached_property
 from smoothlab.support.remembering import remembered
-from smoothlab.text.vocabulary import ABSENT, END, ROOT
+from smoothlab.text.vocabulary import ABSENT, END, ROOT, START, UNKNOWN
 
 
 class Query:
@@ -70,7 +71,15 @@ class Query:
 
     @cached_property
     def _found(self) -> Ints:
-        return self._whole._found if self._whole else self.trie.find(self.stream, self.order)
+        if self._whole:
+            return self._whole._found
+        if len(self.stream) < len(self.at) + 2 * self.order or not len(self.at):
+            return self.trie.find(self.stream, self.order)
+        # Most of the stream may be a document's memory, whose n-grams are not needed.
+        needed = slice(max(0, self.at.min() - self.order), None)
+        found = np.zeros((self.order, len(self.stream)), np.int32)
+        found[:, needed] = self.trie.find(self.stream[needed], self.order)
+        return found
 
     @cached_property
     def nodes(self) -> Ints:
@@ -101,6 +110,16 @@ class Query:
         histories[1:2, self.place == 0] = self.trie.opening
         histories[~self.reached] = ABSENT
         return histories
+
+    def words_back(self, distance: int) -> Ints:
+        """The word this far before each token, or START where its sentence has none."""
+        words = self.stream.take(self.at - distance, mode="clip")
+        return np.where(distance <= self.place, words, START)
+
+    def spelt(self, distances: Iterable[int]) -> str:
+        """The words at these distances before the first token."""
+        names = self.trie.vocabulary.words
+        return " ".join(names[self.words_back(back)[0] or UNKNOWN] for back in distances)
 
     @remembered
     def grams(self, tallies: Tallies) -> Grams:

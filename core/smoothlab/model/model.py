@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from copy import copy
 from fractions import Fraction
 from itertools import islice
 from os import PathLike
@@ -40,6 +41,9 @@ from smoothlab.text.vocabulary import END, FIRST_WORD, START, UNKNOWN
 
 class Model:
     """Made by `smoothlab.train` or `smoothlab.load`. It never changes, and threads can share it."""
+
+    memory: State = ()  # The ids of the text that `after` was given, if the method remembers.
+    _new_words: tuple[str, ...] = ()
 
     def __init__(
         self, corpus: Corpus, settings: Settings, table: BackoffTable | None = None
@@ -127,7 +131,36 @@ class Model:
     def score(self, text: Record) -> Score:
         """One document: a string of any number of sentences, or a list of tokens."""
         tokens, ids = self.reader.sentence(text)
-        return self._score(text, ids, self.predictor.score(ids), tokens)
+        if not self.memory:
+            return self._score(text, ids, self.predictor.score(ids), tokens)
+        return self._score(text, ids, self.predictor.score_from(self.memory, ids.tolist()), tokens)
+
+    def after(self, text: Record) -> "Model":
+        """The same model, with this text as the document so far. Call it again to add more.
+
+        That bears on one text at a time: `score`, `explain`, next words and generation.
+        """
+        tokens, ids = self.reader.sentence(text)
+        later = copy(self)
+        later.memory = self.predictor.after(self.memory, ids.tolist() if len(ids) > 1 else [])
+        later._new_words = self._with_new_words(tokens, ids)
+        return later
+
+    def new_words(self, words: str = "", prefix: str = "") -> list[str]:
+        """The words of the document so far, and then of `words`, that the vocabulary lacks.
+
+        The latest come first. They can be offered as completions, but have no probability.
+        """
+        found, prefix = (
+            self._with_new_words(*self.reader.sentence(words)),
+            self.tokeniser.normalise(prefix),
+        )
+        return [word for word in found if word.startswith(prefix)]
+
+    def _with_new_words(self, tokens: list[str], ids: Ints) -> tuple[str, ...]:
+        unknown = [tokens[at] for at in np.flatnonzero(ids <= UNKNOWN)[::-1].tolist()]
+        new = [token for token in unknown if token not in self.vocabulary.ids]
+        return tuple(dict.fromkeys([*new, *self._new_words]))
 
     def _score(
         self, text: Record, ids: Ints, figures: tuple[Floats, Array], tokens: list[str]
@@ -137,8 +170,11 @@ class Model:
         return Score(self, text_of(text), ids, *figures, AS_GIVEN, tokens)
 
     def start(self, fragment: bool = False) -> State:
-        """The state at the start of a document, which is hashable. A fragment has no <s>."""
-        return self.predictor.start(fragment)
+        """The state at the start of a document, which is hashable. A fragment has no <s>.
+
+        It holds what `after` was given, unless it is a fragment's.
+        """
+        return self.predictor.start(fragment) if fragment else self.memory
 
     def advance(self, state: State, word: str) -> tuple[float, State]:
         """One token's log10 probability, and the state after it. "</s>" ends the sentence."""
@@ -205,15 +241,18 @@ class Model:
     def explain(self, text: Record) -> ExplainedScore:
         """The score by the method's formula, with its terms. It never fills a table or compiles."""
         tokens, ids = self.reader.sentence(text)
-        query = self.predictor.query(ids)
-        score = self._score(text, ids, self.predictor.by_formula(query), tokens)
+        first = len(self.memory)
+        stream = np.append(np.array(self.memory, np.int32), ids) if first else ids
+        query = self.predictor.query(stream, first=first)
+        log10, matched = self.predictor.by_formula(query)
+        score = self._score(text, ids, (log10[first:], matched[first:]), tokens)
         return ExplainedScore(self.method, query, score, self._row_at)
 
     def _row_at(self, one: Query) -> Floats:
-        return self.predictor.row(self._state(one.stream[: one.at[0]]), one)
+        return self.predictor.row(self._state(one.stream[len(self.memory) : one.at[0]]), one)
 
     def _state(self, ids: Ints) -> State:
-        return self.predictor.after(self.predictor.start(), ids.tolist())
+        return self.predictor.after(self.start(), ids.tolist())
 
     def distribution(self, words: Record = "") -> Floats:
         """Every id's probability of coming next in a sentence that starts with these words."""

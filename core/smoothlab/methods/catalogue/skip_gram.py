@@ -227,10 +227,7 @@ class SkipGram(ModifiedKneserNey):
                 f"skip-gram goes up to order {MAX_ORDER}: its levels double with each order. "
                 "Choose a lower order."
             )
-        if self.counts.source is None and not self.has_arrays:
-            raise SettingError(
-                "skip-gram needs the training text, which this model doesn't hold. Open the text."
-            )
+        self.require_text()
         widths = [len(_default_mixing(subset)) for subset in range(self.levels)]
         if "mixing" in self.given and list(map(len, self.values["mixing"])) != widths:
             raise SettingError(
