@@ -191,16 +191,23 @@ def class_likelihood(bigrams, class_of):
 
 
 def exchange(counts, bigrams, number):
-    """Map each word to a class, by four passes of the exchange algorithm."""
+    """Map each word to a class: the likelier of two runs of the exchange algorithm."""
     words = sorted(counts, key=lambda word: (-counts[word], word != UNK, word))
     classes = [f"<class {n}>" for n in range(min(number, len(words)))]
-    class_of = {word: classes[rank % len(classes)] for rank, word in enumerate(words)}
-    for word in words * 4:
-        for other in classes:
-            moved = class_of | {word: other}
-            if class_likelihood(bigrams, moved) > class_likelihood(bigrams, class_of) + 1e-7:
-                class_of = moved
-    return class_of
+
+    def likelier(held, tried):
+        gain = class_likelihood(bigrams, tried) - class_likelihood(bigrams, held)
+        return tried if gain > 1e-7 else held
+
+    def improved(class_of):
+        for word in words * 4:
+            for other in classes:
+                class_of = likelier(class_of, class_of | {word: other})
+        return class_of
+
+    banded = {word: classes[n * len(classes) // len(words)] for n, word in enumerate(words)}
+    dealt = {word: classes[n % len(classes)] for n, word in enumerate(words)}
+    return likelier(improved(banded), improved(dealt))
 
 
 class Reference:

@@ -1,9 +1,12 @@
 """Finding word classes by the exchange algorithm (Kneser and Ney, 1993).
 
-Words are dealt out in order of frequency. Each in turn then moves to the class that most raises the
+Words start in equal bands by frequency. Each in turn then moves to the class that most raises the
 likelihood of the text under a class bigram model. With F(x) = x ln x, that is
 
     the sum of F(c(A B)) over pairs of classes, less the sums of F(c(A •)) and F(c(• B)).
+
+That can end short of the best, which shows on a small corpus. So there the words are also dealt out
+like cards for a second start, and the likelier result is kept.
 """
 
 import numpy as np
@@ -33,17 +36,25 @@ def find_classes(counts: Counts, number: int) -> Ints:
     words = UNKNOWN + np.argsort(-frequency[UNKNOWN:], kind="stable")
     words = words[frequency[words] > 0]
     number = max(1, min(number, len(words)))
-    class_of = np.minimum(np.arange(len(frequency)), UNKNOWN)
-    class_of[words] = FIRST_WORD + np.arange(len(words)) % number
-    _exchange(counts, words, class_of, FIRST_WORD + number)
+    ranks, best = np.arange(len(words)), -np.inf
+    banded, dealt = ranks * number // len(words), ranks % number
+    for start in (banded, dealt) if counts.tokens < NEVER_COMPILED else (banded,):
+        tried = np.minimum(np.arange(len(frequency)), UNKNOWN)
+        tried[words] = FIRST_WORD + start
+        likelihood = _exchange(counts, words, tried, FIRST_WORD + number)
+        if likelihood > best + _LEAST_GAIN:
+            best, class_of = likelihood, tried
     sizes = np.bincount(class_of, frequency, FIRST_WORD)
     ranked = FIRST_WORD + np.argsort(-sizes[FIRST_WORD:], kind="stable")
     renumbered = np.argsort(np.append(np.arange(FIRST_WORD), ranked))
     return renumbered.take(class_of).astype(np.int32)
 
 
-def _exchange(counts: Counts, words: Ints, class_of: Ints, classes: int) -> None:
-    """Side 0 of each array is about what follows a word or class, and side 1 what precedes it."""
+def _exchange(counts: Counts, words: Ints, class_of: Ints, classes: int) -> float:
+    """Improve `class_of` in place, and give its likelihood.
+
+    Side 0 of each array is about what follows a word or class, and side 1 what precedes it.
+    """
     nodes = np.arange(counts.starts[2], counts.starts[3])
     left, right = counts.spell(nodes, 2).T.astype(np.int64)
     tally, ids = counts.count[nodes].astype(np.int64), len(class_of)
@@ -66,6 +77,7 @@ def _exchange(counts: Counts, words: Ints, class_of: Ints, classes: int) -> None
             sweep(some, class_of, first, neighbours, tallies, pairs, sizes, xlnx, near, gain)
         if np.array_equal(before, class_of):
             break
+    return float(xlnx[pairs[0]].sum() - xlnx[sizes].sum())
 
 
 @Kernel

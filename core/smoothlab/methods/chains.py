@@ -229,9 +229,7 @@ class Chains:
             np.multiply(row.take(self._outcome[chain]), self._shares[chain], out=rows[chain])
         return rows
 
-    def expectation(
-        self, chain: int, found: Found, tokens: Ints, value: Array, job: int
-    ) -> Floats:
+    def expectation(self, chain: int, found: Found, tokens: Ints, value: Array, job: int) -> Floats:
         """The mean of a value for each id, under one chain's row at each of some tokens' places."""
         if not self._of_words[chain]:
             classes = self._classes[chain]

@@ -9,6 +9,7 @@ from smoothlab.methods.basis import Basis
 from smoothlab.methods.parameters import Parameter
 from smoothlab.methods.query import Query
 from smoothlab.support.arrays import Array, Flags, Floats, Ints, run_starts, sorting
+from smoothlab.support.caching import cached_property
 from smoothlab.support.remembering import remembered
 from smoothlab.text.vocabulary import END, UNKNOWN
 
@@ -55,8 +56,12 @@ class Memory:
         totals = _Decaying(histories, places, taus).before(self._histories[:, self._at], self._at)
         self.totals: Floats = totals * (reached[:, self._at] & (totals > FORGOTTEN))
 
-    def counts(self, words: Ints) -> Floats:
-        """m(hw), for a word at each of the query's places, or for many at its one place."""
+    @cached_property
+    def counts(self) -> Floats:
+        """m(hw), for the query's words."""
+        return self._counts(self._query.words)
+
+    def _counts(self, words: Ints) -> Floats:
         ngrams = fingerprint([self._histories[:, self._at], words])
         counts: Floats = self._ngrams.before(ngrams, self._at) * (self.totals > 0)
         return counts
@@ -64,7 +69,7 @@ class Memory:
     def rows(self) -> tuple[Ints, Floats]:
         """For a query of one token: the words in memory, and m(hw) / m(h) for each."""
         words = np.unique(self._stream)
-        return words, self.counts(words) / np.maximum(self.totals, FORGOTTEN)
+        return words, self._counts(words) / np.maximum(self.totals, FORGOTTEN)
 
     def remark(self, cache: int) -> str:
         """For a query of one token: how often a cache has met it, in plain words."""

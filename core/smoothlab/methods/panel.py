@@ -106,7 +106,7 @@ class Consultation:
         self._found = self._ask_chains()
         if panel.remembers:
             self._memory = Memory(query, panel.basis, tuple(CACHES.values()))
-            self._record_counts(CACHED, self._memory.counts(query.words), self._memory.totals)
+            self._record_counts(CACHED, self._memory.counts, self._memory.totals)
         if panel.topics:
             self._ask_topics(panel.topics)
         priors = _BIAS[:, np.newaxis] + _SLOPE[:, np.newaxis] * self._evidence

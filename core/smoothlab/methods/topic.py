@@ -13,13 +13,13 @@ from smoothlab.support.arrays import Floats, Ints, run_starts
 
 _STRETCH = 16  # Tokens between judgements.
 _WORDS_TAU, _PASSAGES_TAU = 150, 70
-_FROM_WORDS, _FROM_PASSAGES, _POWER = 14, 20, 0.8
+_FROM_WORDS, _FROM_PASSAGES, _POWER = 14, 20, 0.9
 
 
 class Topic(NamedTuple):
     """`lift` multiplies each id's probability, before the row is scaled to sum to 1 again:
 
-    (1 + (14 × its share of recent words + 20 × its share of the passages) / its usual share) ^ 0.8
+    (1 + (14 × its share of recent words + 20 × its share of the passages) / its usual share) ^ 0.9
     """
 
     tokens: Ints  # Those of the query that it holds for.

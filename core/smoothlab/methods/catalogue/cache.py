@@ -51,12 +51,12 @@ class CacheModel(Method):
         if not (self.remembers and len(query.at)):
             return probability
         memory = self._memory(query)
-        counts = memory.counts(query.words)
+        counts, totals = memory.counts, memory.totals
         for row, ngram in enumerate(_NGRAMS[: self.order]):
             n = row + 1
             count = Symbol(f"m{n}({{w}})", f"the fading count of the {ngram} in this text")
             total = Symbol(f"m{n}(•)", "the same, summed over all words in its place")
-            share = quantity(count, counts[row], False) / quantity(total, memory.totals[row], False)
+            share = quantity(count, counts[row], False) / quantity(total, totals[row], False)
             weight = quantity(
                 Symbol(f"λ{n}", f"the weight of the {ngram} cache"), self._weight(row), False
             )
@@ -64,7 +64,7 @@ class CacheModel(Method):
             mixed = ((1 - weight) * probability + weight * cached).called(
                 Symbol(f"P{n}({{w}})", f"the probability with the caches up to {ngram}s")
             )
-            probability = choose(memory.totals[row] > 0, mixed, probability)
+            probability = choose(totals[row] > 0, mixed, probability)
         return probability
 
     def next_row(self, query: Query) -> Floats:

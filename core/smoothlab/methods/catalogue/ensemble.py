@@ -58,8 +58,8 @@ from smoothlab.text.vocabulary import END
 WEIGHT = Symbol("g", "the weight, after this history, of the part that it multiplies")
 
 _FEWEST_CHAINS = 3
-_CHAIN_TOKENS = 70_000_000  # Tokens times chains, at up to `_BYTES` each.
-_BYTES = 75
+_CHAIN_TOKENS = 80_000_000  # The most of tokens times chains.
+_CHAIN_BYTES, _WORKING_BYTES = 35, 90  # For each token.
 _TOPIC_TOKENS = 6_000_000  # Beyond these, judging the topic is too slow.
 _TOPIC_WORDS = 150_000
 _MOST_HELD = 1 << 18  # Tokens whose opinions are held at once, and so the most to tune on.
@@ -182,7 +182,7 @@ class Ensemble(Method):
         counts, names, built = self.counts, _chain_names(self.order, self._chains), {}
         if not (names[0] in counts.extras or names[0] in counts.arrays):
             require_memory(
-                counts.tokens * _BYTES * (len(self._chains) + 1),
+                counts.tokens * (_WORKING_BYTES + _CHAIN_BYTES * len(self._chains)),
                 "Building the ensemble",
                 "Try a lower --order, or a part of the text.",
             )
