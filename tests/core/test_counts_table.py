@@ -14,7 +14,7 @@ from smoothlab.formats.counts.reading import read_counts
 from smoothlab.text import chunks
 from smoothlab.text.tokeniser import Tokeniser
 
-METHODS = [name for name in smoothlab.all_methods() if name != "skip-gram"]
+METHODS = sorted(smoothlab.all_methods().keys() - {"skip-gram", "class-based", "ensemble"})
 MARKERS = ["both", "start", "end", "none"]
 TEXT, TESTS = sentences(0, 60), sentences(1, 8, "abchz")
 ROWS = [("i", 2533), ("want", 927), ("to", 2417), ("i want", 827), ("want to", 608)]

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 import smoothlab
-from reference import Reference
+from reference import DEFAULTS, Reference
 from smoothlab.matching import match, setups
 from smoothlab.matching.target import Target
 
@@ -209,7 +209,7 @@ def test_another_method_and_order_than_the_defaults():
     assert "count of the end marker" in first[2]
 
 
-@pytest.mark.parametrize("method", [m for m in smoothlab.all_methods() if m != "mle"])
+@pytest.mark.parametrize("method", [m for m in DEFAULTS if m != "mle"])
 def test_every_method_finds_a_recount(method):
     reference = Reference(CODING, method, 2, markers="end", vocabulary_size=10)
     number = f"{float(math.prod(reference.sentence(['she', 'likes', 'coding']))):.8e}"

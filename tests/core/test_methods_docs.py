@@ -37,7 +37,7 @@ def new_method(request, tmp_path, monkeypatch):
     sys.modules.pop(f"{folder.__name__}.documented", None)
 
 
-@pytest.mark.parametrize("name", ["methods.md", "explaining.md"])
+@pytest.mark.parametrize("name", ["methods.md", "memory.md", "explaining.md"])
 def test_the_python_examples(name, new_method):
     source = "\n".join(blocks(name, "pycon"))
     result = doctest.DocTestRunner().run(
@@ -68,4 +68,4 @@ def test_every_shipped_method_and_parameter_is_on_the_page():
             name,
             *(parameter.name for parameter in smoothlab.all_methods()[name].parameters),
         ):
-            assert f"`{each}`" in page("methods.md")
+            assert f"`{each}`" in page("methods.md") + page("memory.md")

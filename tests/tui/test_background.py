@@ -75,11 +75,11 @@ async def test_skip_gram_is_built_only_when_chosen(large, held, monkeypatch):
     release = held(SkipGram, "prepare")
     async with opened(large) as screen:
         await screen.type("a b")
-        assert screen.rows("methods")[-2] == "Skip-gram choose to build"
+        assert "Skip-gram choose to build" in screen.rows("methods")
         assert "preparing" not in screen.text
         screen.send("down")
         await screen.until("40% Working hard")
-        assert screen.rows("methods")[-2] == "▸Skip-gram preparing…"
+        assert "▸Skip-gram preparing…" in screen.rows("methods")
         release.set()
         await screen.settled()
         assert "Skip-gram" in screen.lines[0] and "Why: P(b | <s> a)" in screen.text

@@ -46,7 +46,7 @@ async def test_one_lesson_after_another_keeps_its_captions_whole():
         for scene in screen.app.bench.lesson.scenes:
             assert scene.caption in screen.pane("lesson")
             if scene.state.view == "test":
-                ranking = screen.pane("view") + "Good-Turing"
+                ranking = str(list(screen.app.query_one("#view").content.rows))
                 assert ranking.index("Interpolation") < ranking.index("Good-Turing")
             await screen.press("f8")
 
