@@ -79,7 +79,16 @@ def test_kneser_neys_ladder_has_continuation_counts():
     columns = ladder(token).columns
     rows = [[column.shown(column.values[at]) for column in columns] for at in range(3)]
     assert ([column.title for column in columns], rows) == (
-        ["order", "n-gram", "count", "continuation", "total", "discount", "weight", "contribution"],
+        [
+            "order",
+            "n-gram",
+            "count",
+            "continuation",
+            "total",
+            "discount",
+            "backoff",
+            "contribution",
+        ],
         [
             ["2", "likes coding", "1", "", "2", "0.5", "0.5", "0.25"],
             ["1", "coding", "2", "2", "11", "0.5", "0.3636", "0.06818"],

@@ -55,7 +55,9 @@ def test_the_new_method_prunes_and_has_an_arpa_form(new_method, tmp_path):
     assert exported.probability == pytest.approx(model.score("she likes coding").probability, 1e-4)
 
 
-@pytest.mark.parametrize("block", blocks("explaining.md", "console"), ids=["explain", "match"])
+@pytest.mark.parametrize(
+    "block", blocks("explaining.md", "console"), ids=["explain", "one", "match"]
+)
 def test_the_commands(block):
     command, expected = block.split("\n", 1)
     arguments = [sys.executable, "-m", "smoothlab_tui", *shlex.split(command)[2:]]

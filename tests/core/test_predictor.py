@@ -75,7 +75,7 @@ def test_an_explanation_keeps_the_mixing_step_and_each_parts_remark():
     unigram = (1 + Fraction(8, 9)) / (12 + 8)
     assert root.probability == token.probability == unigram / 2 * 3 / 4 + Fraction(1, 2) / 4
     assert (cache.title, cache.remarks) == ("cache", ["Seen 1 times in this text."])
-    assert (cache.figures["weight"], cache.contribution) == (1 / 4, 1 / 8)
+    assert (cache.figures["share"], cache.contribution) == (1 / 4, 1 / 8)
     assert [rung.title for rung in levels] == ["Order 2", "Order 1", "Below the unigrams"]
 
 

@@ -1,11 +1,13 @@
 """The arithmetic behind a score, as records; and ways to write them out."""
 
+from smoothlab.explanation.conditional import Conditional, is_conditional
 from smoothlab.explanation.notation import TEXT, counted, decimal, from_log10, short_fraction
 from smoothlab.explanation.records import Number, Rung
 from smoothlab.explanation.sentence import Context, Explanation, Mass, TokenExplanation
 
 __all__ = [
     "TEXT",
+    "Conditional",
     "Context",
     "Explanation",
     "Mass",
@@ -15,5 +17,6 @@ __all__ = [
     "counted",
     "decimal",
     "from_log10",
+    "is_conditional",
     "short_fraction",
 ]

@@ -22,7 +22,18 @@ from smoothlab.methods.parameters import written
 from smoothlab.methods.terms import Symbol
 from smoothlab.output import Column, Table
 
-_FIGURES = ("count", "continuation", "total", "discount", "weight")
+# The ladder's columns: a figure's role, and its title. Each means the same under every method.
+_FIGURES = {
+    "count": "count",
+    "continuation": "continuation",
+    "total": "total",
+    "discount": "discount",  # Is taken from the count.
+    "kept": "kept",  # Multiplies the count.
+    "weight": "backoff",  # Multiplies the order below.
+    "share": "share",  # Multiplies a mixture's part.
+}
+JOINT_NOTE = "Textbooks stop at the joint figure, r*/N. P is normalised, so that its row sums to 1."
+_LONGEST_DENOMINATOR = 10**7  # For programs.
 _MOST_FACTORS = 12  # In a product that is written out.
 _LETTERS = {"h": "h", "w": "w", "hw": "hw"}
 _GAP = Name(Symbol(GAP, "any word: this level skips that position"), (), "")
@@ -36,7 +47,8 @@ def write(
     chosen = {place: explanation[place] for place in _places(explanation, tokens)}
     sections = [_summary(page, explanation)]
     for place, token in chosen.items():
-        sections += _token(page, place, token, explanation.method.normalised)
+        number = f"{place + 1}. " if len(explanation) > 1 or not explanation.asked else ""
+        sections += _token(page, number, token, explanation.method.normalised)
     if names := legend(chosen.values()):
         rounded = f"h is the history and w the word. Decimals are rounded to {DIGITS} figures."
         sections.append([page.heading("Symbols"), page.legend(names), page.sentences([rounded])])
@@ -58,6 +70,10 @@ def _summary(page: Text, explanation: Explanation) -> list[str]:
     settings = [method.title, f"order {method.order}"]
     settings += [f"{name} = {value}" for name, value in _parameters(explanation).items()]
     lines = [f"{', '.join(settings)}. {vocabulary_contents(method.basis)}."]
+    if explanation.asked and len(explanation) == 1:
+        return [page.heading(score.text.strip(), depth=0), page.sentences(lines + method.notes())]
+    if explanation.asked:
+        lines.append("The words are scored one after another, and no marker is added.")
     if explanation.to_blame:
         blamed = dict.fromkeys(" ".join([*c.history, c.word]) for c in explanation.to_blame)
         totals = f"The product is 0 because of {', '.join(f'“{ngram}”' for ngram in blamed)}."
@@ -71,7 +87,7 @@ def _summary(page: Text, explanation: Explanation) -> list[str]:
     return [
         page.heading(f"“{score.text.strip()}”", depth=0),
         page.sentences(lines),
-        page.equations([_product(page, explanation)]),
+        page.equations([product(page, explanation)]),
         page.sentences([totals, *method.notes()]),
     ]
 
@@ -88,9 +104,10 @@ def _parameters(explanation: Explanation) -> dict[str, str]:
     return {name: text if len(text) < 40 else "a table" for name, text in values.items()}
 
 
-def _product(page: Text, explanation: Explanation) -> Steps:
+def product(page: Text, explanation: Explanation) -> Steps:
     notation, score = page.notation, explanation.score
     letter = "P" if explanation.method.normalised else "S"
+    exact = short_fraction(score.fraction or 0)
 
     def factor(place: int) -> str:
         token = explanation[place]
@@ -106,15 +123,18 @@ def _product(page: Text, explanation: Explanation) -> Steps:
     else:
         factors = list(map(factor, range(len(explanation))))
     steps = [notation.operation("*", "", "").join(factors)] if factors else []
-    steps += [notation.fraction(score.fraction)] if score.fraction else []
+    steps += [notation.fraction(exact)] if exact else []
     steps.append(page.number(from_log10(score.log10_probability, DIGITS)))
     return [letter, *dict.fromkeys(steps)]
 
 
-def _token(page: Text, place: int, token: TokenExplanation, normalised: bool) -> list[list[str]]:
+def _token(page: Text, number: str, token: TokenExplanation, normalised: bool) -> list[list[str]]:
     name = Name(PROBABILITY if normalised else SCORE, token.context.history, token.context.word)
-    title = f"{place + 1}. {name} = {TEXT.result(token.probability)}"
-    parts = [page.heading(title), page.sentences(token.notes)]
+    title, notes = f"{number}{name} = {TEXT.result(token.probability)}", token.notes
+    if token.joint:
+        title += f"; {token.joint.name} = {TEXT.result(token.joint.value)}"
+        notes = [JOINT_NOTE, *notes]
+    parts = [page.heading(title), page.sentences(notes)]
     layered = len(token.rungs) > 1
     for rung in token.rungs:
         label = [f"{rung.title}:"] if layered else []
@@ -144,7 +164,10 @@ def ladder(token: TokenExplanation) -> Table:
     return Table(
         Column("order", "order", [None if r.label else r.order for r in rungs], absent=""),
         Column("n-gram", "n-gram", ngrams),
-        *(Column(role, role, values, decimal, absent="") for role, values in figures.items()),
+        *(
+            Column(role, _FIGURES.get(role, role), values, decimal, absent="")
+            for role, values in figures.items()
+        ),
     )
 
 
@@ -196,7 +219,7 @@ def finite(number: float) -> float | None:
 
 
 def fraction_text(number: Number) -> str | None:
-    exact = short_fraction(number) or (isinstance(number, Fraction | int) and number % 1 == 0)
+    exact = isinstance(number, Fraction | int) and number.denominator < _LONGEST_DENOMINATOR
     return str(number) if exact else None
 
 
@@ -208,6 +231,7 @@ def _token_data(token: TokenExplanation) -> dict[str, Any]:
         "history": list(token.context.history),
         "probability": float(token.probability),
         "fraction": fraction_text(token.probability),
+        "joint": token.joint and _equation_data(token.joint),
         "notes": token.notes,
         "mass": mass and {**mass._asdict(), "history": list(mass.history), "text": str(mass)},
         "ladder": [

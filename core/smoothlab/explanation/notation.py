@@ -12,7 +12,7 @@ DIGITS = 4
 FRACTION = "fraction"
 
 _PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, FRACTION: 3, "": 3}
-_SHORT_DENOMINATOR = 10**7
+_READABLE_DIGITS = 8  # Of a fraction, above and below the line together.
 _MOST_DIGITS = 15
 _SIGNS = MATH_SIGNS | {"|": r"\mid", "*": "^{*}", " ": r"\,", " | ": r"\mid"}
 # In a symbol: a subscript (N1+, N[r+1]), a word or phrase, a letter, or a sign.
@@ -43,9 +43,15 @@ def counted(count: int, noun: str) -> str:
 
 def short_fraction(number: Number) -> Fraction | None:
     """The number, if it is exact, not whole, and short enough to take in."""
-    if isinstance(number, Fraction) and 1 < number.denominator < _SHORT_DENOMINATOR:
-        return number
-    return None
+    if not (isinstance(number, Fraction) and number.denominator > 1):
+        return None
+    return number if _is_readable(number.numerator, number.denominator) else None
+
+
+def _is_readable(above: int, below: int) -> bool:
+    return (
+        max(abs(above), below) < 10**_READABLE_DIGITS and len(f"{above}{below}") <= _READABLE_DIGITS
+    )
 
 
 def as_counted(equation: Equation) -> tuple[int, int] | None:
@@ -61,6 +67,10 @@ class Notation:
 
     def name(self, name: Name) -> str:
         return str(name)
+
+    def typed(self, formula: str) -> str:
+        """Symbols and operators that were written out as plain text."""
+        return formula
 
     def decimal(self, number: Number, digits: int = DIGITS) -> str:
         return decimal(number, digits)
@@ -174,9 +184,8 @@ class LatexNotation(Notation):
             for literal, field, _, _ in Formatter().parse(name.template)
         )
 
-    def symbol(self, name: Name) -> str:
-        """With letters in the place of words."""
-        return _PIECE.sub(_piece, str(name)).replace(r"\text{hw}", "hw")
+    def typed(self, formula: str) -> str:
+        return _PIECE.sub(_piece, formula).replace(r"\text{hw}", "hw")
 
     def decimal(self, number: Number, digits: int = DIGITS) -> str:
         return scientific(super().decimal(number, digits))

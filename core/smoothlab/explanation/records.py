@@ -91,7 +91,7 @@ class Rung:
     asides: list[Equation] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)  # Sentences that go with the asides.
-    # By role: count, continuation, total, discount, weight and own, where the formula has them.
+    # By role, where the formula has them: `own`, and the ladder's columns.
     figures: dict[str, Number] = field(default_factory=dict)
     contribution: Number = 0  # What its own mass adds to the result. The rungs' sum to it.
     label: str = ""
@@ -196,7 +196,7 @@ class Ladder:
             expression = self._follow(inside, rung)
         symbol = Symbol(f"P[{label}]({{w}})", f"the probability from the part “{label}”")
         rung.equations.insert(0, Equation(Name(symbol, (), self._word), expression))
-        rung.figures["weight"] = self._slopes[id(term)]
+        rung.figures["share"] = self._slopes[id(term)]
         rung.contribution = self._slopes[id(term)] * value
         rung.remarks = [part.remark()] if part.remark else []
 

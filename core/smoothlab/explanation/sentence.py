@@ -8,13 +8,15 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from smoothlab.counts.counts import Counts
+from smoothlab.explanation.conditional import Conditional
 from smoothlab.explanation.notation import counted, decimal
-from smoothlab.explanation.records import Ladder, Number, Rung
+from smoothlab.explanation.records import Equation, Ladder, Number, Rung
 from smoothlab.methods.basis import Basis
 from smoothlab.methods.formula import Formula
 from smoothlab.methods.grams import Successors, Tallies
 from smoothlab.methods.method import Method
 from smoothlab.methods.query import Query
+from smoothlab.methods.turing_estimate import JOINT
 from smoothlab.support.arrays import Floats
 from smoothlab.support.caching import cached_property
 from smoothlab.text.vocabulary import END, RESERVED, START, UNKNOWN
@@ -55,6 +57,7 @@ class TokenExplanation:
     rungs: list[Rung]  # From the top order down. Empty for a word outside a closed vocabulary.
     notes: list[str]
     mass: Mass | None
+    joint: Equation | None = None  # Good-Turing's r*/N: the figure at which textbooks stop.
 
 
 def vocabulary_contents(basis: Basis) -> str:
@@ -100,9 +103,14 @@ class Explanation(Sequence[TokenExplanation]):
     """A `TokenExplanation` for each of `score.tokens`, worked out when it is asked for."""
 
     def __init__(
-        self, method: Formula, query: Query, score: Scored, row: Callable[[Query], Floats]
+        self,
+        method: Formula,
+        query: Query,
+        score: Scored,
+        row: Callable[[Query], Floats],
+        asked: Conditional | None = None,  # If it is this, and no sentence, that is explained.
     ) -> None:
-        self.method, self.score = method, score
+        self.method, self.score, self.asked = method, score, asked
         self._query, self._row = query, row
 
     def __repr__(self) -> str:
@@ -123,28 +131,59 @@ class Explanation(Sequence[TokenExplanation]):
         if scored.unknown and context.word != scored.token:
             notes.append(f"“{scored.token}” is not in the vocabulary, so it is scored as <unk>.")
         mass = self._mass(self._query.part(slice(index, index + 1)), context)
-        return TokenExplanation(scored.token, context, ladder.value, ladder.rungs, notes, mass)
+        if self.asked and index == 0:
+            notes += self._about_history(self.asked.history, context)
+        asides = [aside for rung in ladder.rungs for aside in rung.asides]
+        joint = next((each for each in asides if each.name.symbol == JOINT), None)
+        joint = joint if method.name == "good-turing" else None
+        return TokenExplanation(
+            scored.token, context, ladder.value, ladder.rungs, notes, mass, joint
+        )
+
+    def _about_history(self, given: list[str], context: Context) -> list[str]:
+        """Wherever the history that is used is not the one that was asked about."""
+        order, used, known = self.method.order, len(context.history), self.method.basis.trie
+        notes = [
+            f"“{word}” is not in the vocabulary."
+            for word in dict.fromkeys(given[len(given) - used :])
+            if word not in known.vocabulary.ids
+        ]
+        if len(given) > used and used < order - 1:
+            notes.append("This model has no start marker, so <s> is left out.")
+        elif len(given) > used:
+            notes.append(f"At order {order}, the history is cut to {counted(used, 'token')}.")
+        elif used < order - 1 and given[:1] != ["<s>"]:
+            notes.append(
+                f"The model's order is {order}, so this is one of its lower orders. "
+                f"For the textbook's figure, set the order to {used + 1}."
+            )
+        return notes
 
     @cached_property
     def contexts(self) -> list[Context]:
         query, counts = self._query, self.method.basis.trie
-        ids = query.words.tolist()
-        known = counts.vocabulary.words
-        words = [known[id] or token.token for id, token in zip(ids, self.score.tokens, strict=True)]
-        rows, tokens = query.reached.sum(axis=0) - 1, np.arange(len(ids))
-        numbers: list[list[int]] | list[list[None]] = [[None] * len(ids)] * 2
+        given = [word for word in self.asked.history if word != "<s>"] if self.asked else []
+        before = query.stream[: query.at[0]].tolist()[-len(given) :] if given else []
+        ids = before + query.words.tolist()
+        typed = given + [token.token for token in self.score.tokens]
+        words = [counts.vocabulary.words[id] or word for id, word in zip(ids, typed, strict=True)]
+        rows, tokens = query.reached.sum(axis=0) - 1, np.arange(len(self))
+        numbers: list[list[int]] | list[list[None]] = [[None] * len(self)] * 2
         if isinstance(counts, Counts):
             numbers = [
                 counts.count.take(query.nodes[rows, tokens]).tolist(),
                 counts.total.take(query.histories[rows, tokens]).tolist(),
             ]
-        contexts = []
-        for at, (length, place) in enumerate(zip(rows.tolist(), query.place.tolist(), strict=True)):
+        contexts: list[Context] = []
+        for length, place, count, total in zip(
+            rows.tolist(), query.place.tolist(), *numbers, strict=True
+        ):
+            at = len(given) + len(contexts)
             first = at - min(length, place)
             history, ngram = tuple(words[first:at]), tuple(ids[first : at + 1])
             if length > place:
                 history, ngram = ("<s>", *history), (START, *ngram)
-            contexts.append(Context(history, words[at], ngram, numbers[0][at], numbers[1][at]))
+            contexts.append(Context(history, words[at], ngram, count, total))
         return contexts
 
     @property

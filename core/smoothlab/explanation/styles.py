@@ -40,8 +40,12 @@ class Text:
     def sentences(self, lines: Sequence[str]) -> str:
         return "\n".join(f"  {inert(line)}" for line in lines)
 
+    def listing(self, lines: Sequence[str]) -> str:
+        """Lines that are kept as they are."""
+        return indent("\n".join(map(inert, lines)), "    ")
+
     def equations(self, equations: Sequence[Steps]) -> str:
-        return indent("\n".join(map(chain, equations)), "    ")
+        return self.listing([line for steps in equations for line in chain(steps).split("\n")])
 
     def table(self, table: Table) -> str:
         return indent("\n".join(aligned(table)), "    ")
@@ -68,8 +72,8 @@ class Markdown(Text):
     def sentences(self, lines: Sequence[str]) -> str:
         return "\n\n".join(map(self.escape, lines))
 
-    def equations(self, equations: Sequence[Steps]) -> str:
-        text = "\n".join(map(chain, equations))
+    def listing(self, lines: Sequence[str]) -> str:
+        text = "\n".join(map(inert, lines))
         fence = max(["``", *re.findall("`+", text)], key=len) + "`"
         return text and f"{fence}text\n{text}\n{fence}"
 
@@ -87,6 +91,10 @@ class Latex(Markdown):
     escape = staticmethod(latex)
     headings = r"\section*{%s}", r"\subsection*{%s}"
 
+    def listing(self, lines: Sequence[str]) -> str:
+        body = "\\\\\n".join(map(latex, lines))
+        return f"\\begin{{quote}}\n{body}\n\\end{{quote}}"
+
     def equations(self, equations: Sequence[Steps]) -> str:
         lines = []
         for name, first, *rest in equations:
@@ -101,7 +109,7 @@ class Latex(Markdown):
 
     def legend(self, names: Sequence[Name]) -> str:
         """Its symbols are mathematics, and its meanings wrap."""
-        rows = "".join(f"${LATEX.symbol(n)}$ & {latex(n.symbol.meaning)} \\\\\n" for n in names)
+        rows = "".join(f"${LATEX.typed(str(n))}$ & {latex(n.symbol.meaning)} \\\\\n" for n in names)
         layout = r"lp{0.65\linewidth}"
         return f"\\medskip\n\\begin{{tabular}}{{{layout}}}\n{rows}\\end{{tabular}}\n\\medskip"
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from smoothlab.errors import SettingError
 from smoothlab.explanation.records import Number
 from smoothlab.explanation.sentence import Context
-from smoothlab.matching.changes import Change, Changes, by_axis
+from smoothlab.matching.changes import PLAUSIBLE, RARE, USUAL, Change, Changes, by_axis
 from smoothlab.matching.setups import WORD_END, WORD_START, Setup
 from smoothlab.methods.backoff import Backoff
 from smoothlab.model.model import Model
@@ -20,6 +20,9 @@ _ADDED = {"mle": 0, "laplace": 1}  # And add-k, which says for itself.
 _REFIT = 20_000  # What another V costs Good-Turing, as a pass over this many tokens.
 _MOST_PLACES = 12  # In a longer sentence, a slip is tried in every factor or in none.
 _SPECIAL = ("</s>", "<unk>", "<s>")
+_N_IS_SHORT = "N leaves out the end markers."
+_BY_N = "A count is divided by N, not by the count of its history."
+_BY_THE_WORD = "A count is divided by that of the predicted word, not of its history."
 _SHOWN_AS = {WORD_START: "<s>", WORD_END: "</s>"}
 
 
@@ -50,7 +53,7 @@ class Calculation:
     def __init__(self, setup: Setup, afford: Callable[[int], bool]) -> None:
         self._setup, self._afford = setup, afford
         self.model = model = setup.model
-        explanation = model.explain(setup.sentence)
+        self.explanation = explanation = model.explain(setup.sentence)
         self._contexts = explanation.contexts[setup.unscored :]
         self._tokens = explanation.score.tokens[setup.unscored :]
         self._totals = tuple(context.total for context in self._contexts)
@@ -76,25 +79,33 @@ class Calculation:
     def _of_size(self) -> list[Change]:
         ours = self._setup.plain.vocabulary_size
         new = {token.token for token in self._tokens if token.unknown} - {"<unk>"}
-        return [
-            Change("V", size, f"V is {size:,}, not {ours:,}: it counts {'; or '.join(ways)}.")
-            for size, ways in _sizes(self._setup.plain, len(new)).items()
-            if size not in (0, ours)
-        ]
+        changes = []
+        for size, ways in _sizes(self._setup.plain, len(new)).items():
+            text = f"V is {size:,}, not {ours:,}: it counts {'; or '.join(ways)}."
+            if size - self._setup.plain.vocabulary.types not in range(len(_SPECIAL) + 1):
+                rarity = PLAUSIBLE if self._k else RARE
+                changes.append(Change("V", size, text, rarity, "V does not count word types."))
+            else:
+                fault = "leaves out </s> or <unk>" if size < ours else "counts a marker too many"
+                changes.append(Change("V", size, text, USUAL, f"V {fault}."))
+        return [change for change in changes if change.value not in (0, ours)]
 
     def _of_denominators(self) -> list[Change]:
         model, counts = self.model, self.model.counts
         if model.order == 1:
             words = counts.tokens - int(counts.count[END])
             text = f"N is {words:,}, not {counts.tokens:,}: it leaves out the end markers."
-            return [Change("total", (words,) * len(self.factors), text)] if model.scores_end else []
+            change = Change("total", (words,) * len(self.factors), text, USUAL, _N_IS_SHORT)
+            return [change] if model.scores_end else []
         totals = self._totals
         own = tuple(int(counts.count[context.ids[-1]]) for context in self._contexts)
-        every = "Every factor is divided by {}, not by the count of its history."
-        changes = [
-            Change("total", own, every.format("the count of the predicted word")),
-            Change("total", (counts.tokens,) * len(own), every.format("N, the number of tokens")),
-        ]
+        every = "Every factor" if len(own) > 1 else "It"
+        every += " is divided by {}, not by the count of its history."
+        by_n = every.format("N, the number of tokens")
+        changes = [Change("total", (counts.tokens,) * len(own), by_n, PLAUSIBLE, _BY_N)]
+        if len(own) > 1:
+            by_own = every.format("the count of the predicted word")
+            changes.insert(0, Change("total", own, by_own, PLAUSIBLE, _BY_THE_WORD))
         for at in range(len(own))[-1 if len(own) > _MOST_PLACES else 0 :]:
             factor = self.factors[at]
             if factor.history and own[at] != totals[at]:
@@ -104,7 +115,8 @@ class Calculation:
                     f"not by the count of its history, c({' '.join(factor.history)}) = "
                     f"{totals[at]:,}."
                 )
-                changes.append(Change("total", (*totals[:at], own[at], *totals[at + 1 :]), text))
+                slipped = (*totals[:at], own[at], *totals[at + 1 :])
+                changes.append(Change("total", slipped, text, PLAUSIBLE, _BY_THE_WORD))
         if model.scores_end:
             return changes
         occurrences = tuple(
@@ -120,12 +132,12 @@ class Calculation:
 
     def _of_smoothing(self) -> list[Change]:
         slips = {
-            "no V": "Nothing is added to the denominators.",
-            "zeros": "Only the factors with a count of 0 are smoothed.",
+            "no V": ("Nothing is added to the denominators.", USUAL),
+            "zeros": ("Only the factors with a count of 0 are smoothed.", PLAUSIBLE),
         }
         if self._k != 1:
-            slips["whole V"] = "V is added to the denominators, in the place of k × V."
-        return [Change("smoothing", *slip) for slip in slips.items() if self._k]
+            slips["whole V"] = "V is added to the denominators, in the place of k × V.", USUAL
+        return [Change("smoothing", name, *slip) for name, slip in slips.items() if self._k]
 
     def ratios(self, changes: Changes, exact: bool = False) -> list[Ratio] | None:
         """For the additive family, the counts that make each factor."""

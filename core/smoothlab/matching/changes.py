@@ -4,6 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 from typing import Any, NamedTuple
 
+# How often people make a change. Among explanations with as many changes, the commoner comes first.
+USUAL, PLAUSIBLE, RARE = 0, 1, 2
+
 
 class Change(NamedTuple):
     """Changes on one axis exclude each other."""
@@ -11,7 +14,8 @@ class Change(NamedTuple):
     axis: str
     value: Any
     text: str
-    rarity: int = 1  # From 0 to 2. It decides only the order in which ties are listed.
+    rarity: int = PLAUSIBLE
+    kind: str = ""  # The same without this corpus's words and figures, if `text` has any.
 
 
 Changes = tuple[Change, ...]

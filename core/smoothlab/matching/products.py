@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from smoothlab.matching.calculation import Factor, log10
-from smoothlab.matching.changes import Change, Changes, by_axis
+from smoothlab.matching.changes import PLAUSIBLE, RARE, USUAL, Change, Changes, by_axis
 from smoothlab.matching.target import Target
 
 _BASES = {"log10": 1.0, "ln": math.log(10), "log2": math.log2(10)}
@@ -28,13 +28,22 @@ class Form(NamedTuple):
         return log if self.more_tokens is None else -log
 
 
-PROBABILITY = Form()
+PROBABILITY, PERPLEXITY = Form(), Form("perplexity", 0, 0)
 
 
-def forms(target: Target) -> list[Change]:
+def forms(target: Target, asked: Form) -> list[Change]:
     """What else the number could be, going by its sign and size."""
-    if target.exact or target.percentage:
-        return []
+    found = {PROBABILITY: "The number is the probability, not the perplexity."}
+    if not (target.exact or target.percentage):
+        found |= _other_forms(target)
+    return [
+        Change("form", form, text, PLAUSIBLE if "per token" in text else USUAL)
+        for form, text in found.items()
+        if form != asked
+    ]
+
+
+def _other_forms(target: Target) -> dict[Form, str]:
     sign, minus = ("", "") if target.negative else ("-", "minus ")
     found = {}
     for base, scale in _BASES.items():
@@ -45,10 +54,10 @@ def forms(target: Target) -> list[Change]:
         found[Form(f"{sign}{base} P per token", scale, 0)] = f"{said}, per token."
     if not target.negative and target.size >= 0:
         perplexity = "The number is the perplexity"
-        found[Form("perplexity", 0, 0)] = f"{perplexity}, not the probability."
+        found[PERPLEXITY] = f"{perplexity}, not the probability."
         found[Form("perplexity", 0, -1)] = f"{perplexity}, over one token fewer (without </s>)."
         found[Form("perplexity", 0, 1)] = f"{perplexity}, over one token more (with <s>)."
-    return [Change("form", form, text, "per token" in text) for form, text in found.items()]
+    return found
 
 
 def roundings(target: Target) -> list[Change]:
@@ -56,8 +65,8 @@ def roundings(target: Target) -> list[Change]:
         return []
     early = "Each factor is rounded to {} decimal places before multiplying."
     return [
-        Change("rounding", None, "The last digit is cut off, not rounded.", 0),
-        *(Change("rounding", places, early.format(places), 2) for places in (2, 3, 4)),
+        Change("rounding", None, "The last digit is cut off, not rounded.", USUAL),
+        *(Change("rounding", places, early.format(places), RARE) for places in (2, 3, 4)),
     ]
 
 
@@ -75,13 +84,18 @@ def omissions(factors: Sequence[Factor], order: int) -> list[Change]:
     if order > 2:
         whole = "Only whole n-grams are scored: the first {} words are not."
         found.append(("start", list(range(order - 1)), whole.format(order - 1)))
-    return [Change(axis, frozenset(out), text) for axis, out, text in found if out]
+    return [
+        Change(axis, frozenset(out), text, USUAL if axis == "end" else PLAUSIBLE)
+        for axis, out, text in found
+        if out
+    ]
 
 
 def single_factors(factors: Sequence[Factor]) -> list[Change]:
     firsts = {factor: at for at, factor in reversed(list(enumerate(factors)))}
+    one = "The number is one factor{}, not the whole product."
     return [
-        Change("only", at, f"The number is one factor, {factors[at]}, not the whole product.", 0)
+        Change("only", at, one.format(f", {factors[at]}"), PLAUSIBLE, one.format(""))
         for at in sorted(firsts.values())
         if len(factors) > 1
     ]
@@ -95,14 +109,14 @@ class Product(NamedTuple):
     bounds: tuple[float, float] = (-math.inf, math.inf)
 
     @classmethod
-    def of(cls, changes: Changes, factors: int, target: Target) -> "Product | None":
+    def of(cls, changes: Changes, factors: int, target: Target, asked: Form) -> "Product | None":
         """None if it could never be the simplest way to the target."""
         chosen = by_axis(changes)
         out = set().union(*(chosen.get(axis, ()) for axis in ("start", "end", "unknown")))
         if "only" in chosen and (out or chosen.get("rounding")):
             return None
         places = (chosen["only"],) if "only" in chosen else sorted(set(range(factors)) - out)
-        form = chosen.get("form", PROBABILITY)
+        form = chosen.get("form", asked)
         if not places or (target.negative and not form.scale):
             return None
         if len(places) == 1 and form.more_tokens and form.scale == 0:

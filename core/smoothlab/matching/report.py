@@ -1,6 +1,7 @@
 """What a search found, in words, with that arithmetic beside ours."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -13,13 +14,14 @@ from smoothlab.explanation.export import finite
 from smoothlab.explanation.notation import TEXT, counted, decimal, from_log10
 from smoothlab.explanation.records import Number
 from smoothlab.matching.calculation import Calculation, Factor, Ratio, log10
-from smoothlab.matching.changes import Changes
+from smoothlab.matching.changes import PLAUSIBLE, USUAL, Change, Changes
 from smoothlab.matching.products import PROBABILITY, Form, Product
 from smoothlab.matching.target import Target
 from smoothlab.model.scores import READABLE_DIGITS, power_of_ten
 from smoothlab.output import Column, Table, aligned, inert
 
 _ITEM = TextWrapper(78, "  - ", "    ", break_long_words=False, break_on_hyphens=False)
+_UNBROKEN = re.compile(r" = (?=[\d,]+[:,.](?!\d))|= | [-+×/] ")
 _SHOWN = 3  # Ties that get their arithmetic...
 _NAMED = 8  # ...and that are named at all, in text.
 
@@ -38,6 +40,10 @@ class Derivation(NamedTuple):
     calculation: Calculation
     slips: Changes
     product: Product
+
+    @classmethod
+    def whole(cls, calculation: Calculation) -> "Derivation":
+        return cls(calculation, (), Product((), tuple(range(len(calculation.factors)))))
 
     def lines(self) -> list[Worked]:
         values = self.calculation.values(self.slips)
@@ -79,6 +85,15 @@ class Match(NamedTuple):
     derivation: Derivation
 
     @property
+    def rarity(self) -> int:
+        return sum(change.rarity for change in self.changes)
+
+    @property
+    def is_figure(self) -> bool:
+        """Whether the number is a step of the working, and no product."""
+        return any(change.axis == "figure" for change in self.changes)
+
+    @property
     def is_ours(self) -> bool:
         """Whether it is our own result, at most written another way."""
         product = self.derivation.product
@@ -112,6 +127,7 @@ class Matches:
     tried: int
     vague: bool  # Whether the number has so few digits that luck could explain a match.
     left_out: list[str]
+    crowded: bool  # Whether many numbers as brief as this one would find some match.
 
     @property
     def found(self) -> bool:
@@ -121,6 +137,16 @@ class Matches:
     def agrees(self) -> bool:
         """Whether our probability already is that number."""
         return self.found and not self.matches[0].changes
+
+    @property
+    def slip(self) -> Change | None:
+        """The one change that explains the number, if it has no rival and is not likely luck."""
+        if not self.found or self.vague or len(self.matches[0].changes) != 1:
+            return None
+        best, *others = self.matches
+        is_ahead = all(other.rarity > best.rarity for other in others)
+        is_common = best.rarity <= (USUAL if self.crowded else PLAUSIBLE)
+        return best.changes[0] if is_ahead and is_common else None
 
     def __str__(self) -> str:
         return self.text()
@@ -132,15 +158,18 @@ class Matches:
     def sections(self) -> Iterator[Section]:
         ours = self.ours.lines()
         if self.agrees or not self.found:
-            factors = Column("factor", "", [*(str(line.factor) for line in ours), "product"])
-            arithmetic = [*(line.arithmetic for line in ours), _product_text(ours)]
-            table = Table(factors, Column("ours", "", arithmetic))
-            yield Section([self._verdict(ours)], table=table)
+            yield Section([self._verdict(ours)], table=self.our_table())
         else:
             yield Section([self._verdict(ours)])
             yield from self._explanations(ours)
         if notes := list(self._notes()):
             yield Section(notes)
+
+    def our_table(self) -> Table:
+        ours = self.ours.lines()
+        factors = Column("factor", "", [*(str(line.factor) for line in ours), _total(ours)])
+        arithmetic = [*(line.arithmetic for line in ours), _product_text(ours)]
+        return Table(factors, Column("ours", "", arithmetic))
 
     def _verdict(self, ours: list[Worked]) -> str:
         number, ties = self.target.text, len(self.matches)
@@ -152,15 +181,24 @@ class Matches:
         if self.matches[0].is_ours:
             same = f"{number} is our answer too, written another way."
             return f"{same} {ties} explanations tie, with {changes} each." if ties > 1 else same
+        if self.matches[0].is_figure and self.searched == 1:
+            others = f" {ties} explanations fit; the likeliest is first." if ties > 1 else ""
+            return f"{number} is in our working too.{others}"
+        if ties > 1 and self.matches[0].rarity < self.matches[1].rarity:
+            return f"{ties} explanations of {number} have {changes} each; the likeliest is first."
         if ties > 1:
             return f"{ties} explanations of {number} tie, with {changes} each."
         return f"{number} is what you get with {changes}:"
 
     def _explanations(self, ours: list[Worked]) -> Iterator[Section]:
         shown: dict[tuple[tuple[str, ...], ...], int] = {}
-        for number, (changes, yours) in enumerate(self.matches[:_NAMED], start=1):
+        for number, each in enumerate(self.matches[:_NAMED], start=1):
+            changes, yours = each
             opening = [f"Explanation {number}"] if self.matches[1:] else []
             section = Section(opening, [change.text for change in changes])
+            if each.is_figure:
+                yield section
+                continue
             rows = _side_by_side(ours, yours.lines(), yours.product.form)
             if (cells := tuple(zip(*rows, strict=True))) in shown:
                 remark = f"The arithmetic is that of explanation {shown[cells]}."
@@ -200,8 +238,9 @@ class Matches:
 
 
 def _item(text: str) -> str:
-    """Wrapped, but not inside `c(h) = 3`."""
-    return _ITEM.fill(inert(text).replace(" = ", "\0=\0")).replace("\0", " ")
+    """Wrapped, but not inside `c(h) = 3` or `r* / N`."""
+    whole = _UNBROKEN.sub(lambda found: found[0].replace(" ", "\0"), inert(text))
+    return _ITEM.fill(whole).replace("\0", " ")
 
 
 def _written(ratio: Ratio) -> str:
@@ -222,6 +261,10 @@ def _product(lines: list[Worked]) -> tuple[float, Fraction | None]:
     return log, Fraction(exact) if short and exact else None
 
 
+def _total(lines: list[Worked]) -> str:
+    return "product" if len(lines) > 1 else "result"
+
+
 def _product_text(lines: list[Worked]) -> str:
     log, fraction = _product(lines)
     return f"{fraction} = {from_log10(log, 4)}" if fraction else from_log10(log, 4)
@@ -240,7 +283,7 @@ def _side_by_side(ours: list[Worked], yours: list[Worked], form: Form) -> list[l
         rows += [_row(*pair) for pair in zip_longest(ours[a:b], yours[c:d])]
     if all(row[-1] for row in rows) or sum(line.value is not None for line in yours) == 1:
         rows = [[*row[:-1], ""] for row in rows]
-    rows.append(["product", _product_text(ours), _product_text(yours), ""])
+    rows.append([_total(ours), _product_text(ours), _product_text(yours), ""])
     if form != PROBABILITY:
         our_form = form._replace(more_tokens=form.more_tokens and 0)
         figures = _in_form(ours, our_form), _in_form(yours, form)

@@ -2,14 +2,13 @@
 
 import unicodedata
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from smoothlab.corpus import Corpus
-from smoothlab.errors import SmoothlabError
-from smoothlab.matching.changes import Change, Changes, by_axis
+from smoothlab.explanation.conditional import Conditional
+from smoothlab.matching.changes import RARE, USUAL, Change, Changes, by_axis
 from smoothlab.model.model import Model
 from smoothlab.model.settings import Settings
 from smoothlab.text.stream import Text, blank_lines
@@ -20,12 +19,12 @@ MOST_RECOUNTED = 1_000_000  # Tokens. A larger corpus is never counted again.
 WORD_START, WORD_END = "⟨s⟩", "⟨/s⟩"  # Markers that are counted like any other word.
 
 _RECOUNT_BUDGET = 6_000_000  # Tokens, over all of one search's passes.
-_SETTINGS = ("method", "order", "markers", "unk")
+_SETTINGS = ("method", "order", "markers", "unk", "alpha", "estimator", "lambdas")
 _TEXT = ("case", "punctuation", "joined")
 _METHODS = {
-    "mle": "The counts are not smoothed",
-    "laplace": "The method is Laplace",
-    "add-k": "The method is add-k, with k = 0.5",
+    "mle": ("The counts are not smoothed", USUAL),
+    "laplace": ("The method is Laplace", RARE),
+    "add-k": ("The method is add-k, with k = 0.5", RARE),
 }
 _MARKERS = {
     "both": "Sentences have both <s> and </s>",
@@ -56,6 +55,7 @@ class Setups:
     def __init__(self, model: Model, sentence: str) -> None:
         self._model, self._sentence = model, sentence
         self._budget, self._why_fixed = _RECOUNT_BUDGET, _why_fixed(model)
+        self._asked = Conditional.parse(sentence, model.reader)
         self._corpora: dict[Changes, Corpus] = {}
         self.left_out: list[str] = []
         self.changes = self._without_counting() + self._with_counting()
@@ -64,17 +64,37 @@ class Setups:
         model = self._model
         highest = min(3, model.trie.order) if self._why_fixed else 3
         changes = [
-            Change("order", order, f"The order is {order}, not {model.order} (--order {order}).", 0)
+            Change("order", order, f"The order is {order}, not {model.order} (--order {order}).")
             for order in range(1, highest + 1)
             if order != model.order
         ]
         if model.has_counts:
             changes += [
-                Change("method", name, f"{text} (--method {name}).", 0)
-                for name, text in _METHODS.items()
+                Change("method", name, f"{text} (--method {name}).", rarity, f"{text}.")
+                for name, (text, rarity) in _METHODS.items()
                 if name != model.settings.method
             ]
+            changes += self._of_the_method()
+        if self._asked and len(self._asked.words) == len(self._asked.history) == 1:
+            changes.append(Change("swapped", True, "The word and its history have changed places."))
         return changes
+
+    def _of_the_method(self) -> list[Change]:
+        values = self._model.method.values
+        match self._model.settings.method:
+            case "kneser-ney" if self._model.order > 1:
+                text = "The lower orders count occurrences, not contexts (absolute discounting)."
+                return [Change("method", "absolute-discounting", text, USUAL)]
+            case "stupid-backoff" if values["alpha"] != 1:
+                return [Change("alpha", 1, "The penalty for backing off is left out.", USUAL)]
+            case "good-turing" if values["estimator"] != "raw":
+                return [
+                    Change("estimator", "raw", "r* is raw, not fitted (-p estimator=raw).", USUAL)
+                ]
+            case "interpolation" if values["lambdas"]:
+                backwards = (values["lambdas"][0][::-1],)
+                return [Change("lambdas", backwards, "The weights are in reverse order.", USUAL)]
+        return []
 
     def _with_counting(self) -> list[Change]:
         settings = self._model.settings
@@ -112,7 +132,9 @@ class Setups:
             attached = "Words are split at spaces only, so punctuation stays attached."
             changes.append(Change("punctuation", None, attached))
         if text.sentences > 1:
-            changes.append(Change("joined", True, "The corpus is counted as one long sentence.", 2))
+            changes.append(
+                Change("joined", True, "The corpus is counted as one long sentence.", RARE)
+            )
         return changes
 
     def _of_padding(self) -> list[Change]:
@@ -121,10 +143,12 @@ class Setups:
             Padding(1): f"{counted}.",
             Padding(1, scored=True): f"{counted}, and P(<s>) is a factor.",
         }
-        if (n := self._model.order - 1) > 1:
+        if self._asked:
+            del paddings[Padding(1, scored=True)]
+        elif (n := self._model.order - 1) > 1:
             paddings[Padding(n)] = f"Sentences start with n - 1 = {n} markers, counted as words."
             paddings[Padding(n, n)] = f"Sentences have n - 1 = {n} markers at each end."
-        return [Change("markers", padding, text, 2) for padding, text in paddings.items()]
+        return [Change("markers", padding, text, RARE) for padding, text in paddings.items()]
 
     def afford(self, tokens: int) -> bool:
         """Pay for a pass over the corpus, if the budget allows."""
@@ -137,29 +161,44 @@ class Setups:
         return False
 
     def make(self, changes: Changes) -> Setup | None:
-        """None if the changes don't apply together, or cost too much."""
-        with suppress(SmoothlabError):
-            return self._make(changes)
-        return None
-
-    def _make(self, changes: Changes) -> Setup | None:
+        """None if it would cost too much. Changes that don't apply together may also raise."""
         chosen = by_axis(changes)
         padding = chosen.pop("markers") if isinstance(chosen.get("markers"), Padding) else None
         varied = {axis: chosen[axis] for axis in _SETTINGS if axis in chosen}
         varied |= {"prune": ()} if "method" in chosen else {}
+        if chosen.get("method") == "absolute-discounting":
+            varied["parameters"] = self._model.settings.parameters
         settings = self._model.settings.changed(**varied)
         if not changes or self._why_fixed:
             model = self._model.vary(**varied)
-            return Setup(model, self._sentence, model)
+            asked = self._conditional(model, chosen) if changes else None
+            return Setup(model, asked.written(model.tokeniser) if asked else self._sentence, model)
         key = tuple(change for change in changes if change.axis in _TEXT)
         corpus = self._corpus(key, lambda: self._rewritten(chosen)) if key else self._model.corpus
         if not (corpus and (plain := self._counted(corpus, settings))):
             return None
-        words = map(self._spelling(chosen), corpus.tokeniser.split(self._sentence))
-        tokens = list(filter(None, words))
-        if padding:
-            return self._padded(plain, tokens, padding, changes)
-        return Setup(plain, corpus.tokeniser.join(tokens), plain)
+        asked = self._conditional(plain, chosen)
+        tokens = self._spelled(corpus.tokeniser.split(self._sentence), chosen)
+        if not padding:
+            text = asked.written(plain.tokeniser) if asked else plain.tokeniser.join(tokens)
+            return Setup(plain, text, plain)
+        if not (padded := self._padded(plain, padding, changes)):
+            return None
+        if asked:
+            history = [WORD_START if token == "<s>" else token for token in asked.history]
+            return Setup(padded, asked._replace(history=history).written(padded.tokeniser), plain)
+        words = [token for token in tokens if MARKER_SPELLINGS.get(token, "<unk>") == "<unk>"]
+        sentence = " ".join([WORD_START] * padding.starts + words + [WORD_END] * padding.ends)
+        return Setup(padded, sentence, plain, 0 if padding.scored else padding.starts)
+
+    def _conditional(self, model: Model, chosen: dict[str, Any]) -> Conditional | None:
+        if not (asked := Conditional.parse(self._sentence, model.reader)):
+            return None
+        words, history = (self._spelled(part, chosen) for part in asked)
+        return Conditional(history, words) if "swapped" in chosen else Conditional(words, history)
+
+    def _spelled(self, tokens: list[str], chosen: dict[str, Any]) -> list[str]:
+        return list(filter(None, map(self._spelling(chosen), tokens)))
 
     def _corpus(self, key: Changes, make: Callable[[], Corpus]) -> Corpus | None:
         if key not in self._corpora and self.afford(self._model.counts.tokens):
@@ -198,9 +237,7 @@ class Setups:
 
         return spell
 
-    def _padded(
-        self, plain: Model, tokens: list[str], padding: Padding, changes: Changes
-    ) -> Setup | None:
+    def _padded(self, plain: Model, padding: Padding, changes: Changes) -> Model | None:
         if padding.starts not in (1, plain.order - 1):
             return None
 
@@ -217,11 +254,7 @@ class Setups:
             or (plain.vocabulary_size if plain.settings.method in _METHODS else None),
         )
         corpus = self._corpus(key, make)
-        if not (corpus and (model := self._counted(corpus, settings))):
-            return None
-        words = [token for token in tokens if MARKER_SPELLINGS.get(token, "<unk>") == "<unk>"]
-        sentence = " ".join([WORD_START] * padding.starts + words + [WORD_END] * padding.ends)
-        return Setup(model, sentence, plain, 0 if padding.scored else padding.starts)
+        return self._counted(corpus, settings) if corpus else None
 
 
 def _why_fixed(model: Model) -> str:

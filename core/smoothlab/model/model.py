@@ -16,6 +16,7 @@ from smoothlab.counts.backoff_table import BackoffTable
 from smoothlab.counts.counts import Counts
 from smoothlab.counts.trie import Trie
 from smoothlab.errors import InputError, SettingError
+from smoothlab.explanation.conditional import Conditional
 from smoothlab.methods.basis import Basis
 from smoothlab.methods.method import Method
 from smoothlab.methods.query import Query
@@ -231,15 +232,20 @@ class Model:
         documents = ends[ids.take(ends - 1) == END] if self.predictor.remembers else None
         return Batch(block, ids, ends, *self.predictor.score(ids, documents))
 
-    def exact_product(self, ids: Ints) -> Fraction | None:
+    def exact_product(self, ids: Ints, first: int = 0) -> Fraction | None:
         if not self.method.exact:
             return None
-        query = self.predictor.query(ids).part(slice(None), exact=True)
+        query = self.predictor.query(ids, first=first).part(slice(None), exact=True)
         product = math.prod(self.method.probability(query).value.tolist())
         return Fraction(product) if isinstance(product, Fraction | int) else None
 
     def explain(self, text: Record) -> ExplainedScore:
-        """The score by the method's formula, with its terms. It never fills a table or compiles."""
+        """A text's score, or `P(word | history)`, by the method's formula and with its terms.
+
+        It never fills a table or compiles.
+        """
+        if asked := Conditional.parse(text, self.reader):
+            return self._explain_conditional(str(text), asked)
         tokens, ids = self.reader.sentence(text)
         first = len(self.memory)
         stream = np.append(np.array(self.memory, np.int32), ids) if first else ids
@@ -247,6 +253,15 @@ class Model:
         log10, matched = self.predictor.by_formula(query)
         score = self._score(text, ids, (log10[first:], matched[first:]), tokens)
         return ExplainedScore(self.method, query, score, self._row_at)
+
+    def _explain_conditional(self, text: str, asked: Conditional) -> ExplainedScore:
+        ids = asked.stream(self.reader, self.scores_end)
+        first = len(ids) - len(asked.words)
+        query = self.predictor.query(ids, first=first)
+        log10, matched = (figures[first:] for figures in self.predictor.by_formula(query))
+        score = Score(self, text, ids[first:], log10, matched, self.tokeniser, asked.words)
+        score.given = ids[:first]
+        return ExplainedScore(self.method, query, score, self._row_at, asked)
 
     def _row_at(self, one: Query) -> Floats:
         return self.predictor.row(self._state(one.stream[len(self.memory) : one.at[0]]), one)

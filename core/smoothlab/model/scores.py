@@ -42,7 +42,7 @@ class Scorer(Protocol):
     def reader(self) -> Reader: ...
     @property
     def scores_end(self) -> bool: ...
-    def exact_product(self, ids: Ints) -> Fraction | None: ...
+    def exact_product(self, ids: Ints, first: int) -> Fraction | None: ...
 
 
 class TokenScore(NamedTuple):
@@ -74,6 +74,7 @@ class Score:
 
     file, line = "", 1  # Where the text starts, if it came from a file.
     is_part = False  # Whether it is a line of wrapped prose, whose sentences run on.
+    given: Ints = np.zeros(0, np.int32)  # For P(word | history), the ids before the scored ones.
 
     def __init__(
         self,
@@ -159,7 +160,7 @@ class Score:
             return Fraction(0)
         if self.log10_probability < -READABLE_DIGITS or self.is_part:
             return None
-        exact = self._scorer.exact_product(self._ids)
+        exact = self._scorer.exact_product(np.append(self.given, self._ids), len(self.given))
         return exact if exact and exact.denominator < 10**READABLE_DIGITS else None
 
 

@@ -35,6 +35,8 @@ COMMANDS = {
     "compare": Command("evaluation.compare", "SOURCE TEST..."),
     "train": Command("training.train", "SOURCE... -o FILE"),
     "mix": Command("training.mix", "MODEL MODEL... -o FILE"),
+    "exercises": Command("exercises.exercises", "-o FOLDER"),
+    "mark": Command("exercises.mark", "FOLDER ANSWERS.csv..."),
     "methods": Command("methods.methods", "[METHOD]"),
     "completion": Command("app.completion", "SHELL"),
 }

@@ -29,12 +29,13 @@ def explain(
     For example:
       smoothlab explain coding "I like mathematics" -m laplace -n 2
       smoothlab explain coding "I like mathematics" -m laplace -n 2 --match 1/1800
+      smoothlab explain coding "P(coding | likes)" -m kneser-ney -n 2
       smoothlab explain town "the bus was late" --word late --format latex
 
     Parameters
     ----------
     sentence
-        In quotes.
+        In quotes: a sentence, or one probability as P(word | history).
     match
         Your own answer, as a fraction or a rounded decimal: find the conventions that give it.
     word

@@ -15,7 +15,7 @@ from smoothlab.methods.turing_estimate import Adjusting, joint_figures
 from smoothlab.support.arrays import Array, Flags
 from smoothlab.support.remembering import remembered
 
-RATIO = Symbol("d[r]", "the share of its count r that a seen n-gram keeps", "discount")
+RATIO = Symbol("d[r]", "the share of its count r that a seen n-gram keeps", "kept")
 R_STAR = Symbol("r*({hw})", "the n-gram's discounted count")
 LOWER = Symbol("ΣP(seen | shorter)", "what the same successors have at the order below")
 

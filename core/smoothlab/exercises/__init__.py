@@ -1,0 +1,26 @@
+"""Problem sheets that differ for every student, their key, and the marking of the answers."""
+
+from smoothlab.exercises.folder import write_exercises
+from smoothlab.exercises.marking import Mark, Marks, Verdict, mark, mark_answer
+from smoothlab.exercises.pages import marked_sentences, written_answer
+from smoothlab.exercises.questions import DIGITS, MOST_STUDENTS, Question, Sheet, make_sheet
+from smoothlab.exercises.topics import CONVENTIONS, TOPICS, USUAL_METHODS
+
+__all__ = [
+    "CONVENTIONS",
+    "DIGITS",
+    "MOST_STUDENTS",
+    "TOPICS",
+    "USUAL_METHODS",
+    "Mark",
+    "Marks",
+    "Question",
+    "Sheet",
+    "Verdict",
+    "make_sheet",
+    "mark",
+    "mark_answer",
+    "marked_sentences",
+    "write_exercises",
+    "written_answer",
+]
