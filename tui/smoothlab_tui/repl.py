@@ -15,7 +15,7 @@ from smoothlab.output import Lazy, inert
 from smoothlab_tui import commands
 from smoothlab_tui.commands.command import Command, Kind
 from smoothlab_tui.commands.help import help_content
-from smoothlab_tui.panes import VIEWS, Draw, corpus, methods, sentence, why
+from smoothlab_tui.panes import VIEWS, Draw, corpus, hiding, methods, sentence, why
 from smoothlab_tui.panes.content import Content, Room
 from smoothlab_tui.panes.lines import Line, Span, cut, shown, wrap
 from smoothlab_tui.reports.progress import showing_progress
@@ -107,8 +107,8 @@ class Repl:
         text = bench.state.text if command and not text else text
         state = replace(bench.state, text=text, cursor=len(text), typing=not command)
         view = View(state, bench.memo, bench.wanted)
-        first = sentence.remarks(view, width) or sentence.header(view, width)
-        lines = first, sentence.totals(view, width)
+        totals, remarks = hiding.headline(view, width)
+        lines = remarks or sentence.header(view, width), totals
         return [("", "\n".join("".join(shown(s.text) for s in cut(each, width)) for each in lines))]
 
     def enter(self, line: str) -> None:
@@ -144,14 +144,16 @@ class Repl:
         """Print what the command has changed."""
         state, name = self.bench.state, command.name
         if message := self.bench.message:
-            self._print([[Span(message.text)]])
+            self._print([[Span(hiding.news(message.text, state))]])
         if state.model is not before.model:
             self._model()
         opened = command.kind is Kind.STEP and state.view != before.view
         if name in _OPENS:
             self.bench.update(view=_OPENS[name])  # So that /export writes what was printed.
             self._draw(why.brief if name == "word" else VIEWS[_OPENS[name]].draw)
-        elif opened or name in ("view", "switch", "sort", "filter", *VIEWS):
+        elif state.hidden != before.hidden and state.view == "words":
+            self._scored()
+        elif opened or name in ("view", "switch", "sort", "filter", "reveal", "zoom", *VIEWS):
             if state.view == "methods" and not self.bench.view.blank:
                 prepare_all(state.model_set.unprepared())
                 self.bench.stale()
@@ -172,9 +174,9 @@ class Repl:
             elif not self.bench.view.blank:
                 self._draw(sentence.words)
                 self._draw(why.brief)
-            if state.search:
+            if state.search and state.view != "corpus":
                 self._draw(corpus.corpus)
-            if state.pins:
+            if state.pins and state.view != "pins":
                 self._draw(sentence.pins)
             if sys.stdin.isatty():
                 self._print([[Span("Enter goes on; /back goes back; or type anything.", "dim")]])
@@ -186,17 +188,17 @@ class Repl:
 
     def _totals(self) -> None:
         if not (view := self.bench.view).blank:
-            lines = sentence.totals(view, _UNLIMITED), sentence.remarks(view, _UNLIMITED)
+            lines = hiding.headline(view, _UNLIMITED)
             self._print([[Span(view.sentence, "strong")], *filter(None, lines)])
 
     def _scored(self) -> None:
         self._totals()
         if not self.bench.view.blank:
-            words = sentence.words(self.bench.view, self._room)
+            words = hiding.concealed("", sentence.words, self.bench.view, self._room)
             self._content(replace(words, title=""), _UNLIMITED)
 
     def _draw(self, draw: Draw) -> None:
-        self._content(draw(self.bench.view, self._room))
+        self._content(hiding.concealed("", draw, self.bench.view, self._room))
 
     def _content(self, content: Content, most: int = _LISTED) -> None:
         count = len(content.rows)

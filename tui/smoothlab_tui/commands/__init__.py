@@ -7,7 +7,15 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
 from smoothlab import SettingError, SmoothlabError
-from smoothlab_tui.commands import corpora, modelling, sentences, teaching, viewing, writing
+from smoothlab_tui.commands import (
+    corpora,
+    modelling,
+    presenting,
+    sentences,
+    teaching,
+    viewing,
+    writing,
+)
 from smoothlab_tui.commands.command import Command, Group, Kind
 from smoothlab_tui.session import recording
 from smoothlab_tui.session.completion import WordCompleter, choices
@@ -52,6 +60,7 @@ GROUPS = {
     "Views": viewing.COMMANDS,
     "The corpus": corpora.COMMANDS,
     "Files": writing.COMMANDS,
+    "Presenting": presenting.COMMANDS,
     "Lessons": teaching.COMMANDS,
     "The program": _OWN,
 }
@@ -123,7 +132,8 @@ class LineCompleter(Completer):
         _, line = split(document.text_before_cursor, unfinished=True)
         name, space, argument = line[1:].partition(" ")
         if not line:
-            yield from self._words.get_completions(document, complete_event)
+            if not self._bench.state.hidden:
+                yield from self._words.get_completions(document, complete_event)
         elif not space:
             begun = [command for command in COMMANDS.values() if command.name.startswith(name)]
             for command in sorted(begun, key=lambda command: command.name != name):

@@ -6,7 +6,7 @@ from pathlib import Path
 from prompt_toolkit.completion import Completion
 
 from smoothlab import SettingError, one_of
-from smoothlab_tui.commands.command import Among, Group, Kind, files
+from smoothlab_tui.commands.command import Among, Group, Kind, files, whole
 from smoothlab_tui.commands.writing import output_path, write_text
 from smoothlab_tui.session import recording
 from smoothlab_tui.session.completion import choices, paths
@@ -18,6 +18,7 @@ from smoothlab_tui.session.workbench import OwnWork, Workbench
 _KEEP = Among({"keep": "carry on with the lesson's corpus and model"})
 
 COMMANDS = Group()
+CLICKER = {"pagedown": "/step next", "pageup": "/back"}  # What these keys do in a lesson.
 
 
 def begin(bench: Workbench, lesson: Lesson) -> None:
@@ -67,6 +68,19 @@ def _forward(bench: Workbench, _: str) -> None:
 def _back(bench: Workbench, _: str) -> None:
     """The step before."""
     _go_to(bench, _playing(bench), max(0, _playing(bench).at - 1))
+
+
+@COMMANDS.add("/step N|next", kind=Kind.OUTSIDE)
+def _step(bench: Workbench, given: str) -> None:
+    """Go to a step of the lesson."""
+    lesson = _playing(bench)
+    if given != "next":
+        steps = [scene.step for scene in lesson.scenes]
+        _go_to(bench, lesson, steps.index(whole(given, "The step", lesson.steps)))
+    elif lesson.finished:  # One click too many must not put the lecturer's own work on show.
+        bench.say("That was the last step. /leave ends the lesson.")
+    else:
+        _forward(bench, "")
 
 
 @COMMANDS.add("/leave [keep]", complete=_KEEP, kind=Kind.OUTSIDE)

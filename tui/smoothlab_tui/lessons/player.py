@@ -1,5 +1,6 @@
 """Working a whole lesson out before it starts: no mistake waits for the audience."""
 
+from dataclasses import replace
 from functools import partial
 from os.path import isfile
 from pathlib import Path
@@ -23,11 +24,17 @@ def load_lesson(name: str) -> Lesson:
         )
     lesson, bench = script.read(path), opening.default_bench()
     bench.folder = path.parent
-    return Lesson(lesson.title, tuple(_scene(bench, lesson.name, step) for step in lesson.steps))
+    scenes = []
+    for number, step in enumerate(lesson.steps, 1):
+        bench.update(search="")
+        if step.question:
+            asked = _scene(bench, lesson.name, step.question, number)
+            scenes.append(asked._replace(state=replace(asked.state, hidden=True), asks=True))
+        scenes.append(_scene(bench, lesson.name, step, number))
+    return Lesson(lesson.title, tuple(scenes))
 
 
-def _scene(bench: Workbench, name: str, step: script.Step) -> Scene:
-    bench.update(search="")
+def _scene(bench: Workbench, name: str, step: script.Step, number: int) -> Scene:
     for line in step.actions:
         with script.blaming(name, line):
             if line.text.startswith(">"):
@@ -38,7 +45,7 @@ def _scene(bench: Workbench, name: str, step: script.Step) -> Scene:
     for line in step.caption:
         with script.blaming(name, line):
             caption.append(captions.fill(line.text, bench.view))
-    return Scene(" ".join(caption), tuple(line.text for line in step.actions), bench.state)
+    return Scene(" ".join(caption), tuple(line.text for line in step.actions), bench.state, number)
 
 
 def with_lessons(bench: Workbench) -> Workbench:

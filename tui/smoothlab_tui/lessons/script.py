@@ -1,7 +1,8 @@
 """Reading a lesson.
 
 Blank lines part its steps. `/` starts a command, `>` a sentence and `#` a comment, of which one on
-the first line is the title. Any other line is caption.
+the first line is the title. Any other line is caption. A caption that comes before its step's
+`/reveal` is a question, and is shown first, with the figures hidden.
 """
 
 from collections.abc import Iterator
@@ -28,6 +29,7 @@ class NumberedLine(NamedTuple):
 class Step(NamedTuple):
     actions: list[NumberedLine]
     caption: list[NumberedLine]
+    question: "Step | None" = None
 
 
 class Script(NamedTuple):
@@ -79,6 +81,10 @@ def _step(block: list[NumberedLine], name: str) -> Step:
         with blaming(name, line):
             if line.text.startswith("/"):
                 _check_command(line.text)
+            if line.text == "/reveal" and step.caption:
+                if step.question:
+                    raise InputError("A step asks one question. Put a blank line before this one.")
+                step = Step([], [], step)
             if line.text.startswith(("/", ">")):
                 step.actions.append(line)
             else:

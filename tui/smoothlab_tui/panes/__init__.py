@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from smoothlab import SmoothlabError
-from smoothlab_tui.panes import charts, corpus, counts, match, methods, sentence, why
+from smoothlab_tui.panes import charts, corpus, counts, hiding, match, methods, sentence, why
 from smoothlab_tui.panes.content import Content, Room, saying
 from smoothlab_tui.session.jobs import Pending
 from smoothlab_tui.session.view import View
@@ -33,6 +33,7 @@ VIEWS = {
     "tune": Tab("Tune", charts.tuning),
     "match": Tab("Match", match.match, listed=False),
     "vocabulary": Tab("Vocabulary", counts.vocabulary, "all that V counts", listed=False),
+    "scores": Tab("Scores", methods.selector, "the methods pane, large", listed=False),
     "pins": Tab("Pins", sentence.pins, "the pinned sentences, ranked", listed=False),
     "corpus": Tab("Corpus", corpus.corpus, "the corpus pane, large", listed=False),
 }
@@ -41,6 +42,6 @@ VIEWS = {
 def drawn(title: str, draw: Draw, view: View, room: Room) -> Content:
     """The content; or one that says why there is none."""
     try:
-        return draw(view, room)
+        return hiding.concealed(title, draw, view, room)
     except SmoothlabError as error:
         return saying(title, room, str(error), role="dim" if isinstance(error, Pending) else "warn")

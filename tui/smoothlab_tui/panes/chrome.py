@@ -2,7 +2,7 @@
 
 import time
 
-from smoothlab_tui.panes import VIEWS
+from smoothlab_tui.panes import VIEWS, hiding
 from smoothlab_tui.panes.content import Content
 from smoothlab_tui.panes.lines import Line, Span, around, cut, length, spaced, wrap
 from smoothlab_tui.reports.progress import progress_bar
@@ -10,44 +10,52 @@ from smoothlab_tui.session.jobs import Job
 from smoothlab_tui.session.lesson import Lesson
 from smoothlab_tui.session.workbench import Workbench
 
-# The keys as they are shown, what they do, and what a click runs. The first are the last to go.
-Hint = tuple[str, str, str]
-TYPING: list[Hint] = [
-    ("↑↓", "method", "/method next"),
-    ("pgup/dn", "order", "/order up"),
-    ("f3/f4", "view", "/view next"),
-    ("/", "commands", "/palette"),
-    ("tab", "complete", "/accept"),
-    ("enter", "pin", "/pin"),
-    ("f2", "panes", "/focus"),
-    ("^t", "generate", "/generate"),
-    ("^o", "open", "/open"),
-    ("f5", "add", "/add"),
-]
-IN_A_PANE: list[Hint] = [
-    ("↑↓", "move", ""),
-    ("enter", "choose", ""),
-    ("f2", "next pane", "/focus"),
-    ("esc", "back to typing", "/cancel"),
-]
-IN_A_COMMAND: list[Hint] = [
-    ("↑↓", "choose", ""),
-    ("tab", "complete", ""),
-    ("enter", "run", ""),
-    ("esc", "back to the sentence", "/cancel"),
-]
-_ALWAYS: list[Hint] = [("f1", "help", "/help"), ("^q", "quit", "/quit")]
 _STATUS_LINES = 4
 
 
-def _hinted(hints: list[Hint], width: int) -> Line:
-    parts = ([Span(keys, "key", run), Span(f" {what}", "", run)] for keys, what, run in hints)
-    return spaced(parts, width, "  ")
+def _hint(keys: str, what: str = "", click: str = "") -> Line:
+    """A click on a command runs it."""
+    click = click or (keys if keys.startswith("/") else "")
+    return [Span(keys, "key", click), Span(f" {what}".rstrip(), "", click)]
 
 
-def footer(hints: list[Hint], width: int) -> Line:
-    right = _hinted(_ALWAYS, width)
-    left = _hinted(hints, width - length(right) - 2)
+def stepper(command: str, lower: str, higher: str) -> Line:
+    """A command, and a button for each way that it goes."""
+    buttons = Span(" ‹", "", f"{command} {lower}"), Span(" ›", "", f"{command} {higher}")
+    return [Span(command, "key", command), *buttons]
+
+
+# The first are the last to go. Each key is one that every terminal passes on, with no Fn.
+TYPING = [
+    _hint("↑↓", "method", "/method next"),
+    stepper("/order", "down", "up"),
+    stepper("/view", "previous", "next"),
+    _hint("/", "commands", "/palette"),
+    _hint("tab", "complete", "/accept"),
+    _hint("enter", "pin", "/pin"),
+    _hint("^t", "generate", "/generate"),
+    _hint("^o", "open", "/open"),
+    _hint("/zoom"),
+    _hint("/add"),
+]
+IN_A_LESSON = [_hint("type", "to try a sentence"), *TYPING[:4], _hint("/zoom"), _hint("/leave")]
+IN_A_PANE = [
+    _hint("↑↓", "move"),
+    _hint("enter", "choose"),
+    _hint("tab", "next pane", "/focus"),
+    _hint("esc", "back to typing", "/cancel"),
+]
+IN_A_COMMAND = [
+    _hint("↑↓", "choose"),
+    _hint("tab", "complete"),
+    _hint("enter", "run"),
+    _hint("esc", "back to the sentence", "/cancel"),
+]
+
+
+def footer(hints: list[Line], width: int) -> Line:
+    right = spaced([_hint("/help"), _hint("/quit")], width, "  ")
+    left = spaced(hints, width - length(right) - 2, "  ")
     return [*left, Span(" " * (width - length(left + right))), *right]
 
 
@@ -77,7 +85,8 @@ def status(bench: Workbench, width: int) -> list[Line]:
     job, message = bench.jobs.foremost, bench.message
     lines = [progress(job, width)] if job and not (job.quiet and message) else []
     if message:
-        text = ("✗ " if message.bad else "") + message.text[: _STATUS_LINES * width]
+        text = message.text[: _STATUS_LINES * width]
+        text = f"✗ {text}" if message.bad else hiding.news(text, bench.state)
         lines += wrap(text, width, "bad" if message.bad else "good", 2)[:_STATUS_LINES]
     if lines:
         return lines
@@ -93,6 +102,6 @@ def caption(lesson: Lesson, width: int) -> Content:
     scene = lesson.scene
     commands = "  ".join(line for line in scene.lines if line.startswith("/"))
     rows = wrap(scene.caption or commands, width, "strong" if scene.caption else "accent")
-    back = [("f7", "back", "/back")] if lesson.at else []
-    hints = [*back, ("f8 or enter", "finish" if lesson.finished else "next", "/forward")]
-    return Content(lesson.heading, rows, note=_hinted(hints, width))
+    onward = "reveal" if scene.asks else "finish" if lesson.finished else "next"
+    hints = [_hint("/back") if lesson.at else [], _hint("enter", onward, "/forward")]
+    return Content(lesson.heading, rows, note=spaced(hints, width))

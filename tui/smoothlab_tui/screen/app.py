@@ -85,7 +85,7 @@ class Smoothlab(App[SmoothlabError]):
         bench, text = self.bench, self.bench.state.text
         finish()
         bench.stale()
-        if bench.state.text != text:
+        if bench.state.text != text or self.controls.step_changed:
             self.controls.follow()
         self.controls.redraw()
         if not bench.jobs.running:

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.geometry import Region
 
-from smoothlab_tui.panes import VIEWS, Draw, chrome, corpus, drawn, methods, sentence, why
+from smoothlab_tui.panes import VIEWS, Draw, chrome, corpus, drawn, hiding, methods, sentence, why
 from smoothlab_tui.panes.content import Content
 from smoothlab_tui.panes.lines import Line, Span, cut
 from smoothlab_tui.screen.entry import Entry
@@ -63,7 +63,7 @@ class Board(Vertical):
     def in_sight(self) -> list[Pane]:
         return [pane for pane in self.panes.values() if pane.display and pane.cells.height]
 
-    def show(self, bench: Workbench, hints: list[chrome.Hint], waiting: bool) -> None:
+    def show(self, bench: Workbench, hints: list[Line], waiting: bool) -> None:
         """While `waiting` for the first corpus, there is only its progress to show."""
         view, (width, height) = bench.view, self.app.size
         if not width:
@@ -74,10 +74,11 @@ class Board(Vertical):
             "-cramped": cramped,
             "-blank": cramped and view.blank,
             "-narrow": width < _WIDE,
-            "-large-view": bench.state.view != "words",
+            "-large-view": bench.state.view != "words" or bench.state.zoomed,
             "-corpus-view": bench.state.view == "corpus",
             "-pinned": bool(bench.state.pins),
             "-lesson": bench.lesson is not None,
+            "-zoomed": bench.state.zoomed,
             "-waiting": waiting,
         }
         if self.classes != (wanted := {name for name, applies in classes.items() if applies}):
@@ -110,8 +111,9 @@ class Board(Vertical):
         totals: Line = [Span("Start typing: it will be scored as soon as the corpus is in.", "dim")]
         below: Line = []
         if not waiting:
-            totals, below = sentence.totals(view, inner), sentence.remarks(view, inner)
-            if self.has_class("-short") and (view.provisional or not below):
+            totals, below = hiding.headline(view, inner)
+            spare = not view.state.hidden and (view.provisional or not below)
+            if self.has_class("-short") and spare:
                 below = sentence.offers_line(view, inner)
         side, contents = Span("│", "accent"), [] if waiting else sentence.contents(view)
         scored = ([Span("   "), *cut(line, inner)] for line in (totals, below))
@@ -131,7 +133,9 @@ class Board(Vertical):
         tabs = chrome.tabs(view.state.view, self.panes["view"].room.width - 2)
         self._put("tabs", [Span("  "), *tabs])
         # Where rows are scarce, the tabs stand in for the title that would repeat one of them.
-        labels = {"view": tabs} if self.has_class("-short") and view.state.view == "words" else {}
+        labels = (
+            {"view": tabs} if self.has_class("-short") and not self.has_class("-large-view") else {}
+        )
         in_sight = self.in_sight
         for name, (title, draw) in {"view": tab[:2], **_PANES}.items():
             if (pane := self.panes[name]) in in_sight:

@@ -4,6 +4,7 @@ from textual import events
 
 from smoothlab import MAX_TYPED_CHARACTERS, InputError, SmoothlabError
 from smoothlab_tui import commands
+from smoothlab_tui.commands.teaching import CLICKER
 from smoothlab_tui.panes import chrome
 from smoothlab_tui.screen.board import Board
 from smoothlab_tui.screen.entry import Entry
@@ -11,6 +12,7 @@ from smoothlab_tui.screen.menu import Draft, Menu
 from smoothlab_tui.screen.pane import Pane
 from smoothlab_tui.screen.role_styles import RoleStyles
 from smoothlab_tui.session.history import history
+from smoothlab_tui.session.lesson import Lesson
 from smoothlab_tui.session.workbench import Workbench
 
 _MENU_KEYS = {"up": -1, "shift+tab": -1, "down": 1, "ctrl+n": 1, "pageup": -10, "pagedown": 10}
@@ -30,6 +32,8 @@ class Controls:
         self._active: Pane | None = None
         self._cursor, self._redraw_due = 0, False
         self._unedited = ""  # The sentence, before what was typed since the cursor last moved.
+        self._step: Lesson | None = None  # The step whose sentence was last put in the box.
+        self._replaceable = False  # Whether typing would take the place of that sentence.
         bench.handlers |= {
             "focus": self._focus_next,
             "cancel": self._cancel,
@@ -56,7 +60,8 @@ class Controls:
         bench, menu, entry = self.bench, self.menu, self.entry
         if self._active not in self.board.in_sight:
             self._activate(None)
-        hints = chrome.IN_A_COMMAND if menu.typed else chrome.TYPING
+        hints = chrome.IN_A_LESSON if bench.lesson else chrome.TYPING
+        hints = chrome.IN_A_COMMAND if menu.typed else hints
         self.board.show(bench, chrome.IN_A_PANE if self._active else hints, self.waiting)
         self.board.show_menu(menu.content(self.board.menu.room.width))
         if menu.typed or self.waiting:
@@ -66,11 +71,11 @@ class Controls:
         else:
             view = bench.view
             ghost = view.offer.rest if view.offer and bench.state.typing else ""
-            entry.decorate(ghost, set(view.unknown), range(0))
+            entry.decorate("" if bench.state.hidden else ghost, set(view.unknown), range(0))
 
     def _edited(self) -> None:
         """The box has changed: score it now, so that the key and its result share a frame."""
-        bench, draft = self.bench, self.menu.draft
+        bench, draft, self._replaceable = self.bench, self.menu.draft, False
         text, cursor = self.entry.value, self.entry.cursor_position
         if len(text) > MAX_TYPED_CHARACTERS:
             self.entry.write(draft.text, self._cursor)
@@ -103,10 +108,17 @@ class Controls:
         self.entry.write(state.text, state.cursor, selected)
         self.menu = Menu(self.bench, Draft(state.text))
         self._cursor, self._unedited = self.entry.cursor_position, state.text
+        lesson = self._step = self.bench.lesson
+        self._replaceable = lesson is not None and state.text == lesson.scene.state.text
+
+    @property
+    def step_changed(self) -> bool:
+        return self.bench.lesson is not None and self.bench.lesson is not self._step
 
     def offer(self, line: str, after: str = "") -> None:
         """Put a line in the box for the user to finish."""
         self._activate(None)
+        self._replaceable = False
         self.entry.write(line + after, len(line))
         self._read((self.menu.draft if after else Draft("")).edited(line + after, len(line)), True)
         self.redraw()
@@ -128,7 +140,10 @@ class Controls:
         if entered:
             self.follow()
         commands.attempt(bench, line)
-        if (bench.state.text, bench.state.cursor) != (before.text, before.cursor):
+        if self.step_changed:
+            self._activate(None)
+            self.follow()
+        elif (bench.state.text, bench.state.cursor) != (before.text, before.cursor):
             self.follow(selected=alone and not line.startswith(("/word", "/type", "/draw")))
         elif alone and not self.menu.typed:
             self.follow(selected=True)
@@ -140,6 +155,8 @@ class Controls:
             return True
         if event.is_printable or key == "backspace":
             self._activate(None)
+            if self._replaceable and event.is_printable and event.character != " ":
+                self.entry.select_all()
             return event.character == "/" and self._begins_command()
         if menu.typed and key in (*_MENU_KEYS, "tab", "enter"):
             self._press_in_menu(key)
@@ -149,6 +166,8 @@ class Controls:
             self._pressed(events.Key("tab", None))
         elif key == "ctrl+c":
             self._interrupt()
+        elif self.bench.lesson and key in CLICKER:
+            self.perform(CLICKER[key])
         elif key in commands.KEYS:
             self.perform(commands.KEYS[key])
         else:
@@ -170,6 +189,9 @@ class Controls:
             if line := pane.command:
                 self._activate(None if line.startswith(("/type", "/accept")) else pane)
                 self.perform(line)
+            return True
+        if key == "tab":
+            self.perform("/focus")
             return True
         if key == "delete" and pane is self.board.panes["pins"] and pane.command:
             self.perform(pane.command.replace("/type", "/unpin", 1))
@@ -214,6 +236,8 @@ class Controls:
             self.perform("/paste " + "\n".join(lines))
         else:
             self._activate(None)
+            if self._replaceable:
+                self.entry.select_all()
             flat = " ".join(text.splitlines()).replace("\t", " ")
             self.entry.replace(flat[: MAX_TYPED_CHARACTERS + 1], *self.entry.selection)
             self._edited()
@@ -242,5 +266,10 @@ class Controls:
         elif self.menu.typed:
             self.follow()
         elif not bench.jobs.cancel():
-            bench.update(**{"search": ""} if bench.state.search else {"view": "words"})
+            if bench.state.search:
+                bench.update(search="")
+            elif bench.state.zoomed:
+                bench.update(zoomed=False)
+            else:
+                bench.update(view="words")
             self.follow()

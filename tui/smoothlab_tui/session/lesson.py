@@ -9,11 +9,13 @@ from smoothlab_tui.session.state import State
 
 
 class Scene(NamedTuple):
-    """What one step shows."""
+    """What one step shows; or its question, if the step asks one before its answer."""
 
     caption: str  # With its figures filled in.
     lines: tuple[str, ...]  # The commands and sentences that led here.
     state: State
+    step: int  # From 1.
+    asks: bool = False
 
 
 class Lesson(NamedTuple):
@@ -30,8 +32,12 @@ class Lesson(NamedTuple):
         return self.at == len(self.scenes) - 1
 
     @property
+    def steps(self) -> int:
+        return self.scenes[-1].step
+
+    @property
     def heading(self) -> str:
-        return f"{self.title} · step {self.at + 1} of {len(self.scenes)}"
+        return f"{self.title} · step {self.scene.step} of {self.steps}"
 
 
 @cache

@@ -27,6 +27,10 @@ def _restated(state: State) -> list[str]:
     if values:
         lines += [f"/set {values}"]
     lines += [f"/pin {pin}" for pin in state.pins]
+    if state.hidden:
+        lines += ["/hide"]
+    if state.zoomed:
+        return [*lines, f"/zoom {state.view}"]
     return lines if state.view == "words" else [*lines, f"/view {state.view}"]
 
 

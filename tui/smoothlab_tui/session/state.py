@@ -71,6 +71,8 @@ class State:
     tuned: Tuned | None = None
     match: Matched | None = None
     temperature: float = 1.0
+    hidden: bool = False  # Whether the model's figures are kept from an audience.
+    zoomed: bool = False  # Whether the view has the room of all the panes.
 
     @property
     def model(self) -> Model:

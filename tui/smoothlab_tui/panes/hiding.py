@@ -1,0 +1,72 @@
+"""The panes while /hide is on. The evidence stays, and all that a model works out from it goes.
+
+A pane that is not named here is covered whole, so a new one can't give an answer away.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from smoothlab.explanation import TEXT
+from smoothlab.output import Lazy
+from smoothlab_tui.panes import corpus, counts, methods, sentence, why
+from smoothlab_tui.panes.content import Content, Room, saying
+from smoothlab_tui.panes.lines import Line, Span, wrap
+from smoothlab_tui.reports.report import letter
+from smoothlab_tui.session.state import State
+from smoothlab_tui.session.view import View
+
+# A number that stands alone, unlike those in k=0.5 and N_1.
+_FIGURE = re.compile(r"(?<![^\s(<>])(?:∞|-?\d(?:[\d.,/]|e[-+]?\d)*(?<![.,])%?…?)(?![\w-])")
+_BARS = str.maketrans(dict.fromkeys("▏▎▍▌▋▊▉█░", " "))
+_HINT = [Span("/reveal shows the figures", "dim", "/reveal")]
+
+
+def news(text: str, state: State) -> str:
+    return _FIGURE.sub("?", text) if state.hidden else text
+
+
+def _masked_row(row: Line) -> Line:
+    """In its columns still, but without the bars and colours that rank them."""
+    texts = (_FIGURE.sub(lambda found: "?".rjust(len(found[0])), span.text) for span in row)
+    return [Span(text.translate(_BARS)) for text in texts]
+
+
+def _masked_table(content: Content) -> Content:
+    rows = content.rows
+    hidden = Lazy(len(rows), lambda at: _masked_row(rows[at]))
+    return replace(content, rows=hidden, head=content.head[-1:])
+
+
+def _unranked(content: Content) -> Content:
+    rows = sorted(map(_masked_row, content.rows))
+    return Content(content.title.removesuffix(", likeliest first"), rows, content.head[-1:])
+
+
+def _formula(view: View, room: Room) -> Content:
+    rows: list[Line] = []
+    for rung in view.why.rungs[:1]:
+        _, formula, *numbers = TEXT.steps(rung.equations[0])
+        rows += wrap(formula, room.width, "accent", 2) if numbers else []
+    return Content(why.brief(view, room).title, [*rows, [Span("= ?", "strong")]])
+
+
+def concealed(title: str, draw: Callable[[View, Room], Content], view: View, room: Room) -> Content:
+    """What `draw` draws, less whatever is hidden."""
+    counted = draw is counts.grid and view.state.grid == "counts"
+    if not view.state.hidden or counted or draw in (corpus.corpus, counts.vocabulary):
+        return draw(view, room)
+    if draw in (why.brief, why.full):
+        return draw(view, room) if view.blank else _formula(view, room)
+    if draw in (sentence.words, methods.selector, methods.by_word, counts.grid):
+        return _masked_table(draw(view, room))
+    if draw in (sentence.pins, methods.perplexities):
+        return _unranked(draw(view, room))
+    return saying(title, room, "Hidden until /reveal.")
+
+
+def headline(view: View, width: int) -> tuple[Line, Line]:
+    """The sentence's totals, and the remarks on them."""
+    if view.state.hidden:
+        return [Span(f"{letter(view.model)} = ?", "strong")], _HINT
+    return sentence.totals(view, width), sentence.remarks(view, width)
