@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from copy import copy
 from fractions import Fraction
+from functools import partial
 from itertools import islice
 from os import PathLike
 from random import Random
@@ -27,9 +28,9 @@ from smoothlab.model.generation import Candidate, best, draw
 from smoothlab.model.perplexity import Perplexity
 from smoothlab.model.predictor import Predictor, State
 from smoothlab.model.saving import SaveOptions, save
-from smoothlab.model.scores import Batch, Score, Scores, results_in
+from smoothlab.model.scores import Batch, Figures, Score, Scores, results_in
 from smoothlab.model.settings import IMPORTED, Settings
-from smoothlab.support.arrays import Array, Flags, Floats, Ints
+from smoothlab.support.arrays import Flags, Floats, Ints
 from smoothlab.support.remembering import remembered
 from smoothlab.support.threads import in_threads
 from smoothlab.text.blocks import Block, Record
@@ -37,7 +38,7 @@ from smoothlab.text.inputs import Files, Sentences, blocks_of
 from smoothlab.text.reader import Reader
 from smoothlab.text.splitters import text_of
 from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser
-from smoothlab.text.vocabulary import END, FIRST_WORD, START, UNKNOWN
+from smoothlab.text.vocabulary import END, FIRST_WORD, ROOT, START, UNKNOWN
 
 
 class Model:
@@ -129,12 +130,25 @@ class Model:
         options = SaveOptions(with_text, compact, entropy_threshold, target_size)
         save(self.corpus, self.settings, self.predictor, path, options)
 
-    def score(self, text: Record) -> Score:
-        """One document: a string of any number of sentences, or a list of tokens."""
+    def score(self, text: Record, *, fragment: bool = False) -> Score:
+        """One document: a string of any number of sentences, or a list of tokens.
+
+        As a `fragment`, none of its sentences has a start marker or an end marker.
+        """
+        return Score.of(self, text_of(text), self.figures(text, fragment), fragment)
+
+    def figures(self, text: Record, fragment: bool = False) -> Figures:
         tokens, ids = self.reader.sentence(text)
-        if not self.memory:
-            return self._score(text, ids, self.predictor.score(ids), tokens)
-        return self._score(text, ids, self.predictor.score_from(self.memory, ids.tolist()), tokens)
+        if fragment:
+            found = self.predictor.score_fragments(ids)
+        elif self.memory:
+            found = self.predictor.score_from(self.memory, ids.tolist())
+        else:
+            found = self.predictor.score(ids)
+        return Figures(ids, *found, self._tokeniser_of(text), tokens)
+
+    def _tokeniser_of(self, text: Record) -> Tokeniser:
+        return self.tokeniser if isinstance(text, str) else AS_GIVEN
 
     def after(self, text: Record) -> "Model":
         """The same model, with this text as the document so far. Call it again to add more.
@@ -163,13 +177,6 @@ class Model:
         new = [token for token in unknown if token not in self.vocabulary.ids]
         return tuple(dict.fromkeys([*new, *self._new_words]))
 
-    def _score(
-        self, text: Record, ids: Ints, figures: tuple[Floats, Array], tokens: list[str]
-    ) -> Score:
-        if isinstance(text, str):
-            return Score(self, text, ids, *figures, self.tokeniser, tokens)
-        return Score(self, text_of(text), ids, *figures, AS_GIVEN, tokens)
-
     def start(self, fragment: bool = False) -> State:
         """The state at the start of a document, which is hashable. A fragment has no <s>.
 
@@ -184,26 +191,27 @@ class Model:
             raise InputError(f"{word!r} can't be predicted. Give a word, or begin with start().")
         return self.predictor.score_from(state, ids)[0].item(), self.predictor.after(state, ids)
 
-    def score_many(self, sentences: Sentences) -> Scores:
+    def score_many(self, sentences: Sentences, *, fragment: bool = False) -> Scores:
         """A score for each string, record or line of a file, blank ones too. Each is a document."""
-        return Scores(self, list(self._batches(sentences)))
+        return Scores(self, list(self._batches(sentences, fragment)), fragment)
 
-    def score_stream(self, sentences: Sentences) -> Iterator[Scores]:
+    def score_stream(self, sentences: Sentences, *, fragment: bool = False) -> Iterator[Scores]:
         """The same a block at a time, in constant memory."""
-        return (Scores(self, [batch]) for batch in self._batches(sentences))
+        return (Scores(self, [batch], fragment) for batch in self._batches(sentences, fragment))
 
-    def perplexity(self, sentences: Sentences) -> Perplexity:
+    def perplexity(self, sentences: Sentences, *, fragment: bool = False) -> Perplexity:
         """Each file, record or string is a document."""
         self.method.require_probabilities()
         remembers = self.predictor.remembers
+        score = self.predictor.score_fragments if fragment else self.predictor.score
 
         def measure(block: Block) -> Perplexity:
             encoded = self.reader.encoder.encode(block)
             if not len(encoded.ids):
                 return Perplexity()
             documents = encoded.document_starts if remembers else None
-            log10, _ = self.predictor.score(encoded.ids, documents)
-            return Perplexity.of(encoded.ids, log10, self.scores_end)
+            log10, _ = score(encoded.ids, documents)
+            return Perplexity.of(encoded.ids, log10, self.scores_end and not fragment)
 
         return Perplexity.total(in_threads(measure, self._blocks(sentences, whole=remembers)))
 
@@ -215,31 +223,37 @@ class Model:
             self.predictor.expect(len(block.text) // 6)  # This thread has the progress bar.
             yield block
 
-    def _batches(self, sentences: Sentences) -> Iterator[Batch]:
+    def _batches(self, sentences: Sentences, fragment: bool) -> Iterator[Batch]:
         # A pipe's lines are answered as they come, with no reading ahead.
         is_live = isinstance(sentences, Files) and sentences.is_live
-        line = 1
-        for batch in (map if is_live else in_threads)(self._batch, self._blocks(sentences)):
+        line, score = 1, partial(self._batch, fragment=fragment)
+        for batch in (map if is_live else in_threads)(score, self._blocks(sentences)):
             line = line if batch.block.continues else 1
             yield batch._replace(first_line=line)
             line += len(batch.ends)
 
-    def _batch(self, block: Block) -> Batch:
+    def _batch(self, block: Block, fragment: bool) -> Batch:
         ids, ends = results_in(self.reader.encoder.encode(block))
         if not len(ids):
             return Batch(block, ids, ends, np.zeros(0), np.zeros(0, np.int8))
         # A wrapped line may end inside a sentence, and no document can.
         documents = ends[ids.take(ends - 1) == END] if self.predictor.remembers else None
-        return Batch(block, ids, ends, *self.predictor.score(ids, documents))
+        score = self.predictor.score_fragments if fragment else self.predictor.score
+        return Batch(block, ids, ends, *score(ids, documents))
 
-    def exact_product(self, ids: Ints, first: int = 0) -> Fraction | None:
+    def exact_product(self, ids: Ints, first: int = 0, fragment: bool = False) -> Fraction | None:
         if not self.method.exact:
             return None
-        query = self.predictor.query(ids, first=first).part(slice(None), exact=True)
+        whole = (
+            self.predictor.fragment_query(ids)
+            if fragment
+            else self.predictor.query(ids, first=first)
+        )
+        query = whole.part(slice(None), exact=True)
         product = math.prod(self.method.probability(query).value.tolist())
         return Fraction(product) if isinstance(product, Fraction | int) else None
 
-    def explain(self, text: Record) -> ExplainedScore:
+    def explain(self, text: Record, *, fragment: bool = False) -> ExplainedScore:
         """A text's score, or `P(word | history)`, by the method's formula and with its terms.
 
         It never fills a table or compiles.
@@ -247,11 +261,17 @@ class Model:
         if asked := Conditional.parse(text, self.reader):
             return self._explain_conditional(str(text), asked)
         tokens, ids = self.reader.sentence(text)
-        first = len(self.memory)
-        stream = np.append(np.array(self.memory, np.int32), ids) if first else ids
-        query = self.predictor.query(stream, first=first)
+        own: Flags | slice
+        if fragment:
+            query = self.predictor.fragment_query(ids)
+            own = query.stream != ROOT
+        else:
+            own = slice(first := len(self.memory), None)
+            stream = np.append(np.array(self.memory, np.int32), ids) if first else ids
+            query = self.predictor.query(stream, first=first)
         log10, matched = self.predictor.by_formula(query)
-        score = self._score(text, ids, (log10[first:], matched[first:]), tokens)
+        figures = Figures(ids, log10[own], matched[own], self._tokeniser_of(text), tokens)
+        score = Score.of(self, text_of(text), figures, fragment)
         return ExplainedScore(self.method, query, score, self._row_at)
 
     def _explain_conditional(self, text: str, asked: Conditional) -> ExplainedScore:
@@ -259,15 +279,17 @@ class Model:
         first = len(ids) - len(asked.words)
         query = self.predictor.query(ids, first=first)
         log10, matched = (figures[first:] for figures in self.predictor.by_formula(query))
-        score = Score(self, text, ids[first:], log10, matched, self.tokeniser, asked.words)
+        score = Score.of(
+            self, text, Figures(ids[first:], log10, matched, self.tokeniser, asked.words)
+        )
         score.given = ids[:first]
         return ExplainedScore(self.method, query, score, self._row_at, asked)
 
     def _row_at(self, one: Query) -> Floats:
-        return self.predictor.row(self._state(one.stream[len(self.memory) : one.at[0]]), one)
+        return self.predictor.row(self.predictor.after((), one.stream[: one.at[0]].tolist()), one)
 
     def _state(self, ids: Ints) -> State:
-        return self.predictor.after(self.start(), ids.tolist())
+        return self.predictor.after(self.memory, ids.tolist())
 
     def distribution(self, words: Record = "") -> Floats:
         """Every id's probability of coming next in a sentence that starts with these words."""

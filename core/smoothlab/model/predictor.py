@@ -84,6 +84,20 @@ class Predictor:
             log10[ids == ROOT] = 0
         return log10, matched
 
+    def score_fragments(self, ids: Ints, documents: Ints | None = None) -> tuple[Floats, Array]:
+        """As `score`, but no sentence has a start marker, and no end marker is predicted."""
+        stream = as_fragments(ids)
+        places = np.flatnonzero(stream != ROOT)
+        if documents is not None:  # Each now starts at a ROOT.
+            documents = np.append(places - 1, len(stream)).take(documents)
+        log10, matched = self.score(stream, documents)
+        return np.where(ids == END, 0, log10.take(places)), matched.take(places)
+
+    def fragment_query(self, ids: Ints) -> Query:
+        stream = as_fragments(ids)
+        words = np.flatnonzero((stream != ROOT) & (stream != END))
+        return Query(self.trie, self.order, stream, words)
+
     def query(self, ids: Ints, documents: Ints | None = None, first: int = 0) -> Query:
         """A short one is kept, for the next model of this trie that is asked the same."""
         recent = _recent_queries(self.trie)
@@ -156,6 +170,11 @@ class Predictor:
             for name, length in table_lengths(starts, self.order).items():
                 arrays[name] = self.table.arrays[name][:length]
         return arrays | (self.method.arrays_to_save() if isinstance(self.method, Method) else {})
+
+
+def as_fragments(ids: Ints) -> Ints:
+    """With ROOT before each sentence."""
+    return np.insert(ids, np.append(0, np.flatnonzero(ids[:-1] == END) + 1), ROOT)
 
 
 @remembered

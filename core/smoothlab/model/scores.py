@@ -42,7 +42,8 @@ class Scorer(Protocol):
     def reader(self) -> Reader: ...
     @property
     def scores_end(self) -> bool: ...
-    def exact_product(self, ids: Ints, first: int) -> Fraction | None: ...
+    def exact_product(self, ids: Ints, first: int, fragment: bool) -> Fraction | None: ...
+    def figures(self, text: str) -> "Figures": ...
 
 
 class TokenScore(NamedTuple):
@@ -69,45 +70,60 @@ class WordScore(NamedTuple):
     bits: float
 
 
+class Figures(NamedTuple):
+    """One text, token by token. An end marker that isn't scored has a log10 of 0."""
+
+    ids: Ints
+    log10: Floats
+    matched: Array
+    tokeniser: Tokeniser
+    spelled: list[str] | None = None
+
+
 class Score:
     """The probability of one line or record: the product over its sentences and end markers."""
 
     file, line = "", 1  # Where the text starts, if it came from a file.
     is_part = False  # Whether it is a line of wrapped prose, whose sentences run on.
     given: Ints = np.zeros(0, np.int32)  # For P(word | history), the ids before the scored ones.
+    is_fragment = False
 
-    def __init__(
-        self,
-        scorer: Scorer,
-        text: str,
-        ids: Ints,
-        log10: Floats,
-        matched: Array,
-        tokeniser: Tokeniser,
-        spelled: list[str] | None = None,
-    ) -> None:
-        self.text = text
-        self.log10_probability: float = sum(log10.tolist())
-        self._scorer, self._ids, self._log10, self._matched = scorer, ids, log10, matched
-        self._tokeniser, self._spelled = tokeniser, spelled
+    def __init__(self, scorer: Scorer, text: str, log10_probability: float) -> None:
+        """Anything more than the total is worked out when it is asked for."""
+        self._scorer, self.text, self.log10_probability = scorer, text, log10_probability
+
+    @classmethod
+    def of(cls, scorer: Scorer, text: str, figures: Figures, fragment: bool = False) -> "Score":
+        score = cls(scorer, text, sum(figures.log10.tolist()))
+        score._figures, score.is_fragment = figures, fragment
+        return score
+
+    @cached_property
+    def _figures(self) -> Figures:
+        return self._scorer.figures(self.text)
+
+    @cached_property
+    def scores_end(self) -> bool:
+        return self._scorer.scores_end and not self.is_fragment
 
     def __repr__(self) -> str:
         return f"Score({self.text!r}, log10_probability={self.log10_probability:.6f})"
 
     @cached_property
     def tokens(self) -> list[TokenScore]:
-        spelled = self._spelled or self._scorer.reader.spell(self._ids, self.text, self._tokeniser)
-        columns = spelled, self._ids.tolist(), self._log10.tolist(), self._matched.tolist()
+        ids, logs, matched, tokeniser, spelled = self._figures
+        spelled = spelled or self._scorer.reader.spell(ids, self.text, tokeniser)
+        columns = spelled, ids.tolist(), logs.tolist(), matched.tolist()
         return [
             TokenScore(word, log10, order, known_as in (UNKNOWN, ABSENT))
             for word, known_as, log10, order in zip(*columns, strict=True)
-            if known_as != END or self._scorer.scores_end
+            if known_as != END or self.scores_end
         ]
 
     @cached_property
     def spans(self) -> list[tuple[int, int]]:
         """Where in the text each token is written. An end marker has no width."""
-        return self._tokeniser.spans(self.text, [token.token for token in self.tokens])
+        return self._figures.tokeniser.spans(self.text, [token.token for token in self.tokens])
 
     @cached_property
     def words(self) -> list[WordScore]:
@@ -129,7 +145,7 @@ class Score:
     @property
     def log10_prefix(self) -> float:
         """The log10 probability of the words so far, without the last end marker."""
-        return float(self._log10[:-1].sum())
+        return float(self._figures.log10[:-1].sum())
 
     @property
     def bits(self) -> float:
@@ -138,12 +154,13 @@ class Score:
     @property
     def length(self) -> int:
         """How many tokens were scored."""
-        return len(self._ids) if self._scorer.scores_end else int((self._ids != END).sum())
+        ids = self._figures.ids
+        return len(ids) if self.scores_end else int((ids != END).sum())
 
     @property
     def sentences(self) -> int:
         """How many end in it. A blank text has none, though its end marker is scored."""
-        return int((self._ids == END).sum()) if len(self._ids) > 1 else 0
+        return int((self._figures.ids == END).sum()) if len(self._figures.ids) > 1 else 0
 
     @property
     def perplexity(self) -> float:
@@ -151,7 +168,7 @@ class Score:
 
     @property
     def unknown(self) -> int:
-        return int(np.count_nonzero(is_unknown(self._ids)))
+        return int(np.count_nonzero(is_unknown(self._figures.ids)))
 
     @cached_property
     def fraction(self) -> Fraction | None:
@@ -160,7 +177,8 @@ class Score:
             return Fraction(0)
         if self.log10_probability < -READABLE_DIGITS or self.is_part:
             return None
-        exact = self._scorer.exact_product(np.append(self.given, self._ids), len(self.given))
+        ids = np.append(self.given, self._figures.ids)
+        exact = self._scorer.exact_product(ids, len(self.given), self.is_fragment)
         return exact if exact and exact.denominator < 10**READABLE_DIGITS else None
 
 
@@ -211,8 +229,9 @@ class Scores(Sequence[Score]):
     The token arrays hold each one's tokens and end markers, up to its `line_ends` entry.
     """
 
-    def __init__(self, scorer: Scorer, batches: Sequence[Batch]) -> None:
-        self._scorer, self._batches = scorer, batches
+    def __init__(self, scorer: Scorer, batches: Sequence[Batch], fragment: bool = False) -> None:
+        self._scorer, self._batches, self.is_fragment = scorer, batches, fragment
+        self.scores_end = scorer.scores_end and not fragment
         self.log10_probabilities = _joined([batch.totals for batch in batches], np.float64)
         self._firsts = np.cumsum([0, *(len(batch.ends) for batch in batches)])
 
@@ -249,7 +268,7 @@ class Scores(Sequence[Score]):
     @cached_property
     def lengths(self) -> Ints:
         """How many tokens of each were scored."""
-        if self._scorer.scores_end:
+        if self.scores_end:
             return np.diff(self.line_ends, prepend=0)
         return self.tally(self.token_ids != END)
 
@@ -290,7 +309,8 @@ class Scores(Sequence[Score]):
         (batch, within), span = self._batch_of(result), self._span(result)
         ids, log10 = self.token_ids[span], self.token_log10_probabilities[span]
         block, matched = batch.block, self.token_orders[span]
-        score = Score(self._scorer, self.texts[result], ids, log10, matched, block.tokeniser)
+        figures = Figures(ids, log10, matched, block.tokeniser)
+        score = Score.of(self._scorer, self.texts[result], figures, self.is_fragment)
         score.file, score.line = batch.place(within)
         score.is_part = bool(block.wrapped) and not block.records
         return score
