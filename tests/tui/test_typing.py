@@ -87,7 +87,7 @@ async def test_a_pane_that_appears_fits_its_place():
 async def test_the_ladder_is_spaced_and_never_a_bare_heading():
     async with opened("town") as screen:
         await screen.type("my sister went to the market")
-        assert "count  contexts  total  discount  weight" in screen.text
+        assert "count  contexts  total  discount  backoff" in screen.text
         assert "to the market 3 34" in screen.pane("why")
         await screen.pilot.resize_terminal(80, 24)
         await screen.settled()

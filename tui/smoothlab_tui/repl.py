@@ -33,7 +33,7 @@ _STYLES = {
     "warn": "yellow",
     "bad": "bold red",
 }
-_OPENS = {"find": "corpus", "pin": "pins", "unpin": "pins", "word": "why"}
+_OPENS = {"find": "corpus", "pin": "pins", "unpin": "pins", "word": "why", "answer": "quiz"}
 _LISTED = 20  # Rows of a long list.
 _PIPED_WIDTH = 120
 _UNLIMITED = 10_000
@@ -116,6 +116,8 @@ class Repl:
         text, command = commands.split(line)
         if not line.strip():
             command = "/forward" if bench.lesson else ""
+        if bench.view.answering and not line.strip().startswith("/"):
+            text, command = "", f"/answer {line}"
         try:
             with showing_progress():
                 if text.strip():
@@ -193,7 +195,9 @@ class Repl:
 
     def _scored(self) -> None:
         self._totals()
-        if not self.bench.view.blank:
+        if self.bench.view.asked and not self.bench.view.blank:
+            self._draw(why.brief)
+        elif not self.bench.view.blank:
             words = hiding.concealed("", sentence.words, self.bench.view, self._room)
             self._content(replace(words, title=""), _UNLIMITED)
 

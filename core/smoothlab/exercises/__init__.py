@@ -2,12 +2,11 @@
 
 from smoothlab.exercises.folder import write_exercises
 from smoothlab.exercises.marking import Mark, Marks, Verdict, mark, mark_answer
-from smoothlab.exercises.pages import marked_sentences, written_answer
+from smoothlab.exercises.pages import marked_sentences, working, written_answer
 from smoothlab.exercises.questions import DIGITS, MOST_STUDENTS, Question, Sheet, make_sheet
-from smoothlab.exercises.topics import CONVENTIONS, TOPICS, USUAL_METHODS
+from smoothlab.exercises.topics import TOPICS, USUAL_METHODS
 
 __all__ = [
-    "CONVENTIONS",
     "DIGITS",
     "MOST_STUDENTS",
     "TOPICS",
@@ -21,6 +20,7 @@ __all__ = [
     "mark",
     "mark_answer",
     "marked_sentences",
+    "working",
     "write_exercises",
     "written_answer",
 ]

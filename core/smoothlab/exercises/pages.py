@@ -2,18 +2,24 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from smoothlab.exercises.questions import Question, Sheet
 from smoothlab.exercises.topics import CONVENTIONS, TOPICS, Kind
 from smoothlab.explanation import TEXT, decimal, export
 from smoothlab.explanation.sentence import vocabulary_contents
-from smoothlab.explanation.styles import Text
+from smoothlab.explanation.styles import STYLES, Text
 from smoothlab.output import Column, Table
 
 _SPREADSHEETS = (
     "In a spreadsheet, type = before a fraction, or it may be turned into a date. "
     "Your rows of the answer table are those of student {}."
 )
+
+
+class Working(NamedTuple):
+    remarks: list[str]
+    equations: list[list[str]]  # Each as steps that are equal.
 
 
 def marked_sentences(sheet: Sheet) -> list[str]:
@@ -53,7 +59,7 @@ def key_page(page: Text, sheets: Sequence[Sheet], seed: int) -> str:
         sections.append(
             [page.heading(f"Student {sheet.student}", depth=0), corpus, page.table(answers)]
         )
-        sections += [solution(page, sheet, question) for question in sheet.questions]
+        sections += [_solution(page, sheet, question) for question in sheet.questions]
     return page.page(sections)
 
 
@@ -62,19 +68,27 @@ def written_answer(question: Question) -> str:
     return exact + decimal(question.answer)
 
 
-def solution(page: Text, sheet: Sheet, question: Question) -> list[str]:
-    """Its heading, then the arithmetic that `explain` gives."""
+def _solution(page: Text, sheet: Sheet, question: Question) -> list[str]:
+    remarks, equations = working(sheet, question, page)
+    return [
+        page.heading(f"Question {question.number}. {TOPICS[question.method].title}"),
+        page.sentences([question.wording, *remarks]),
+        page.equations(equations),
+        page.sentences([f"Answer: {written_answer(question)}"]),
+    ]
+
+
+def working(sheet: Sheet, question: Question, page: Text = STYLES["text"]) -> Working:
+    """The arithmetic that `explain` gives, as far as the question needs it."""
     explanation = sheet.model(question).explain(question.subject)
-    title = f"Question {question.number}. {TOPICS[question.method].title}"
-    opening = [question.wording, f"{vocabulary_contents(explanation.method.basis)}."]
-    equations = [each for token in explanation for rung in token.rungs for each in rung.equations]
     if question.kind is Kind.JOINT:
-        opening, equations = opening[:1], explanation[0].rungs[0].asides[:2]
-    steps = list(map(page.notation.steps, equations))
+        return Working([], list(map(page.notation.steps, explanation[0].rungs[0].asides[:2])))
+    remarks = [f"{vocabulary_contents(explanation.method.basis)}."]
+    rungs = [rung for token in explanation for rung in token.rungs]
+    equations = [page.notation.steps(each) for rung in rungs for each in rung.equations]
     if len(explanation) > 1:
-        steps.append(list(export.product(page, explanation)))
+        equations.append(list(export.product(page, explanation)))
     if question.kind is Kind.PERPLEXITY:
         inverse = TEXT.number(1 / (explanation.score.fraction or 1))
-        opening.append(f"1/P is {inverse}, and n is {len(explanation)}.")
-    answer = page.sentences([f"Answer: {written_answer(question)}"])
-    return [page.heading(title), page.sentences(opening), page.equations(steps), answer]
+        remarks.append(f"1/P is {inverse}, and n is {len(explanation)}.")
+    return Working(remarks, equations)

@@ -13,14 +13,6 @@ class Kind(StrEnum):
     JOINT = auto()  # Good-Turing's r*/N for a word.
 
 
-class Topic(NamedTuple):
-    title: str
-    kinds: tuple[Kind, ...]
-    formulas: tuple[str, ...]
-    terms: str  # What the formulas' own symbols mean.
-    settings: Mapping[str, Any]  # For `smoothlab.train`, beside the method and an order of 2.
-
-
 CONVENTIONS = (
     "Each sentence has one start marker, <s>, and one end marker, </s>. The end marker is "
     "predicted like a word. The start marker is only ever a history.",
@@ -29,6 +21,16 @@ CONVENTIONS = (
     "V is the number of different words, plus one for </s> and one for <unk>. It does not count "
     "<s>. Any word that is not in the corpus is <unk>, whose count is 0.",
 )
+
+
+class Topic(NamedTuple):
+    title: str
+    kinds: tuple[Kind, ...]
+    formulas: tuple[str, ...]
+    terms: str  # What the formulas' own symbols mean.
+    settings: Mapping[str, Any]  # For `smoothlab.train`, beside the method and an order of 2.
+    conventions: tuple[str, ...] = CONVENTIONS  # Those of the sheet that apply.
+
 
 _SUCCESSORS = "T(h) is the number of different tokens seen straight after h"
 _TYPES = "T is the number of different tokens, with </s> but without <s>."
@@ -92,6 +94,7 @@ TOPICS = {
         "The word w was seen r times, and N[r] is how many different words were seen r times. "
         "Do not normalise.",
         {"order": 1, "markers": "none", "estimator": "raw"},
+        conventions=(),
     ),
     "kneser-ney": Topic(
         "Kneser-Ney smoothing",

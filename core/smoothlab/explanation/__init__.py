@@ -1,6 +1,6 @@
 """The arithmetic behind a score, as records; and ways to write them out."""
 
-from smoothlab.explanation.conditional import Conditional, is_conditional
+from smoothlab.explanation.conditional import Conditional
 from smoothlab.explanation.notation import TEXT, counted, decimal, from_log10, short_fraction
 from smoothlab.explanation.records import Number, Rung
 from smoothlab.explanation.sentence import Context, Explanation, Mass, TokenExplanation
@@ -17,6 +17,5 @@ __all__ = [
     "counted",
     "decimal",
     "from_log10",
-    "is_conditional",
     "short_fraction",
 ]

@@ -16,10 +16,6 @@ _WRITTEN = re.compile(r"\s*[PpS]\((?:(.*)\)\s*[=?]?\s*|([^)]*))")
 _SEPARATORS = (",", '"', "'")  # As in P(c | a, b), unless the corpus has them as tokens.
 
 
-def is_conditional(text: str) -> bool:
-    return _WRITTEN.fullmatch(text) is not None
-
-
 class Conditional(NamedTuple):
     """Tokens, to which no marker is added. Several words are scored by the chain rule."""
 

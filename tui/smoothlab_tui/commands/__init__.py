@@ -11,6 +11,7 @@ from smoothlab_tui.commands import (
     corpora,
     modelling,
     presenting,
+    quizzing,
     sentences,
     teaching,
     viewing,
@@ -62,6 +63,7 @@ GROUPS = {
     "Files": writing.COMMANDS,
     "Presenting": presenting.COMMANDS,
     "Lessons": teaching.COMMANDS,
+    "Exercises": quizzing.COMMANDS,
     "The program": _OWN,
 }
 COMMANDS = {command.name: command for group in GROUPS.values() for command in group}

@@ -43,7 +43,7 @@ def _word(bench: Workbench, word: str) -> None:
         at = tokens.index(word)
     else:
         raise SettingError(f"The sentence has no “{word}”. Give one of its words, or its number.")
-    if tokens[at] == "</s>" and at == len(tokens) - 1:
+    if tokens[at] == "</s>" and at == len(tokens) - 1 and not view.asked:
         bench.type(bench.state.text.rstrip() + " ")
     else:
         bench.update(cursor=view.cursor_for(at))
@@ -53,6 +53,8 @@ def _word(bench: Workbench, word: str) -> None:
 def _accept(bench: Workbench, number: str) -> None:
     """Accept the completion."""
     view, state = bench.view, bench.state
+    if view.asked or view.answering:
+        return
     offer = view.offers[whole(number, "The offer", len(view.offers)) - 1] if number else view.offer
     if offer is None or offer.token == "</s>":
         bench.say("The model would end the sentence here. Enter pins it; ctrl+n offers a word.")
@@ -74,6 +76,7 @@ def _offer(bench: Workbench, way: str) -> None:
 def _pin(bench: Workbench, sentence: str) -> None:
     """Pin the sentence, to rank it among others."""
     sentence = sentence or bench.require_sentence()
+    bench.model.explain(sentence)  # A P(word | history) that can't be answered is refused.
     others = [pin for pin in bench.state.pins if pin != sentence]
     bench.update(pins=(*others[1 - _MOST_PINS :], sentence))
 
@@ -94,7 +97,7 @@ def _unpin(bench: Workbench, sentence: str) -> None:
 def _draw_words(bench: Workbench, most: int) -> None:
     """Go on from the typed text; or afresh, if the last draw ended that sentence."""
     model, state = bench.model, bench.state
-    text = "" if state.text == bench.generated else state.text
+    text = "" if state.text == bench.generated or bench.view.asked else state.text
     tokens = model.generate_tokens(text, seed=bench.random, temperature=state.temperature)
     drawn = list(islice(tokens, most))
     if not drawn:

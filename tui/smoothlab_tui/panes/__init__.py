@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from smoothlab import SmoothlabError
-from smoothlab_tui.panes import charts, corpus, counts, hiding, match, methods, sentence, why
+from smoothlab_tui.panes import charts, corpus, counts, hiding, match, methods, quiz, sentence, why
 from smoothlab_tui.panes.content import Content, Room, saying
 from smoothlab_tui.session.jobs import Pending
 from smoothlab_tui.session.view import View
@@ -32,6 +32,7 @@ VIEWS = {
     "test": Tab("Test", methods.perplexities),
     "tune": Tab("Tune", charts.tuning),
     "match": Tab("Match", match.match, listed=False),
+    "quiz": Tab("Quiz", quiz.quiz, listed=False),
     "vocabulary": Tab("Vocabulary", counts.vocabulary, "all that V counts", listed=False),
     "scores": Tab("Scores", methods.selector, "the methods pane, large", listed=False),
     "pins": Tab("Pins", sentence.pins, "the pinned sentences, ranked", listed=False),

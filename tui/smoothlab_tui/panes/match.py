@@ -27,7 +27,8 @@ def match(view: View, room: Room) -> Content:
         rows += (gap if rows else []) + paragraphs(lines, room.width, "" if rows else "strong", 2)
         if table is not None:
             rows += gap + _arithmetic(table, room.width)
-    first = next(section.table for section in sections if section.table is not None)
+    tables = (section.table for section in sections if section.table is not None)
+    first = next(tables, None) or matched.matches.our_table()
     return Content(_TITLE, rows, report=lambda: Report(_TITLE, first), subject=matched)
 
 

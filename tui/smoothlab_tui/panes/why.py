@@ -10,7 +10,7 @@ from smoothlab_tui.reports import figures
 from smoothlab_tui.reports.report import Report, letter
 from smoothlab_tui.session.view import View
 
-_SPARE = {"order": 3, "total": 2, "discount": 1}
+_SPARE = {"order": 3, "total": 2, "discount": 1, "kept": 1}
 _NARROW = 60
 _SHORT = {"order": "n", "continuation": "contexts", "contribution": "adds"}
 
@@ -34,7 +34,7 @@ def _names_whole(formula: str) -> str:
     return re.sub(r"(?<=[^\s(])\([^()]*\)", lambda name: name[0].replace(" ", "\xa0"), formula)
 
 
-def _equation(steps: list[str], width: int, role: str = "") -> list[Line]:
+def equation_lines(steps: list[str], width: int, role: str = "") -> list[Line]:
     """Steps run on while they fit, and the last is the result."""
     lines: list[Line] = []
     for at, step in enumerate(steps):
@@ -58,9 +58,14 @@ def _headline(rungs: list[Rung], width: int) -> tuple[list[Line], list[Line]]:
     if working is not equations[0]:
         formula = f"{name} = {formula}"
     if not numbers:
-        return [], _equation([formula], width)
-    first, *more = _equation(numbers, width - 2)
+        return [], equation_lines([formula], width)
+    first, *more = equation_lines(numbers, width - 2)
     return wrap(_names_whole(formula), width, "accent", 2), [[Span("= ", "dim"), *first], *more]
+
+
+def _joint(token: TokenExplanation, width: int) -> list[Line]:
+    """The textbook's Good-Turing figure, as plainly as the normalised one."""
+    return equation_lines(TEXT.steps(token.joint), width) if token.joint else []
 
 
 def _ladder(token: TokenExplanation, width: int) -> list[Line]:
@@ -95,14 +100,15 @@ def brief(view: View, room: Room) -> Content:
     for needed in (numbers + ladder, numbers):
         if len(needed) <= room.height < min(6, len(formula + needed)):
             formula = []
-    rows = formula + numbers
+    rows = formula + numbers + _joint(token, width)
     notes = [] if view.focus == view.half_typed and token.rungs else [*token.notes]
     notes += [note for rung in token.rungs for note in rung.notes]
     rest = paragraphs(list(dict.fromkeys(notes)), width, "warn")
     rest += paragraphs([str(token.mass)] if token.mass else [], width, "")
     for rung in token.rungs[:1]:
         for equation in rung.asides if token.rungs[1:] else rung.equations[1:] + rung.asides:
-            rest += _equation(TEXT.steps(equation), width, "dim")
+            if equation is not token.joint:
+                rest += equation_lines(TEXT.steps(equation), width, "dim")
         rest += paragraphs(rung.remarks, width, "dim")
     # The ladder's heading alone would say nothing.
     rows += rest + ladder if len(rows) + 1 == room.height and rest else ladder + rest
@@ -116,13 +122,16 @@ def full(view: View, room: Room) -> Content:
         return _about_the_method(view, room)
     token, width = view.why, room.width
     rows = paragraphs(token.notes, width, "warn")
+    rows += wrap(export.JOINT_NOTE, width) if token.joint else []
     for rung in token.rungs:
         if len(token.rungs) > 1:
             rows.append([Span(rung.title, "head")])
         for equation in rung.equations:
-            rows += _equation(TEXT.steps(equation), width)
+            rows += equation_lines(TEXT.steps(equation), width)
         for equation in rung.asides:
-            rows += _equation(TEXT.steps(equation), width, "dim")
+            rows += equation_lines(
+                TEXT.steps(equation), width, "" if equation is token.joint else "dim"
+            )
         rows += paragraphs(rung.remarks, width, "dim") + paragraphs(rung.notes, width, "warn")
     legend = [f"{name}: {name.symbol.meaning}" for name in export.legend([token])]
     mass = paragraphs([str(token.mass)] if token.mass else [], width, "")

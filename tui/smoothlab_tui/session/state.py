@@ -7,6 +7,7 @@ from weakref import ref
 
 from smoothlab import Model
 from smoothlab_tui.session.model_set import ModelSet
+from smoothlab_tui.session.quiz import Quiz
 
 if TYPE_CHECKING:
     from smoothlab.matching import Matches
@@ -70,6 +71,7 @@ class State:
     test: str = ""  # A path, or a share of the corpus.
     tuned: Tuned | None = None
     match: Matched | None = None
+    quiz: Quiz | None = None
     temperature: float = 1.0
     hidden: bool = False  # Whether the model's figures are kept from an audience.
     zoomed: bool = False  # Whether the view has the room of all the panes.

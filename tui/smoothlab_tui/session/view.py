@@ -6,8 +6,8 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar, cast
 
-from smoothlab import Explanation, Model, Score, Settings, cached_property, report
-from smoothlab.explanation import TokenExplanation
+from smoothlab import Explanation, InputError, Model, Score, Settings, cached_property, report
+from smoothlab.explanation import Conditional, TokenExplanation
 from smoothlab_tui.session.completion import Offer, WordCompleter, completions_of
 from smoothlab_tui.session.jobs import Memo, Pending
 from smoothlab_tui.session.model_set import ON_REQUEST, is_ready, is_small
@@ -42,8 +42,33 @@ class View:
     def model(self) -> Model:
         return self.state.model
 
+    @property
+    def answering(self) -> bool:
+        """Whether the text is an answer to the quiz, and so is not scored."""
+        quiz = self.state.quiz
+        return self.state.view == "quiz" and quiz is not None and not quiz.finished
+
+    @cached_property
+    def asked(self) -> Conditional | None:
+        """`P(word | history)`, if that is what has been typed."""
+        return Conditional.parse(self.state.text, self.model.reader)
+
+    @cached_property
+    def prompt(self) -> str:
+        """Why the text can't be scored, if it is not a sentence."""
+        if self.answering and self.state.quiz:
+            return self.state.quiz.prompt
+        try:
+            if self.asked:
+                self.asked.stream(self.model.reader, self.model.scores_end)
+        except InputError as error:
+            return str(error)
+        return ""
+
     @cached_property
     def offers(self) -> list[Offer]:
+        if self.asked or self.answering:
+            return []
         completer = WordCompleter(lambda: self.model)
         return cast(list[Offer], completions_of(completer, self.state.text, self.state.cursor))
 
@@ -63,7 +88,20 @@ class View:
 
     @cached_property
     def sentence(self) -> str:
+        if self.prompt:
+            return ""
         return self.state.text + (self.offer.rest if self.provisional and self.offer else "")
+
+    @property
+    def lead_in(self) -> str:
+        """The words that the next one would follow."""
+        return self.model.tokeniser.join(self.asked.history) if self.asked else self.sentence
+
+    @property
+    def words(self) -> str:
+        """The text without any P( | ) around it."""
+        asked = self.asked
+        return self.model.tokeniser.join(asked.history + asked.words) if asked else self.sentence
 
     @cached_property
     def blank(self) -> bool:
@@ -90,6 +128,9 @@ class View:
 
     def _token_at(self, cursor: int) -> int:
         text = self.state.text
+        if self.asked:
+            so_far = Conditional.parse(text[: cursor + 1], self.model.reader)
+            return max(0, len(so_far.words) - 1) if so_far else 0
         if cursor >= len(text) and text[-1:].isspace():
             return len(self.model.reader.sentence(text)[0]) - 1
         through = cursor + (not text[cursor : cursor + 1].isspace())
@@ -135,6 +176,8 @@ class View:
         """The token that is still being written, if it is not yet a known word."""
         state = self.state
         if self.blank or not state.typing or state.cursor not in (len(state.text), state.edited):
+            return None
+        if self.asked:
             return None
         if self.provisional:
             return len(self.score.tokens) - 1 - self.model.scores_end

@@ -134,6 +134,10 @@ class Workbench:
         self.update(text=text, cursor=cursor, typing=typing, offer=0)
 
     def require_sentence(self) -> str:
+        if self.view.answering:
+            raise InputError("This needs a sentence. Leave the quiz first, with /words.")
+        if self.view.prompt:
+            raise InputError(self.view.prompt)
         if self.view.blank:
             self.type(self.last_sentence)
         if self.view.blank:
