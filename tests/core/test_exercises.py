@@ -237,7 +237,10 @@ def pair(tmp_path_factory):
         ("student\tquestion\tanswer\n2\t1\t{b}\n\n\t\t\n1\t1\t{comma}", "utf-16"),
         ('Week 3,,\n,,\nStudent,Question,Answer\n1,1,"{comma}"\n2,1,={b}\n,,\n', "utf-8"),
         ("student,question,answer\n1,1,{comma}\n2,1,{b},a remark\n", "utf-8"),
-        ("sep=;\nanswer;name;question;student\n{a};Zoë;Q1;student-001\n{b};;1.0;2.0\n", "utf-8"),
+        (
+            "sep=;\nanswer;name;question;student\n{a};Zoë;Q1;student-1\n{b};;1,00E+00;2.0\n",
+            "utf-8",
+        ),
         ("student,question,answer\n1,1,{a}\n2,1,\nstudent,question,answer\n1,1,\n2,1,{b}", "utf-8"),
     ],
 )

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from smoothlab.errors import InputError
+from smoothlab.errors import InputError, SettingError
 from smoothlab.files.delimited import Table, tables, trimmed
 from smoothlab.files.sources import InputFile, Source, input_files
 from smoothlab.files.tables import places
+from smoothlab.matching.numbers import read_number
 
 _COLUMNS = ("student", "question", "answer")
 _CUT_AT_ITS_COMMA = re.compile(r"-?\d+,\d.*|.*/\d+,\d{3}")  # 0,25 or 1/1,500, typed without quotes.
-_NUMBERED = re.compile(r"(?:student|question|q)?[\s_#-]*(\d{1,9})(?:[.,]0*)?", re.IGNORECASE)
+_LABEL = re.compile(r"^(student|question|q)[\s_#-]*", re.IGNORECASE)
 
 
 class Answer(NamedTuple):
@@ -51,5 +52,9 @@ def _below_header(file: InputFile, text: str) -> tuple[Table, list[str], list[in
 
 
 def _number(cell: str) -> int | None:
-    found = _NUMBERED.fullmatch(cell.strip())
-    return int(found[1]) if found else None
+    """As in `7`, `student-007`, `Q7` and `7,00`."""
+    try:
+        value = read_number(_LABEL.sub("", cell.strip()), decimal_comma=True).value
+    except SettingError:
+        return None
+    return value.numerator if value.denominator == 1 else None

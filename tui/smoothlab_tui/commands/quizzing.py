@@ -34,7 +34,7 @@ def _quiz(bench: Workbench, argument: str) -> None:
         quiz = Quiz(make_sheet(chosen["seed"], chosen["student"], methods))
     bench.type("")
     bench.update(view="quiz", quiz=quiz)
-    bench.say("Enter marks an answer, and then goes on. /words leaves the quiz.")
+    bench.say(f"{quiz.sheet.rule} /words leaves the quiz.")
 
 
 @COMMANDS.add("/answer [NUMBER]", kind=Kind.OUTSIDE)

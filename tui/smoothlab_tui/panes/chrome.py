@@ -39,6 +39,11 @@ TYPING = [
     _hint("/add"),
 ]
 IN_A_LESSON = [_hint("type", "to try a sentence"), *TYPING[:4], _hint("/zoom"), _hint("/leave")]
+IN_A_QUIZ = [
+    _hint("enter", "answer, then go on", "/answer"),
+    _hint("esc", "leave the quiz", "/cancel"),
+    _hint("/focus", "to scroll"),
+]
 IN_A_PANE = [
     _hint("↑↓", "move"),
     _hint("enter", "choose"),
@@ -88,8 +93,8 @@ def status(bench: Workbench, width: int) -> list[Line]:
         text = message.text[: _STATUS_LINES * width]
         text = f"✗ {text}" if message.bad else hiding.news(text, bench.state)
         lines += wrap(text, width, "bad" if message.bad else "good", 2)[:_STATUS_LINES]
-    if lines:
-        return lines
+    if lines or bench.view.answering:
+        return lines or [[]]
     model = bench.model
     if notes := bench.memo.get(status, model, lambda: model.notes):
         more = f" (+{len(notes) - 1} in /overview)" if len(notes) > 1 else ""

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from smoothlab.explanation import TEXT
 from smoothlab.output import Lazy
-from smoothlab_tui.panes import corpus, counts, methods, sentence, why
+from smoothlab_tui.panes import corpus, counts, methods, quiz, sentence, why
 from smoothlab_tui.panes.content import Content, Room, saying
 from smoothlab_tui.panes.lines import Line, Span, wrap
 from smoothlab_tui.reports.report import letter
@@ -54,7 +54,7 @@ def _formula(view: View, room: Room) -> Content:
 def concealed(title: str, draw: Callable[[View, Room], Content], view: View, room: Room) -> Content:
     """What `draw` draws, less whatever is hidden."""
     counted = draw is counts.grid and view.state.grid == "counts"
-    if not view.state.hidden or counted or draw in (corpus.corpus, counts.vocabulary):
+    if not view.state.hidden or counted or draw in (corpus.corpus, counts.vocabulary, quiz.quiz):
         return draw(view, room)
     if draw in (why.brief, why.full):
         return draw(view, room) if view.blank else _formula(view, room)
@@ -67,6 +67,8 @@ def concealed(title: str, draw: Callable[[View, Room], Content], view: View, roo
 
 def headline(view: View, width: int) -> tuple[Line, Line]:
     """The sentence's totals, and the remarks on them."""
+    if view.prompt:
+        return [Span(view.prompt, "dim")], []
     if view.state.hidden:
         return [Span(f"{letter(view.model)} = ?", "strong")], _HINT
     return sentence.totals(view, width), sentence.remarks(view, width)

@@ -40,7 +40,8 @@ def quiz(view: View, room: Room) -> Content:
     if not quiz.mark:
         formulas = paragraphs(topic.formulas, width, "accent", 2)
         blocks.append(formulas + paragraphs(filter(None, [topic.terms]), width))
-        blocks.append(paragraphs([*topic.conventions, sheet.rule], width, "dim"))
+        # V comes first, since that is where courses differ most.
+        blocks.append(paragraphs(reversed(topic.conventions), width, "dim"))
     gap: list[Line] = [[]] if is_roomy else []
     rows = [row for block in blocks for row in gap + block][len(gap) :]
     title = f"Question {question.number} of {len(sheet.questions)}: {topic.title}"
@@ -51,7 +52,7 @@ def quiz(view: View, room: Room) -> Content:
 def _verdict(mark: Mark, width: int) -> list[Line]:
     opening = {Verdict.RIGHT: "Right: ", Verdict.WRONG: f"Not {mark.given}, but "}
     said = opening.get(mark.verdict, "It is ") + written_answer(mark.question)
-    slip = wrap(f"A likely slip: {mark.note}", width, "warn") if mark.note else []
+    slip = wrap(f"Your likely slip: {mark.note}", width, "warn") if mark.note else []
     return wrap(said, width, _ROLES[mark.verdict]) + slip
 
 

@@ -65,7 +65,10 @@ def _headline(rungs: list[Rung], width: int) -> tuple[list[Line], list[Line]]:
 
 def _joint(token: TokenExplanation, width: int) -> list[Line]:
     """The textbook's Good-Turing figure, as plainly as the normalised one."""
-    return equation_lines(TEXT.steps(token.joint), width) if token.joint else []
+    if not token.joint:
+        return []
+    _, _, *numbers = TEXT.steps(token.joint)
+    return equation_lines(["joint r*/N", *numbers], width)
 
 
 def _ladder(token: TokenExplanation, width: int) -> list[Line]:
@@ -96,11 +99,11 @@ def brief(view: View, room: Room) -> Content:
         return _about_the_method(view, room)
     token, width = view.why, room.width
     formula, numbers = _headline(token.rungs, width) if token.rungs else ([], [])
-    ladder = _ladder(token, width)
+    numbers, ladder = numbers + _joint(token, width), _ladder(token, width)
     for needed in (numbers + ladder, numbers):
         if len(needed) <= room.height < min(6, len(formula + needed)):
             formula = []
-    rows = formula + numbers + _joint(token, width)
+    rows = formula + numbers
     notes = [] if view.focus == view.half_typed and token.rungs else [*token.notes]
     notes += [note for rung in token.rungs for note in rung.notes]
     rest = paragraphs(list(dict.fromkeys(notes)), width, "warn")

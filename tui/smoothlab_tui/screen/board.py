@@ -78,7 +78,7 @@ class Board(Vertical):
             "-corpus-view": bench.state.view == "corpus",
             "-pinned": bool(bench.state.pins),
             "-lesson": bench.lesson is not None,
-            "-zoomed": bench.state.zoomed,
+            "-zoomed": bench.state.zoomed or view.answering,
             "-waiting": waiting,
         }
         if self.classes != (wanted := {name for name, applies in classes.items() if applies}):
@@ -87,7 +87,8 @@ class Board(Vertical):
         self.show_status(bench, waiting)
         self._show_sentence(view, waiting)
         brand = [Span(" smoothlab ", "brand"), Span(" ")]
-        header = brand + ([] if waiting else sentence.header(view, width - 13))
+        # A quiz has its own corpus, so the user's would mislead.
+        header = brand + ([] if waiting or view.answering else sentence.header(view, width - 13))
         self._lines["header"].put([Row(header, "panel")])
         if not waiting:
             _resize(self.panes["pins"], 2 + max(1, min(len(bench.state.pins), height // 8)))
@@ -113,12 +114,13 @@ class Board(Vertical):
         if not waiting:
             totals, below = hiding.headline(view, inner)
             spare = not view.state.hidden and (view.provisional or not below)
-            if self.has_class("-short") and spare:
+            if self.has_class("-short") and view.offers and spare:
                 below = sentence.offers_line(view, inner)
-        side, contents = Span("│", "accent"), [] if waiting else sentence.contents(view)
+        side, title = Span("│", "accent"), "Answer" if view.answering else "Sentence"
+        contents = [] if waiting or view.answering else sentence.contents(view)
         scored = ([Span("   "), *cut(line, inner)] for line in (totals, below))
         rows = (Row(line, "", side, side) for line in ([Span(" ❯", "accent")], *scored))
-        top = border("╭─╮", [Span("Sentence", "head")], width, "accent")
+        top = border("╭─╮", [Span(title, "head")], width, "accent")
         self._lines["sentence"].put([top, *rows, border("╰─╯", contents, width, "accent", True)])
 
     def _show_lesson(self, bench: Workbench) -> None:

@@ -61,6 +61,7 @@ class Controls:
         if self._active not in self.board.in_sight:
             self._activate(None)
         hints = chrome.IN_A_LESSON if bench.lesson else chrome.TYPING
+        hints = chrome.IN_A_QUIZ if bench.view.answering else hints
         hints = chrome.IN_A_COMMAND if menu.typed else hints
         self.board.show(bench, chrome.IN_A_PANE if self._active else hints, self.waiting)
         self.board.show_menu(menu.content(self.board.menu.room.width))
@@ -214,7 +215,9 @@ class Controls:
 
     def _enter(self) -> None:
         bench = self.bench
-        if bench.lesson and bench.state.text in (bench.lesson.scene.state.text, ""):
+        if bench.view.answering:
+            self.perform(f"/answer {bench.state.text}")
+        elif bench.lesson and bench.state.text in (bench.lesson.scene.state.text, ""):
             self.perform("/forward")
         elif bench.state.text.strip():
             history().store_string(bench.state.text.strip())

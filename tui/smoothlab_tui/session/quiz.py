@@ -25,7 +25,9 @@ class Quiz(NamedTuple):
 
     @property
     def prompt(self) -> str:
-        return "Enter goes on." if self.mark else "Type a fraction or a decimal; ? gives up."
+        if self.mark:
+            return "Enter goes on."
+        return f"Give a fraction, or {self.sheet.digits} significant figures; ? gives up."
 
     @property
     def right(self) -> int:
