@@ -80,8 +80,8 @@ def test_compiled_kernels_equal_interpreted_ones(monkeypatch):
     results = []
     for threshold in (np.inf, 0):
         monkeypatch.setattr(kernels, "WORTH_COMPILING", threshold)
-        monkeypatch.setattr(trie._find, "_ready", False)
-        monkeypatch.setattr(backoff_table._score, "_ready", False)
+        monkeypatch.setattr(trie._find, "_ready", set())
+        monkeypatch.setattr(backoff_table._score, "_ready", set())
         results.append([model.counts.find(ids, 5), *model.table.score(ids)])
     for interpreted, compiled in zip(*results, strict=True):
         assert np.array_equal(interpreted, compiled)

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from smoothlab.counts.trie import STEPS_PER_TOKEN, Trie, history_at, search, search_space
+from smoothlab.counts.trie import STEPS_PER_TOKEN, Trie, history_at, search
 from smoothlab.counts.walking import histories_of, node_blocks
 from smoothlab.support.arrays import Array, Arrays, Flags, Floats, Ints, frozen, offsets
 from smoothlab.support.caching import cached_property
-from smoothlab.support.kernels import WORTH_COMPILING, Kernel, prefetch
+from smoothlab.support.kernels import WORTH_COMPILING, Kernel, prefetch, subroutine
 from smoothlab.support.threads import each_in_threads
 from smoothlab.text.vocabulary import ABSENT, START
 
@@ -40,7 +40,7 @@ class BackoffTable:
         trie, size = self.trie, len(tokens)
         scores, matched = np.empty(size), np.empty(size, np.int8)
         due = steps_so_far if steps_so_far >= WORTH_COMPILING else 0
-        _score.sized(size * STEPS_PER_TOKEN + due)(
+        _score.sized(size * STEPS_PER_TOKEN + due, self.log_probability.dtype)(
             trie.first_child,
             trie.suffix,
             self.log_probability,
@@ -48,7 +48,7 @@ class BackoffTable:
             tokens,
             trie.opening,
             np.empty((self.order, size), np.int32),
-            search_space(size),
+            0,
             scores,
             matched,
         )
@@ -115,8 +115,8 @@ def compacted(table: BackoffTable) -> tuple[BackoffTable, Ints]:
     return BackoffTable(smaller, table.order, arrays), nodes
 
 
-@Kernel
-def _score(
+@subroutine
+def score_tokens(
     first_child: Ints,
     suffix: Ints,
     log_probability: Floats,
@@ -124,27 +124,31 @@ def _score(
     tokens: Ints,
     opening: int,
     found: Ints,
-    space: Ints,
+    beam: int,
     scores: Floats,
     matched: Array,
 ) -> None:
-    search(first_child, suffix, tokens, opening, found, space)
-    for at in range(len(tokens)):
+    """`BackoffTable.score`, for kernels to call. `search` says what `found` and `beam` are."""
+    search(first_child, suffix, tokens, opening, found, beam)
+    for at in range(beam, len(tokens)):
         matched[at] = 1
     for length in range(1, len(found)):
-        for at in range(len(tokens)):
+        for at in range(beam, len(tokens)):
             matched[at] += found[length, at] != ABSENT
     # Short passes with no branches that are hard to foresee, so that reads of memory overlap.
-    last = len(tokens) - 1
-    for at in range(len(tokens)):
+    last, back = len(tokens) - 1, max(beam, 1)
+    for at in range(beam, len(tokens)):
         ahead = min(at + _AHEAD, last)
         prefetch(log_probability, found[matched[ahead] - 1, ahead])
         while matched[at] > 1 and not log_probability[found[matched[at] - 1, at]] > -np.inf:
             matched[at] -= 1
         scores[at] = log_probability[found[matched[at] - 1, at]]
     for length in range(1, len(found)):
-        for at in range(len(tokens)):
-            ahead = min(at + _AHEAD, last - 1)  # ABSENT, which is 0, has a weight of 1.
-            prefetch(log_backoff, found[length - 1, ahead] * (matched[ahead + 1] <= length))
-            history = history_at(tokens, found, opening, length, at)
+        for at in range(beam, len(tokens)):
+            ahead = min(at + _AHEAD, last)  # ABSENT, which is 0, has a weight of 1.
+            prefetch(log_backoff, found[length - 1, ahead - back] * (matched[ahead] <= length))
+            history = history_at(tokens, found, opening, length, at - back)
             scores[at] += log_backoff[history * (matched[at] <= length)]
+
+
+_score = Kernel(score_tokens)

@@ -17,13 +17,16 @@ import numpy as np
 from smoothlab.errors import one_of
 from smoothlab.support.arrays import Arrays, Ints, frozen
 from smoothlab.support.caching import cached_property
-from smoothlab.support.kernels import Kernel, prefetch, subroutine
+from smoothlab.support.kernels import Kernel, prefetch, scratch, subroutine
 from smoothlab.text.vocabulary import ABSENT, END, ROOT, START, Vocabulary
 
 MARKERS = ("both", "start", "end", "none")
 STEPS_PER_TOKEN = 40  # Of a search, for Kernel.sized.
 _STEPS_PER_ROW = 32
 _ABREAST = 512
+# A column of `space` is one search: where its answer goes, the key that it wants, and the first and
+# the number of the places that are left. The last row lists the searches that are still going.
+_SPACE_ROWS = 5
 _POSITIVE = 0x7FFFFFFF  # Spares the compiled code its checks for a negative index.
 
 
@@ -78,7 +81,7 @@ class Trie:
         """`found[k - 1, i]` is the node of the k-gram that ends at token i, or ABSENT."""
         found = np.empty((order, len(tokens)), np.int32)
         _find.sized(len(tokens) * STEPS_PER_TOKEN)(
-            self.first_child, self.suffix, tokens, self.opening, found, search_space(len(tokens))
+            self.first_child, self.suffix, tokens, self.opening, found, 0
         )
         return found
 
@@ -100,39 +103,37 @@ def search_rows(first_child: Ints, keys: Ints, rows: Ints, wanted: Ints) -> Ints
     found = np.zeros((1, len(rows)), np.int32)
     rows, wanted = np.array([rows, wanted], np.int32)
     _search_rows.sized(len(rows) * _STEPS_PER_ROW)(
-        frozen(first_child), frozen(keys), rows, wanted, found, search_space(len(rows))
+        frozen(first_child), frozen(keys), rows, wanted, found
     )
     return found.ravel()
 
 
-def search_space(tokens: int) -> Ints:
-    """A column is one search: where its answer goes, the key that it wants, and the first and the
-    number of the places that are left. The last row lists the searches that are still going.
-    """
-    return np.empty((5, min(tokens, _ABREAST)), np.int32)
-
-
 @subroutine
-def history_at(tokens: Ints, found: Ints, opening: int, length: int, at: int) -> int:
-    """The node of the `length` tokens before token `at`."""
-    if at == 0 or tokens[at - 1] == END:
+def history_at(tokens: Ints, found: Ints, opening: int, length: int, before: int) -> int:
+    """The history of this length that ends at token `before`."""
+    if before < 0 or tokens[before & _POSITIVE] == END:
         return opening if length == 1 else ABSENT
-    return int(found[length - 1, at - 1])
+    return int(found[(length - 1) & _POSITIVE, before & _POSITIVE])
 
 
 @subroutine
 def search(
-    first_child: Ints, suffix: Ints, tokens: Ints, opening: int, found: Ints, space: Ints
+    first_child: Ints, suffix: Ints, tokens: Ints, opening: int, found: Ints, beam: int
 ) -> None:
-    """`Trie.find`, for kernels to call."""
-    for start in range(0, len(tokens), _ABREAST):
+    """`Trie.find`, for kernels to call.
+
+    Each token follows the one before it, unless there is a `beam`. Then that many columns of
+    `found` are given, and each token follows the one that many places before it.
+    """
+    space, back = scratch((_SPACE_ROWS, min(len(tokens), _ABREAST)), np.int32), max(beam, 1)
+    for start in range(beam, len(tokens), _ABREAST):
         stop = min(start + _ABREAST, len(tokens))
         for at in range(start, stop):
             found[0, at] = tokens[at]
         for length in range(1, len(found)):
             searches = 0
             for at in range(start, stop):
-                history = history_at(tokens, found, opening, length, at)
+                history = history_at(tokens, found, opening, length, at - back)
                 wanted, found[length, at] = found[length - 1, at], ABSENT
                 prefetch(first_child, history)
                 space[0, searches], space[1, searches], space[2, searches] = at, wanted, history
@@ -141,9 +142,8 @@ def search(
 
 
 @Kernel
-def _search_rows(
-    first_child: Ints, keys: Ints, rows: Ints, wanted: Ints, found: Ints, space: Ints
-) -> None:
+def _search_rows(first_child: Ints, keys: Ints, rows: Ints, wanted: Ints, found: Ints) -> None:
+    space = scratch((_SPACE_ROWS, min(len(rows), _ABREAST)), np.int32)
     for start in range(0, len(rows), _ABREAST):
         searches = 0
         for at in range(start, min(start + _ABREAST, len(rows))):

@@ -9,7 +9,7 @@ import numpy as np
 from smoothlab.errors import SettingError
 from smoothlab.support.arrays import Floats, Ints, ranges
 
-_BLOCK = 256
+BLOCK = 256
 
 
 class Candidate(NamedTuple):
@@ -19,12 +19,12 @@ class Candidate(NamedTuple):
 
 def best(values: Floats | Ints, top: int) -> Ints:
     """The places of the largest values, largest first and ties in order."""
-    if len(values) <= 4 * _BLOCK or top * _BLOCK >= len(values):
+    if len(values) <= 4 * BLOCK or top * BLOCK >= len(values):
         return np.argsort(-values, kind="stable")[:top]
     # The best values lie in the blocks with the best maxima, which one quick pass finds.
-    starts = np.arange(0, len(values), _BLOCK)
+    starts = np.arange(0, len(values), BLOCK)
     starts = np.sort(starts.take(best(np.maximum.reduceat(values, starts), top)))
-    inside = ranges(starts, np.minimum(_BLOCK, len(values) - starts))
+    inside = ranges(starts, np.minimum(BLOCK, len(values) - starts))
     least = np.partition(values.take(inside), -top)[-top] if top else math.inf
     inside = inside[values.take(inside) >= least]
     return inside.take(np.argsort(-values.take(inside), kind="stable")[:top])
@@ -40,10 +40,14 @@ def draw(row: Floats, random: Random, temperature: float) -> int | None:
     if temperature < 1e-9:
         return likeliest
     weights = row if temperature == 1 else (row / row[likeliest]) ** (1 / temperature)
-    start = _BLOCK * _pick(np.add.reduceat(weights, np.arange(0, len(row), _BLOCK)), random)
-    return start + _pick(weights[start : start + _BLOCK], random)
+    start = BLOCK * pick(block_sums(weights), random)
+    return start + pick(weights[start : start + BLOCK], random)
 
 
-def _pick(weights: Floats, random: Random) -> int:
-    running = np.cumsum(weights)
+def block_sums(weights: Floats) -> Floats:
+    return np.add.reduceat(weights, np.arange(0, len(weights), BLOCK), dtype=np.float64)
+
+
+def pick(weights: Floats, random: Random) -> int:
+    running = weights.cumsum(dtype=np.float64)
     return int(running.searchsorted((1 - random.random()) * running[-1]))

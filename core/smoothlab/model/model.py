@@ -1,7 +1,7 @@
 """A corpus under a method: the one object that scores, predicts, explains and is saved."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from copy import copy
 from fractions import Fraction
 from functools import partial
@@ -13,24 +13,27 @@ from typing import Any, cast
 import numpy as np
 
 from smoothlab.corpus import Corpus
+from smoothlab.counts.automaton import LONGEST_TEXT, packer
 from smoothlab.counts.backoff_table import BackoffTable
 from smoothlab.counts.counts import Counts
 from smoothlab.counts.trie import Trie
-from smoothlab.errors import InputError, SettingError
+from smoothlab.errors import SettingError
 from smoothlab.explanation.conditional import Conditional
 from smoothlab.methods.basis import Basis
 from smoothlab.methods.method import Method
 from smoothlab.methods.query import Query
 from smoothlab.methods.registry import method_named
 from smoothlab.methods.table import Tabled
+from smoothlab.model.decoding import Decoder, TableDecoder, Word
 from smoothlab.model.explained import ExplainedScore
-from smoothlab.model.generation import Candidate, best, draw
+from smoothlab.model.generation import Candidate, best
 from smoothlab.model.perplexity import Perplexity
 from smoothlab.model.predictor import Predictor, State
 from smoothlab.model.saving import SaveOptions, save
 from smoothlab.model.scores import Batch, Figures, Score, Scores, results_in
 from smoothlab.model.settings import IMPORTED, Settings
 from smoothlab.support.arrays import Flags, Floats, Ints
+from smoothlab.support.caching import cached_property
 from smoothlab.support.remembering import remembered
 from smoothlab.support.threads import in_threads
 from smoothlab.text.blocks import Block, Record
@@ -38,7 +41,7 @@ from smoothlab.text.inputs import Files, Sentences, blocks_of
 from smoothlab.text.reader import Reader
 from smoothlab.text.splitters import text_of
 from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser
-from smoothlab.text.vocabulary import END, FIRST_WORD, ROOT, START, UNKNOWN
+from smoothlab.text.vocabulary import END, FIRST_WORD, ROOT, UNKNOWN
 
 
 class Model:
@@ -135,6 +138,11 @@ class Model:
 
         As a `fragment`, none of its sentences has a start marker or an end marker.
         """
+        if self.predictor.is_tabled and not fragment and isinstance(text, str):
+            ids = self.reader.ids(text)
+            if len(ids) <= LONGEST_TEXT:
+                total = self.predictor.automaton.total.call(packer(len(ids))(*ids))
+                return Score(self, text, total)
         return Score.of(self, text_of(text), self.figures(text, fragment), fragment)
 
     def figures(self, text: Record, fragment: bool = False) -> Figures:
@@ -177,19 +185,26 @@ class Model:
         new = [token for token in unknown if token not in self.vocabulary.ids]
         return tuple(dict.fromkeys([*new, *self._new_words]))
 
-    def start(self, fragment: bool = False) -> State:
-        """The state at the start of a document, which is hashable. A fragment has no <s>.
+    def start(self, fragment: bool = False) -> Hashable:
+        """The state at the start of a document. Equal states predict alike, so they can be merged.
 
-        It holds what `after` was given, unless it is a fragment's.
+        It holds what `after` was given, unless it is a fragment's, which has no <s> either.
         """
-        return self.predictor.start(fragment) if fragment else self.memory
+        return self._decoder.start(self.memory, fragment)
 
-    def advance(self, state: State, word: str) -> tuple[float, State]:
+    def advance(self, state: Hashable, word: Word) -> tuple[float, Hashable]:
         """One token's log10 probability, and the state after it. "</s>" ends the sentence."""
-        ids = list(self.reader.identify([word]))
-        if ids[0] < 0 or ids[0] == START:
-            raise InputError(f"{word!r} can't be predicted. Give a word, or begin with start().")
-        return self.predictor.score_from(state, ids)[0].item(), self.predictor.after(state, ids)
+        return self._decoder.advance(state, word)
+
+    def advance_many(
+        self, states: Sequence[Hashable], words: Iterable[Word]
+    ) -> tuple[Floats, list[Hashable]]:
+        """`advance` for a whole beam, with one word for each state."""
+        return self._decoder.advance_many(states, words)
+
+    @cached_property
+    def _decoder(self) -> Decoder:
+        return (TableDecoder if self.method.has_table else Decoder)(self.predictor, self.reader)
 
     def score_many(self, sentences: Sentences, *, fragment: bool = False) -> Scores:
         """A score for each string, record or line of a file, blank ones too. Each is a document."""
@@ -323,11 +338,8 @@ class Model:
         """Tokens drawn one by one after `prefix`, up to and including </s>, if that ever comes."""
         random = seed if isinstance(seed, Random) else Random(seed)
         state = self._state(self.reader.sentence(prefix)[1][:-1])
-        while (drawn := draw(self.predictor.row(state), random, temperature)) is not None:
+        for drawn in self.predictor.draws(state, random, temperature):
             yield self.vocabulary.words[drawn]
-            if drawn == END:
-                return
-            state = self.predictor.after(state, [drawn])
 
     def generate(
         self,
@@ -340,6 +352,7 @@ class Model:
         """A sentence that starts with `prefix`, cut off after `most` more tokens."""
         drawn = islice(self.generate_tokens(prefix, seed=seed, temperature=temperature), most)
         tokens = [*self.reader.sentence(prefix)[0][:-1], *drawn]
+        self.predictor.count_draws(len(tokens))
         return self.tokeniser.join([token for token in tokens if token != "</s>"])
 
 

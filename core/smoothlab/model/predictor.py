@@ -1,11 +1,15 @@
 """All that a model knows of where its probabilities come from: counts, or a table."""
 
+import math
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from random import Random
 from typing import cast
 
 import numpy as np
 
+from smoothlab.counts.automaton import Automaton
 from smoothlab.counts.backoff_table import BackoffTable
 from smoothlab.counts.soundness import table_lengths, trie_lengths
 from smoothlab.counts.trie import Trie
@@ -14,8 +18,10 @@ from smoothlab.methods.formula import Formula
 from smoothlab.methods.method import Method
 from smoothlab.methods.query import Query
 from smoothlab.methods.table import Tabled, fill_table
-from smoothlab.model.generation import best
-from smoothlab.support.arrays import Array, Floats, Ints
+from smoothlab.model.generation import best, draw
+from smoothlab.model.levels import COLDEST, Levels
+from smoothlab.support.arrays import Array, Floats, Ints, offsets
+from smoothlab.support.caching import cached_property
 from smoothlab.support.remembering import remembered
 from smoothlab.text.vocabulary import END, FIRST_WORD, ROOT, UNKNOWN
 
@@ -26,6 +32,8 @@ State = tuple[int, ...]
 # Scoring starts by formula and uncompiled. Once that has cost as much as filling the table, or as
 # loading Numba, it does so. Work is counted in table entries, which are about a loop step each.
 _TOKEN_COST = 30
+_LEAST_CALL_COST = 2_000
+_WORDS_PER_ENTRY = 16  # Of a next-word row.
 
 
 class Predictor:
@@ -38,10 +46,12 @@ class Predictor:
     def __init__(self, method: Formula, table: BackoffTable | None = None) -> None:
         self.method, self.trie, self.order = method, method.basis.trie, method.order
         self._tabled = Tabled(method.basis, {}, table) if table else None  # Quicker to read.
+        self.is_tabled = table is not None
         self._filling = threading.Lock()
         self._work = 0
-        self._call_cost = min(max(self.trie.starts[-1] // 20, 2_000), 100_000)
+        self._call_cost = min(max(self.trie.starts[-1] // 20, _LEAST_CALL_COST), 100_000)
         self._rows: dict[State, Floats] = {}
+        self._levels: Levels | None = None
 
     @property
     def remembers(self) -> bool:
@@ -64,6 +74,15 @@ class Predictor:
         log10, matched = self.score(np.array([*state, *ids], np.int32), first=len(state))
         return log10[len(state) :], matched[len(state) :]
 
+    def score_each(self, documents: Sequence[State]) -> Floats:
+        """The log10 probability of each one's last id."""
+        if self.remembers or len(documents) == 1:
+            return np.array([self.score_from(ids[:-1], ids[-1:])[0].item() for ids in documents])
+        # A stream that has any fragment opens with ROOT.
+        parts = [(ROOT, END), *((*ids, END) for ids in documents)]
+        ends = offsets(np.array(list(map(len, parts))))[2:]
+        return self.score(np.fromiter(chain(*parts), np.int32))[0].take(ends - 2)
+
     def score(
         self, ids: Ints, documents: Ints | None = None, first: int = 0
     ) -> tuple[Floats, Array]:
@@ -72,7 +91,8 @@ class Predictor:
         `documents` has the places where another starts. Figures before `first` are not wanted.
         What isn't predicted, ROOT and perhaps END, has a log10 of 0.
         """
-        self._work += (len(ids) - first) * _TOKEN_COST + self._call_cost
+        call_cost = _LEAST_CALL_COST if self.is_tabled else self._call_cost
+        self._work += (len(ids) - first) * _TOKEN_COST + call_cost
         if self._tabled is None:
             self.expect(0)
         if self._tabled is None:
@@ -132,6 +152,35 @@ class Predictor:
             self._rows = {**dict(list(self._rows.items())[-1:]), state: row}
         return row
 
+    def draws(self, state: State, random: Random, temperature: float) -> Iterator[int]:
+        """Ids drawn one by one, up to and including END, if that ever comes."""
+        levels = self._levels_at(temperature)
+        level = levels.start(state) if levels else None
+        drawn: int | None = None
+        while drawn != END:
+            if level and level.is_precise:
+                drawn = level.draw(random)
+            elif (drawn := draw(self.row(state), random, temperature)) is None:
+                return
+            yield drawn
+            state = self.after(state, [drawn])
+            level = levels.after(level, drawn) if levels and level else None
+
+    def _levels_at(self, temperature: float) -> Levels | None:
+        if not (self.is_tabled and COLDEST <= temperature < math.inf):
+            return None
+        levels = self._levels
+        if levels is None or levels.temperature != temperature:
+            levels = self._levels = Levels(self.table, self.method.basis.outcomes, temperature)
+        return levels
+
+    def count_draws(self, words: int) -> None:
+        """Fill the table once whole rows have cost as much."""
+        if self.method.has_table and not self.is_tabled:
+            self._work += words * (len(self.trie.vocabulary) // _WORDS_PER_ENTRY + _LEAST_CALL_COST)
+            if self._work >= self.trie.starts[self.order + 1]:
+                self.table  # noqa: B018
+
     def foresee(self, tokens: int) -> None:
         """Count a long text as work done, so that its first block is scored the quick way too."""
         self._work += tokens * _TOKEN_COST
@@ -160,7 +209,12 @@ class Predictor:
                 method = cast(Backoff, self.method)
                 method.require_table()
                 self._tabled = Tabled(method.basis, {}, fill_table(method))
+                self.is_tabled = True
         return self._tabled.table
+
+    @cached_property
+    def automaton(self) -> Automaton:
+        return Automaton(self.table)
 
     def arrays(self, order: int, with_table: bool = True) -> dict[str, Array]:
         """What to save, with the trie up to this order."""

@@ -6,12 +6,14 @@
 import pickle
 from collections.abc import Callable
 from contextlib import suppress
+from functools import reduce
 from typing import Any
 
 import numba
 from llvmlite import ir
 from numba.core import caching, cgutils, serialize, types
-from numba.extending import intrinsic, overload, register_jitable
+from numba.extending import intrinsic, lower_builtin, overload, register_jitable, type_callable
+from numba.np.arrayobj import populate_array
 from xxhash import xxh3_64_digest
 
 # Kernels allocate nothing, so they do without Numba's runtime, which `_KernelCache` doesn't load.
@@ -19,11 +21,17 @@ _OPTIONS = {"_nrt": False}
 _READ, _KEEP_CLOSE, _DATA = 0, 3, 1
 
 
-def compiled(function: Callable[..., Any]) -> Any:
-    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+def compiled(function: Callable[..., Any], in_parallel: bool) -> Any:
+    dispatcher = numba.njit(nogil=in_parallel, **_OPTIONS)(function)
     with suppress(RuntimeError):  # No folder can be written to: compile on every run.
         dispatcher._cache = _KernelCache(function)
     return dispatcher
+
+
+def entry(dispatcher: Any, arguments: tuple[Any, ...]) -> Callable[..., Any]:
+    """The code for arguments like these. Most of a short call would go in choosing it."""
+    function: Callable[..., Any] = dispatcher.compile(tuple(map(numba.typeof, arguments)))
+    return function
 
 
 def allow_calls_to(function: Callable[..., Any]) -> None:
@@ -52,6 +60,27 @@ def _prefetch(_typing: Any, array: Any, _index: Any) -> Any:
         builder.call(function, [address, flag(_READ), flag(_KEEP_CLOSE), flag(_DATA)])
 
     return types.void(array, types.intp), generate
+
+
+def compile_as_scratch(function: Callable[..., Any]) -> None:
+    """Not an overload, whose stack would be gone when it returned."""
+
+    def typed(shape: Any, kind: Any) -> Any:
+        return types.Array(kind.instance_type, getattr(shape, "count", 1), "C")
+
+    type_callable(function)(lambda _: typed)
+    lower_builtin(function, types.Any, types.NumberClass)(_scratch)
+
+
+def _scratch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    kind = signature.return_type
+    shape = cgutils.unpack_tuple(builder, arguments[0]) if kind.ndim > 1 else [arguments[0]]
+    element = context.get_data_type(kind.dtype)
+    strides = [context.get_constant(types.intp, context.get_abi_sizeof(element))]
+    strides[:0] = [builder.mul(strides[0], columns) for columns in shape[1:]]
+    data = builder.alloca(element, reduce(builder.mul, shape))
+    array = context.make_array(kind)(context, builder)
+    return populate_array(array, data, shape, strides, strides[-1], None)._getvalue()
 
 
 class _KernelCache(caching.FunctionCache):  # type: ignore[misc]

@@ -7,9 +7,10 @@ same function in the interpreter. Such a kernel only indexes its arrays, and kee
 
 import sys
 import threading
-from collections.abc import Callable
-from functools import cache
-from typing import Any, Generic, ParamSpec, TypeVar
+import time
+from collections.abc import Callable, Hashable, Iterable
+from functools import cache, partial
+from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 import numpy as np
 
@@ -21,6 +22,7 @@ Result = TypeVar("Result")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 WORTH_COMPILING = 2_000_000  # Interpreted loop steps that take as long as loading Numba.
+SECONDS_WORTH_COMPILING = 0.2  # The same, for many short calls.
 _KEYSTROKE = 500_000  # More than the longest text that can be typed needs.
 _NUMBA_ADDRESSES = 350_000_000  # With the part of SciPy that it imports.
 
@@ -38,6 +40,11 @@ def prefetch(array: Array, index: int) -> None:
     """In a compiled kernel, start to fetch an element of a flat array. Any index is harmless."""
 
 
+def scratch(shape: int | tuple[int, int], kind: type) -> Array:
+    """A kernel's own array, which lasts until it returns. It is on the stack, so keep it small."""
+    return cast(Array, np.empty(shape, kind).data)
+
+
 def numba_is_loaded() -> bool:
     return "smoothlab.support.compiling" in sys.modules
 
@@ -48,16 +55,23 @@ def _load_compiler() -> None:
     from smoothlab.support import compiling
 
     compiling.compile_as_prefetch(prefetch)
+    compiling.compile_as_scratch(scratch)
 
 
-def _compile(function: Function) -> Function:
+def _compile(function: Function, in_parallel: bool = True) -> Function:
     _load_compiler()
     from smoothlab.support import compiling
 
     while _unregistered:
         compiling.allow_calls_to(_unregistered.pop())
-    kernel: Function = compiling.compiled(function)
+    kernel: Function = compiling.compiled(function, in_parallel)
     return kernel
+
+
+def _for_interpreter(arguments: Iterable[Any]) -> list[Any]:
+    # A memoryview yields Python numbers, several times faster than NumPy's scalars.
+    # It can't index an unaligned array.
+    return [a.data if isinstance(a, np.ndarray) and a.flags.aligned else a for a in arguments]
 
 
 class Kernel(Generic[Arguments, Result]):
@@ -66,29 +80,68 @@ class Kernel(Generic[Arguments, Result]):
     def __init__(self, function: Callable[Arguments, Result]) -> None:
         self._function = function
         self._compiled: Callable[Arguments, Result] | None = None
-        self._ready = False
+        self._ready: set[Hashable] = set()
         self._spent = 0.0
 
-    def sized(self, steps: float) -> Callable[Arguments, Result]:
-        if self._ready and self._compiled:
+    def sized(self, steps: float, kind: Hashable = None) -> Callable[Arguments, Result]:
+        """`kind` is any type of array that varies between calls, since each is compiled apart."""
+        if kind in self._ready and self._compiled:
             return self._compiled
         if steps > _KEYSTROKE:  # Middling jobs add up; keystrokes never do.
             steps = self._spent = self._spent + steps
-        return self._compile_and_run if steps >= WORTH_COMPILING else self._interpret
+        return partial(self._compile_and_run, kind) if steps >= WORTH_COMPILING else self._interpret
 
     def _interpret(self, *arguments: Arguments.args, **_: Arguments.kwargs) -> Result:
-        # A memoryview yields Python numbers, several times faster than NumPy's scalars.
-        # It can't index an unaligned array.
         function: Callable[..., Result] = self._function
-        return function(
-            *(a.data if isinstance(a, np.ndarray) and a.flags.aligned else a for a in arguments)
-        )
+        return function(*_for_interpreter(arguments))
 
-    def _compile_and_run(self, *arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
+    def _compile_and_run(
+        self, kind: Hashable, /, *arguments: Arguments.args, **named: Arguments.kwargs
+    ) -> Result:
         with _lock:
             if self._compiled is None:
                 self._compiled = _compile(self._function)
         result = self._compiled(*arguments, **named)
         # Only now, so that a keystroke never waits for another thread's compile.
-        self._ready = True
+        self._ready.add(kind)
         return result
+
+
+class BoundKernel(Generic[Result]):
+    """A kernel for calls of under a microsecond, with its first arguments fixed.
+
+    `call` takes the rest. It is interpreted until that has cost as much as loading Numba, and then
+    enters the compiled code directly, with no look at types: they must be those of `examples`.
+    """
+
+    def __init__(
+        self, function: Callable[..., Result], fixed: tuple[Any, ...], examples: tuple[Any, ...]
+    ) -> None:
+        self._function, self._fixed, self._examples = function, fixed, examples
+        self._viewed = _for_interpreter(fixed)
+        self._spent = 0.0
+        self.call: Callable[..., Result] = self._interpret
+
+    def _interpret(self, *arguments: Any) -> Result:
+        if self._spent >= SECONDS_WORTH_COMPILING:
+            with _lock:
+                entry = _entry(self._function, (*self._fixed, *self._examples))
+            self.call = partial(entry, *self._fixed)
+            return self.call(*arguments)
+        started = time.perf_counter()
+        result = self._function(*self._viewed, *_for_interpreter(arguments))
+        self._spent += time.perf_counter() - started
+        return result
+
+
+def _entry(function: Callable[..., Result], arguments: tuple[Any, ...]) -> Callable[..., Result]:
+    dispatcher = _compile_briefly(function)
+    from smoothlab.support import compiling
+
+    return compiling.entry(dispatcher, arguments)
+
+
+@cache
+def _compile_briefly(function: Callable[..., Any]) -> Any:
+    """To let go of the interpreter's lock would take longer than the work."""
+    return _compile(function, in_parallel=False)

@@ -22,6 +22,8 @@ class Reader:
     def __init__(self, tokeniser: Tokeniser, vocabulary: Vocabulary, closed: bool) -> None:
         self.tokeniser, self.vocabulary = tokeniser, vocabulary
         self._unknown = ABSENT if closed else UNKNOWN
+        self._unknowns = repeat(self._unknown)
+        self._only_splits = tokeniser.kind == "whitespace" and not tokeniser.finds_sentences
         self.encoder = Encoder(partial(vocabulary.find, unknown=self._unknown))
 
     def expect(self, characters: int) -> None:
@@ -29,7 +31,7 @@ class Reader:
         self.encoder.expected = self.vocabulary.numbering.expected = characters
 
     def identify(self, tokens: list[str]) -> Iterable[int]:
-        return map(self.vocabulary.ids.get, tokens, repeat(self._unknown))
+        return map(self.vocabulary.ids.get, tokens, self._unknowns)
 
     def documents(self, sentences: Sentences) -> tuple[Ints, Ints]:
         """All of the ids in one array, and the place at which each document starts."""
@@ -57,6 +59,16 @@ class Reader:
         ids = np.array([*listed, END], np.int32)
         kept = np.delete(np.arange(len(ids)), spare_markers(ids)).tolist() or [-1]
         return ["</s>" if ids[at] == END else tokens[at] for at in kept], ids[kept]
+
+    def ids(self, text: str) -> list[int]:
+        """Just the ids of `sentence`. A plain line takes a short cut."""
+        if self._only_splits and text.isprintable():
+            ids = [*map(self.vocabulary.ids.get, text.split(), self._unknowns)]
+            if ">" not in text or (START not in ids and END not in ids):
+                ids.append(END)
+                return ids
+        ids = self.sentence(text)[1].tolist()
+        return ids
 
     def spell(self, ids: Ints, text: str, tokeniser: Tokeniser) -> list[str]:
         """The tokens behind a text's ids. Only an unknown word needs the text cut again."""

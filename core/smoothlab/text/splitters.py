@@ -59,6 +59,10 @@ class Splitter:
         """What these tokens add to a text that they follow."""
         return "".join(f" {token}" for token in tokens)
 
+    def token(self, id: int) -> str:
+        """The token that one of its own ids stands for."""
+        return str(id)
+
     def surface(self, token: str) -> str:
         """The token as it would be written. A space before it says that it opens a word."""
         return token
@@ -158,6 +162,11 @@ class HuggingFace(Splitter):
             return str(self._tokenizer.decode([*self._opening, *ids], skip_special_tokens=False))
 
         return decoded([self._ids[t] for t in tokens if t in self._ids])[len(decoded([])) :]
+
+    def token(self, id: int) -> str:
+        if id not in self._tokens:
+            raise InputError(f"The tokeniser {self.name} has no id {id}. Give one of its own.")
+        return self._tokens[id]
 
     def surface(self, token: str) -> str:
         return self.appended([token])
