@@ -17,10 +17,14 @@ from smoothlab.text.vocabulary import FIRST_WORD, UNKNOWN, Vocabulary
 from smoothlab.training import HeldOutText, tune
 
 
-class Compared(NamedTuple):
+class _Row(NamedTuple):
     method: str
     result: Perplexity | None  # None if the method doesn't apply; a note then says why.
     notes: list[str]
+
+
+class Compared(_Row):
+    without_memory: Perplexity | None = None  # For a method that remembers.
 
 
 def sibling(model: Model, method: str) -> Model:
@@ -44,10 +48,16 @@ def compare(
     model.require_counts()
     ids, documents = model.reader.documents(test)
     Perplexity.require_words(len(ids))
+
+    def measured(other: Model) -> Perplexity:
+        return Perplexity.of(ids, other.predictor.score(ids, documents)[0], model.scores_end)
+
     for number, (name, method) in enumerate(all_methods().items()):
         report(f"Testing {name}", number / len(all_methods()))
         try:
             other, notes = sibling(model, name), []
+            if other is not model and model.counts.tokens > method.compared_up_to:
+                raise SettingError("Slow on a corpus this large: choose it to have it measured.")
             if parameters and name in parameters:
                 other = other.vary(parameters=parameters[name])
             other.method.require_probabilities()
@@ -58,8 +68,10 @@ def compare(
         if heldout is not None and method.parameters:
             tuning = tune(other, heldout)
             other, notes = tuning.model, tuning.notes
-        result = Perplexity.of(ids, other.predictor.score(ids, documents)[0], model.scores_end)
-        yield Compared(name, result, other.notes + notes)
+        row = Compared(name, measured(other), other.notes + notes)
+        if other.method.values.get("memory") == "on":
+            row.without_memory = measured(other.vary(memory="off"))
+        yield row
 
 
 def ranked(results: Iterable[Compared]) -> list[Compared]:

@@ -72,7 +72,7 @@ def test_class_based_by_hand():
     by_word = Reference([line.split() for line in PETS], "modified-kneser-ney", 2)
     assert token.probability == (7 * by_word.probability("fox", ["a"]) + 3 * by_class) / 10
     rung = parts(token)["classes"]
-    assert (rung.probability, rung.figures["weight"]) == (by_class, Fraction(3, 10))
+    assert (rung.probability, rung.figures["share"]) == (by_class, Fraction(3, 10))
     assert rung.remarks == ["Behaves like “cat”, “dog”."]
 
 
@@ -83,7 +83,7 @@ def test_cache_by_hand():
     unigram = math.exp(-3 / 2) / sum(math.exp(-ago / 2) for ago in (1, 2, 3, 4))
     assert token.probability == pytest.approx(0.9 * (0.9 * static + 0.1 * unigram) + 0.1 * 1)
     found = parts(token)
-    assert [rung.figures["weight"] for rung in found.values()] == pytest.approx([0.81, 0.09, 0.1])
+    assert [rung.figures["share"] for rung in found.values()] == pytest.approx([0.81, 0.09, 0.1])
     assert found["word cache"].remarks == ["Seen once in this text, 3 words ago."]
     assert found["bigram cache"].remarks == ["Seen once after “the” in this text, 3 words ago."]
 

@@ -109,7 +109,7 @@ def test_weights_depend_on_the_history_alone(tuned, method):
 
     def weights_for(word):
         rungs = model.explain(f"the {word} v3")[1].rungs
-        return {rung.label: rung.figures["weight"] for rung in rungs[1:]}
+        return {rung.label: rung.figures["share"] for rung in rungs[1:]}
 
     assert sum(weights_for(seen).values()) == pytest.approx(1)
     for other in ("n39x7", "my", "yak"):
@@ -165,7 +165,7 @@ def test_every_part_is_explained(tuned):
     rungs = {rung.label: rung for rung in token.rungs[1:]}
     assert list(rungs) == panel.NAMES
     for rung in rungs.values():
-        assert rung.contribution == pytest.approx(rung.figures["weight"] * rung.probability)
+        assert rung.contribution == pytest.approx(rung.figures["share"] * rung.probability)
     assert sum(rung.contribution for rung in rungs.values()) == pytest.approx(token.probability)
     words, said = line.split(), {name: rung.remarks[0] for name, rung in rungs.items()}
     assert said["words and classes"] == f"Seen in training after “{' '.join(words[:4])}”."
@@ -179,12 +179,13 @@ def test_every_part_is_explained(tuned):
 
 
 def test_it_says_which_parts_a_small_or_large_corpus_has(untuned, monkeypatch):
-    assert untuned.notes == []
+    assert untuned.vary(memory="off").notes == []
+    assert "use memory" in untuned.notes[0]
     assert "this small, the ensemble has only" in smoothlab.train(["a b"], "ensemble").notes[0]
     monkeypatch.setattr(ensemble, "_CHAIN_TOKENS", 2 * untuned.counts.tokens)
     monkeypatch.setattr(ensemble, "_TOPIC_TOKENS", 100)
     large = untuned.vary(order=4)
-    assert large.notes == [
+    assert large.notes[:1] == [
         "On a corpus this large, the ensemble has only these parts: "
         "words and classes; broad classes; the caches."
     ]

@@ -150,6 +150,7 @@ def test_history_that_cannot_be_written_lasts_for_the_run(tmp_path):
 async def test_the_mouse_works(exercise):
     async with exercise as screen:
         await screen.type("I like ")
+        await screen.press("shift+tab")  # To the end of the list.
         await screen.click("mathematics", "offers")
         await screen.click("Unsmoothed", "methods")
         assert "0 because of “like mathematics”" in screen.text

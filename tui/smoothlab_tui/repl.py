@@ -106,6 +106,7 @@ class Repl:
         text, command = commands.split(line[:MAX_TYPED_CHARACTERS], unfinished=True)
         text = bench.state.text if command and not text else text
         state = replace(bench.state, text=text, cursor=len(text), typing=not command)
+        state = replace(state, entered=state.entered and bool(command))
         view = View(state, bench.memo, bench.wanted)
         totals, remarks = hiding.headline(view, width)
         lines = remarks or sentence.header(view, width), totals
@@ -122,6 +123,7 @@ class Repl:
             with showing_progress():
                 if text.strip():
                     bench.type(text)
+                    bench.update(entered=False)  # Even the same line again comes after it.
                     if not command:
                         bench.update(view="words")
                         self._scored()
@@ -155,6 +157,8 @@ class Repl:
             self._draw(why.brief if name == "word" else VIEWS[_OPENS[name]].draw)
         elif state.hidden != before.hidden and state.view == "words":
             self._scored()
+        elif name == "memory" and state.view != "memory":
+            self._totals()
         elif opened or name in ("view", "switch", "sort", "filter", "reveal", "zoom", *VIEWS):
             if state.view == "methods" and not self.bench.view.blank:
                 prepare_all(state.model_set.unprepared())

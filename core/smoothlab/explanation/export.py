@@ -15,6 +15,7 @@ from smoothlab.explanation.notation import (
     from_log10,
     short_fraction,
 )
+from smoothlab.explanation.parts import parts_of, parts_table, worked_out
 from smoothlab.explanation.records import GAP, PROBABILITY, SCORE, Equation, Name, Number
 from smoothlab.explanation.sentence import Explanation, TokenExplanation, vocabulary_contents
 from smoothlab.explanation.styles import STYLES, Steps, Text
@@ -136,7 +137,7 @@ def _token(page: Text, number: str, token: TokenExplanation, normalised: bool) -
         notes = [JOINT_NOTE, *notes]
     parts = [page.heading(title), page.sentences(notes)]
     layered = len(token.rungs) > 1
-    for rung in token.rungs:
+    for rung in worked_out(token):
         label = [f"{rung.title}:"] if layered else []
         opening = " ".join(label + rung.notes[:1])
         parts.append(page.sentences([opening, *rung.notes[1:]] if opening else []))
@@ -146,13 +147,16 @@ def _token(page: Text, number: str, token: TokenExplanation, normalised: bool) -
             parts.append(page.equations([page.notation.steps(each) for each in rung.asides]))
         parts.append(page.sentences(rung.remarks))
     if layered:
-        parts.append(page.sentences(["The ladder, whose contributions sum to the result:"]))
+        name_of_table = "The parts" if parts_of(token) else "The ladder"
+        parts.append(page.sentences([f"{name_of_table}, whose contributions sum to the result:"]))
         parts.append(page.table(ladder(token)))
     return [[*parts, page.sentences([str(token.mass)] if token.mass else [])]]
 
 
 def ladder(token: TokenExplanation) -> Table:
-    """A row for each order, from the top. It has only the columns that this method fills."""
+    """A row for each order, from the top, with the columns that this method fills; or the parts."""
+    if parts := parts_of(token):
+        return parts_table(parts)
     rungs = token.rungs
     word = token.context.word
     ngrams = [r.label or (" ".join([*r.history, word]) if r.order else "1/V") for r in rungs]
@@ -176,7 +180,7 @@ def legend(tokens: Iterable[TokenExplanation]) -> list[Name]:
 
     Where it is written differently with no history, its meaning says so.
     """
-    rungs = [rung for token in tokens for rung in token.rungs]
+    rungs = [rung for token in tokens for rung in worked_out(token)]
     used = [name for rung in rungs for name in rung.names() if name.symbol.meaning]
     bare = {name.symbol for name in used if name.template != name.symbol.text}
     names = []
@@ -196,7 +200,11 @@ def as_data(explanation: Explanation, tokens: Iterable[int] | None = None) -> di
         "text": score.text,
         "method": method.name,
         "order": method.order,
-        "parameters": {name: v for name, v in method.values.items() if v is not None},
+        "parameters": {
+            name: value
+            for name, value in method.values.items()
+            if value is not None and not method.parameter(name).bulky
+        },
         "vocabulary_size": method.basis.size,
         "probability": score.probability,
         "log10_probability": finite(score.log10_probability),

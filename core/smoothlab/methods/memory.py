@@ -6,6 +6,7 @@ import numpy as np
 
 from smoothlab.counts.skips import fingerprint
 from smoothlab.methods.basis import Basis
+from smoothlab.methods.method import Method
 from smoothlab.methods.parameters import Parameter
 from smoothlab.methods.query import Query
 from smoothlab.support.arrays import Array, Flags, Floats, Ints, run_starts, sorting
@@ -19,6 +20,24 @@ HORIZON = 40  # Times tau. Anything older is lost in rounding, and so need not b
 MEMORY = Parameter(
     "memory", "whether to use the document so far", "on", choices=("on", "off"), tuned=False
 )
+
+
+class WithMemory(Method):
+    """A method that has the parameter MEMORY."""
+
+    on_request = True
+
+    @property
+    def remembers(self) -> bool:
+        return bool(self.values["memory"] == "on")
+
+    @property
+    def exact(self) -> bool:
+        return False
+
+    def notes(self) -> list[str]:
+        note = "These figures use memory of the document so far; memory=off leaves it out."
+        return [note, *super().notes()] if self.remembers else super().notes()
 
 
 class Cache(NamedTuple):

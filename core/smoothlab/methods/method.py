@@ -1,5 +1,6 @@
 """A formula over counts. A new one subclasses `Backoff`, `SingleOrder` or `Method` itself."""
 
+import math
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import ClassVar, NamedTuple, Self
 
@@ -34,6 +35,7 @@ class Source(NamedTuple):
 class Method(Formula, OwnArrays):
     rank: ClassVar[int]  # Its place in lists. Only a method that has one is listed.
     on_request: ClassVar[bool] = False  # Whether it is built only when it is chosen.
+    compared_up_to: ClassVar[float] = math.inf  # Tokens. Beyond, `compare` waits to be asked.
     can_prune: ClassVar[bool] = False
     needs_pruned_counts: ClassVar[bool] = True  # Whether its formula reads what it has pruned.
     why_no_table: ClassVar[str] = "its unseen words don't take their shares from the order below"

@@ -110,6 +110,8 @@ class Consultation:
         if panel.topics:
             self._ask_topics(panel.topics)
         priors = _BIAS[:, np.newaxis] + _SLOPE[:, np.newaxis] * self._evidence
+        # Caches must not gain weight merely because fewer of the other parts were built.
+        priors[CACHED:] += np.log(self._speaks[:CACHED].mean(axis=0))
         self.opinions = Opinions(
             self._probabilities, np.where(self._speaks, priors, -np.inf), self._features
         )

@@ -31,6 +31,7 @@ COMMANDS = {
     "next": Command("prediction.next_words", "SOURCE [WORDS...]"),
     "generate": Command("prediction.generate", "SOURCE", streams=True),
     "ngrams": Command("ngrams.ngrams", "SOURCE...", streams=True),
+    "classes": Command("classes.classes", "SOURCE [WORD]"),
     "perplexity": Command("evaluation.perplexity", "SOURCE TEST..."),
     "compare": Command("evaluation.compare", "SOURCE TEST..."),
     "train": Command("training.train", "SOURCE... -o FILE"),

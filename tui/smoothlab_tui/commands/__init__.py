@@ -9,6 +9,7 @@ from prompt_toolkit.document import Document
 from smoothlab import SettingError, SmoothlabError
 from smoothlab_tui.commands import (
     corpora,
+    memory,
     modelling,
     presenting,
     quizzing,
@@ -59,6 +60,7 @@ GROUPS = {
     "The model": modelling.COMMANDS,
     "The sentence": sentences.COMMANDS,
     "Views": viewing.COMMANDS,
+    "Memory and classes": memory.COMMANDS,
     "The corpus": corpora.COMMANDS,
     "Files": writing.COMMANDS,
     "Presenting": presenting.COMMANDS,
@@ -126,7 +128,10 @@ class LineCompleter(Completer):
     """Words in a sentence; names and arguments in a command."""
 
     def __init__(self, bench: Workbench) -> None:
-        self._bench, self._words = bench, WordCompleter(lambda: bench.model)
+        self._bench, self._words = (
+            bench,
+            WordCompleter(lambda: bench.view.recalling(bench.model, bench.state.memory)),
+        )
 
     def get_completions(
         self, document: Document, complete_event: CompleteEvent

@@ -79,6 +79,10 @@ def _pin(bench: Workbench, sentence: str) -> None:
     bench.model.explain(sentence)  # A P(word | history) that can't be answered is refused.
     others = [pin for pin in bench.state.pins if pin != sentence]
     bench.update(pins=(*others[1 - _MOST_PINS :], sentence))
+    state = bench.state
+    if not (state.entered and state.memory[-1] == sentence):
+        memory = (*state.memory[1 - _MOST_PINS :], sentence)
+        bench.update(memory=memory, entered=state.text.strip() in ("", sentence))
 
 
 def _pins(bench: Workbench, typed: str) -> list[Completion]:
@@ -96,7 +100,7 @@ def _unpin(bench: Workbench, sentence: str) -> None:
 
 def _draw_words(bench: Workbench, most: int) -> None:
     """Go on from the typed text; or afresh, if the last draw ended that sentence."""
-    model, state = bench.model, bench.state
+    model, state = bench.view.recalling(bench.model), bench.state
     text = "" if state.text == bench.generated or bench.view.asked else state.text
     tokens = model.generate_tokens(text, seed=bench.random, temperature=state.temperature)
     drawn = list(islice(tokens, most))

@@ -4,7 +4,19 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from smoothlab import SmoothlabError
-from smoothlab_tui.panes import charts, corpus, counts, hiding, match, methods, quiz, sentence, why
+from smoothlab_tui.panes import (
+    charts,
+    classes,
+    corpus,
+    counts,
+    hiding,
+    match,
+    memory,
+    methods,
+    quiz,
+    sentence,
+    why,
+)
 from smoothlab_tui.panes.content import Content, Room, saying
 from smoothlab_tui.session.jobs import Pending
 from smoothlab_tui.session.view import View
@@ -35,6 +47,8 @@ VIEWS = {
     "quiz": Tab("Quiz", quiz.quiz, listed=False),
     "vocabulary": Tab("Vocabulary", counts.vocabulary, "all that V counts", listed=False),
     "scores": Tab("Scores", methods.selector, "the methods pane, large", listed=False),
+    "memory": Tab("Memory", memory.draw, listed=False),
+    "classes": Tab("Classes", classes.draw, listed=False),
     "pins": Tab("Pins", sentence.pins, "the pinned sentences, ranked", listed=False),
     "corpus": Tab("Corpus", corpus.corpus, "the corpus pane, large", listed=False),
 }

@@ -17,6 +17,7 @@ from smoothlab_tui.session.opening import other_text
 from smoothlab_tui.session.view import Rival, View
 
 _NAME_WIDTH = 20
+_WITH_MEMORY = [Span("cache and ensemble use /memory", "dim", "/memory")]
 
 
 def _choosing(view: View, names: list[str]) -> dict[str, Any]:
@@ -43,6 +44,8 @@ def selector(view: View, room: Room) -> Content:
         rival, title = rivals[at], method_title(rivals[at].name)
         if rival.excuse or not rival.model:
             return title
+        if rival.model.predictor.remembers:
+            return f"{title} + memory"
         dial = wording.dial(rival.model, always=rival.name == "add-k")
         return f"{title} {dial}" if len(title + dial) < _NAME_WIDTH else title
 
@@ -85,7 +88,7 @@ def by_word(view: View, room: Room) -> Content:
         Look(_NAME_WIDTH),
         *looks,
         excuses=[rival.excuse for rival in rivals],
-        note=[more] if len(places) < len(tokens) else [],
+        note=[more] if len(places) < len(tokens) else _WITH_MEMORY if view.earlier else [],
         **_choosing(view, [rival.name for rival in rivals]),
     )
 
@@ -128,7 +131,8 @@ def perplexities(view: View, room: Room) -> Content:
             title="lower is better" if room.width > 60 else "",
         ),
         Look(7, "dim", spare=1, title="all"),
-        Look(7, "dim"),
+        Look(7, "dim", spare=2),
+        Look(9, "dim", title="no memory"),
         title=f"Perplexity on {test}" + (" of the corpus, left out" if share_of(test) else ""),
         above=above + paragraphs(report.notes, room.width, "warn"),
         excuses=["" if known[at] else notes[0] for at, (_, notes) in enumerate(report.row_notes)],

@@ -4,7 +4,7 @@ import math
 
 from smoothlab.exploration import vocabulary_contents
 from smoothlab.output import Column, Table
-from smoothlab_tui.panes import wording
+from smoothlab_tui.panes import memory, wording
 from smoothlab_tui.panes.content import Content, Room, saying
 from smoothlab_tui.panes.layout import Look, laid_out
 from smoothlab_tui.panes.lines import Line, Span, spaced
@@ -40,6 +40,7 @@ def header(view: View, width: int) -> Line:
         [Span(f"order {model.order}", "accent")],
         [Span(model.method.title, "accent")],
         [Span(f"{size}({model.corpus.sentence_mode})", "dim")] if text else [],
+        memory.label(view),
         [Span(dial)] if (dial := wording.dial(model)) else [],
         *([Span(label, "warn")] for label, differs in conventions.items() if differs),
     ]
@@ -162,7 +163,7 @@ def offers_line(view: View, width: int) -> Line:
 def next_words(view: View, room: Room) -> Content:
     """The distribution after the text, <unk> and all."""
     model = view.model
-    report = sentence.next_words(model, view.sentence, 100)
+    report = sentence.next_words(view.recalling(model), view.sentence, 100)
 
     def command(at: int) -> str:
         before, token = model.reader.sentence(view.sentence)[0][:-1], report.table["token"][at]
@@ -184,5 +185,6 @@ def pins(view: View, room: Room) -> Content:
         Look(8, lambda at: "bad" if ranked[at].log10_probability == -math.inf else ""),
         Look(6, "dim", spare=1),
         headed=room.height > 6,
+        note=[Span("each as a document alone", "dim")] if view.model.predictor.remembers else [],
         command=lambda at: f"/type {ranked[at].text}",
     )

@@ -2,10 +2,11 @@
 
 import re
 
-from smoothlab.explanation import TEXT, Mass, Rung, TokenExplanation, export
+from smoothlab.explanation import TEXT, Mass, Rung, TokenExplanation, export, parts_of, worked_out
 from smoothlab_tui.panes.content import Content, Room
 from smoothlab_tui.panes.layout import Layout, Look
 from smoothlab_tui.panes.lines import Line, Span, length, paragraphs, wrap
+from smoothlab_tui.panes.parts import part_lines
 from smoothlab_tui.reports import figures
 from smoothlab_tui.reports.report import Report, letter
 from smoothlab_tui.session.view import View
@@ -74,6 +75,8 @@ def _joint(token: TokenExplanation, width: int) -> list[Line]:
 def _ladder(token: TokenExplanation, width: int) -> list[Line]:
     if len(token.rungs) < 2:
         return []
+    if parts := parts_of(token):
+        return part_lines(parts, width)
     table = export.ladder(token)
     names = [column.name or "" for column in table.columns]
     looks = [Look(spare=_SPARE.get(name, 0), title=_SHORT.get(name)) for name in names]
@@ -99,6 +102,9 @@ def brief(view: View, room: Room) -> Content:
         return _about_the_method(view, room)
     token, width = view.why, room.width
     formula, numbers = _headline(token.rungs, width) if token.rungs else ([], [])
+    if parts_of(token):  # In a small pane, the part that adds most says more than their sum.
+        steps = ["the sum of P × weight over the parts", TEXT.decimal(token.probability)]
+        formula, numbers = [], equation_lines(steps, width) if room.height > 4 else []
     numbers, ladder = numbers + _joint(token, width), _ladder(token, width)
     for needed in (numbers + ladder, numbers):
         if len(needed) <= room.height < min(6, len(formula + needed)):
@@ -126,7 +132,7 @@ def full(view: View, room: Room) -> Content:
     token, width = view.why, room.width
     rows = paragraphs(token.notes, width, "warn")
     rows += wrap(export.JOINT_NOTE, width) if token.joint else []
-    for rung in token.rungs:
+    for rung in worked_out(token):
         if len(token.rungs) > 1:
             rows.append([Span(rung.title, "head")])
         for equation in rung.equations:

@@ -125,14 +125,19 @@ def _ranking(results: Iterable[Compared], key: str, untuned: Mapping[str, float]
         Column("unknown %", None, [rate and 100 * rate for rate in rates]),
         Column(None, "unknown", rates, figures.percent),
     ]
+    without = [row.without_memory and row.without_memory.perplexity_known for row in rows]
+    if any(without):
+        name = "without memory (known words)"
+        columns.append(Column(name, name, without, figures.amount, absent=""))
     if untuned:
         columns.append(column("untuned (known words)", list(map(untuned.get, names))))
     data = [
         {key: name}
-        | _fields(result)
+        | _fields(row.result)
         | ({"perplexity_known_untuned": untuned.get(name)} if untuned else {})
-        | {"notes": notes}
-        for name, result, notes in rows
+        | ({"without_memory": _fields(row.without_memory)} if row.without_memory else {})
+        | {"notes": row.notes}
+        for name, row in zip(names, rows, strict=True)
     ]
     row_notes = [(row.method, row.notes) for row in rows]
     size = counted(rows[0].result.tokens if rows[0].result else 0, "token")

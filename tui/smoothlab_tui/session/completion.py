@@ -10,6 +10,8 @@ from smoothlab import Candidate, Model
 from smoothlab.explanation import decimal
 from smoothlab.output import inert
 
+_LIKELY = 0.01  # A known word with more than this comes before the document's new words.
+
 
 class Offer(Completion):
     """A word to go on with. The end marker is offered too, and inserts nothing."""
@@ -31,10 +33,20 @@ class WordCompleter(Completer):
         model, before = self._model(), document.text_before_cursor
         typed = model.tokeniser.unfinished(before)
         stem = model.tokeniser.normalise(typed)
-        found = model.completions(before.removesuffix(typed), typed, self._top) if typed else []
+        found = self._finishing(model, before.removesuffix(typed), typed) if typed else []
         if any(candidate.token != stem for candidate in found):
             return (Offer(candidate, typed, candidate.token[len(stem) :]) for candidate in found)
         return self._next_words(model, before)
+
+    def _finishing(self, model: Model, before: str, typed: str) -> list[Candidate]:
+        """With memory, the document's own new words too. They would be scored as <unk>."""
+        found = model.completions(before, typed, self._top)
+        if not (model.predictor.remembers and (new := model.new_words(before, typed))):
+            return found
+        unknown = float(model.distribution(before)[model.vocabulary.ids["<unk>"]])
+        likely = sum(candidate.probability > _LIKELY for candidate in found)
+        found[likely:likely] = [Candidate(word, unknown) for word in new]
+        return found[: self._top]
 
     def _next_words(self, model: Model, before: str) -> Iterator[Offer]:
         tokeniser = model.tokeniser

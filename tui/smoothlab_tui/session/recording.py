@@ -23,7 +23,11 @@ def _restated(state: State) -> list[str]:
             for name in ("markers", "unk", "vocabulary_size", "prune")
             if (value := getattr(settings, name)) != getattr(usual, name)
         ]
-    values = " ".join(f"{name}={written(value)}" for name, value in settings.parameters.items())
+    values = " ".join(
+        f"{name}={written(value)}"
+        for name, value in settings.parameters.items()
+        if not state.model.method.parameter(name).bulky
+    )
     if values:
         lines += [f"/set {values}"]
     lines += [f"/pin {pin}" for pin in state.pins]

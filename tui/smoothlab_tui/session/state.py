@@ -61,9 +61,12 @@ class State:
     edited: int | None = None  # The cursor, if it is where the last key changed the text.
     offer: int = 0  # Which completion Tab would accept.
     pins: tuple[str, ...] = ()
+    memory: tuple[str, ...] = ()  # The sentences entered so far: the document.
+    entered: bool = False  # Whether the input still has the last of them.
 
     view: str = "words"
     search: str = ""
+    class_of: str = ""  # The word whose class is listed.
     listing: Listing = field(default_factory=Listing)
     grid: str = "counts"
     plot: str = "zipf"

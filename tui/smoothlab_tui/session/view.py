@@ -4,6 +4,7 @@ import time
 from bisect import bisect_right
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import reduce
 from typing import NamedTuple, TypeVar, cast
 
 from smoothlab import Explanation, InputError, Model, Score, Settings, cached_property, report
@@ -65,11 +66,25 @@ class View:
             return str(error)
         return ""
 
+    @property
+    def earlier(self) -> tuple[str, ...]:
+        """The sentences entered before the one in the input, which must not remember itself."""
+        state = self.state
+        return state.memory[:-1] if state.entered and state.text.strip() else state.memory
+
+    def recalling(self, model: Model, earlier: tuple[str, ...] | None = None) -> Model:
+        """The model with those sentences as its document so far, if it has a use for them."""
+        earlier = self.earlier if earlier is None else earlier
+        if not (earlier and model.predictor.remembers):
+            return model
+        slot = Model.after, model.settings.method
+        return self.memo.get(slot, (model, earlier), lambda: reduce(Model.after, earlier, model))
+
     @cached_property
     def offers(self) -> list[Offer]:
         if self.asked or self.answering:
             return []
-        completer = WordCompleter(lambda: self.model)
+        completer = WordCompleter(lambda: self.recalling(self.model))
         return cast(list[Offer], completions_of(completer, self.state.text, self.state.cursor))
 
     @property
@@ -113,7 +128,7 @@ class View:
 
     def _explained(self, model: Model) -> Explanation:
         """Kept, since most keys within a word leave the sentence that is scored as it was."""
-        sentence = self.sentence.strip(" ")
+        sentence, model = self.sentence.strip(" "), self.recalling(model)
         slot = Model.explain, model.settings.method
         return self.memo.get(slot, (model, sentence), lambda: model.explain(sentence))
 

@@ -131,7 +131,8 @@ class Workbench:
         if text.strip() or len(self.state.text) == 1:
             self.last_sentence = text
         cursor = len(text) if cursor is None else cursor
-        self.update(text=text, cursor=cursor, typing=typing, offer=0)
+        entered = self.state.entered and text.strip() in ("", *self.state.memory[-1:])
+        self.update(text=text, cursor=cursor, typing=typing, offer=0, entered=entered)
 
     def require_sentence(self) -> str:
         if self.view.answering:

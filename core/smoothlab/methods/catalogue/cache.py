@@ -14,7 +14,7 @@ import numpy as np
 
 from smoothlab.methods.catalogue.modified_kneser_ney import ModifiedKneserNey
 from smoothlab.methods.marks import part
-from smoothlab.methods.memory import MEMORY, Cache, Memory, memory_at
+from smoothlab.methods.memory import MEMORY, Cache, Memory, WithMemory, memory_at
 from smoothlab.methods.method import Method
 from smoothlab.methods.parameters import Parameter
 from smoothlab.methods.query import Query
@@ -26,10 +26,10 @@ _NGRAMS = ("word", "bigram", "trigram")
 _WEIGHTS = (0, 0.01, 0.02, 0.05, 0.07, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.7)
 
 
-class CacheModel(Method):
+class CacheModel(WithMemory):
     name, title, rank = "cache", "Cache", 150
     summary = "Modified Kneser-Ney, mixed with fading counts of the document so far."
-    on_request = True
+    compared_up_to = 5_000_000
     why_no_table = "ARPA has no memory of the document"
     parameters = (
         Parameter(
@@ -91,11 +91,3 @@ class CacheModel(Method):
     @property
     def parts(self) -> Sequence[Method]:
         return (self._word_model,)
-
-    @property
-    def remembers(self) -> bool:
-        return bool(self.values["memory"] == "on")
-
-    @property
-    def exact(self) -> bool:
-        return False

@@ -36,6 +36,7 @@ class ClassBased(Method):
     name, title, rank = "class-based", "Class-based", 140
     summary = "Modified Kneser-Ney over words, mixed with the same over classes of similar words."
     on_request = True
+    compared_up_to = 5_000_000
     why_no_table = "ARPA has no classes"
     parameters = (
         Parameter(

@@ -29,8 +29,7 @@ from smoothlab.methods.chains import (
 )
 from smoothlab.methods.gate import fit_gate, weights
 from smoothlab.methods.marks import part
-from smoothlab.methods.memory import MEMORY
-from smoothlab.methods.method import Method
+from smoothlab.methods.memory import MEMORY, WithMemory
 from smoothlab.methods.panel import (
     CHAINS,
     FEATURES,
@@ -70,10 +69,10 @@ def _gate(name: str, meaning: str) -> Parameter:
     return Parameter(name, meaning, interval="[-1e6, 1e6]", table=True, bulky=True)
 
 
-class Ensemble(Method):
+class Ensemble(WithMemory):
     name, title, rank = "ensemble", "Ensemble", 160
     summary = "Word and class n-grams, the topic and the document so far, weighted by the history."
-    on_request = True
+    compared_up_to = 1_500_000
     why_no_table = "ARPA has no classes and no memory of the document"
     parameters = (
         MEMORY,
@@ -121,14 +120,6 @@ class Ensemble(Method):
     def _gate(self) -> Floats | None:
         table = self.values["gate" if self.remembers else "sentence_gate"]
         return None if table is None else np.array(table)
-
-    @property
-    def remembers(self) -> bool:
-        return bool(self.values["memory"] == "on")
-
-    @property
-    def exact(self) -> bool:
-        return False
 
     def check(self) -> None:
         self.require_text()
