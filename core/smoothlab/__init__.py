@@ -12,7 +12,7 @@ from smoothlab.files.tables import Records
 from smoothlab.loading import load
 from smoothlab.methods.method import Method
 from smoothlab.methods.parameters import Value, written
-from smoothlab.methods.registry import DEFAULT_METHOD, all_methods, method_named
+from smoothlab.methods.registry import DEFAULT_METHOD, all_methods, family_of, method_named
 from smoothlab.methods.turing_estimate import fit_line
 from smoothlab.mixing import Mixture, mix
 from smoothlab.model.explained import ExplainedScore as Explanation
@@ -43,7 +43,7 @@ __all__ = [  # noqa: RUF022 (in groups)
     # For a front end: what an option may be,
     "DEFAULT_METHOD", "IMPORTED", "MARKERS", "MAX_ORDER", "MAX_TYPED_CHARACTERS", "SENTENCE_MODES",
     "KINDS", "MODEL_KINDS", "TOKEN_KINDS",
-    "Method", "Value", "method_named", "one_of", "share_of", "written",
+    "Method", "Value", "family_of", "method_named", "one_of", "share_of", "written",
     # files,
     "BLOCK_CHARACTERS", "InputFile", "Records", "Sentences", "Source", "input_files",
     "SaveOptions", "check_output", "check_save", "plain_suffix", "writing",

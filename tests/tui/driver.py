@@ -95,5 +95,5 @@ async def running(app, size=(120, 36), settle=True):
         yield screen
 
 
-def opened(*sources, size=(120, 36), settle=True, **options):
-    return running(launch.screen_for(sources, options), size, settle)
+def opened(*sources, size=(120, 36), settle=True, example=False, **options):
+    return running(launch.screen_for(sources, options, example), size, settle)

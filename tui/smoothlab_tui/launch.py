@@ -6,7 +6,6 @@ import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import smoothlab_data
@@ -15,6 +14,7 @@ from smoothlab_tui.lessons.player import load_lesson, with_lessons
 from smoothlab_tui.reports.progress import showing_progress
 from smoothlab_tui.screen import memory
 from smoothlab_tui.session import opening
+from smoothlab_tui.session.example import with_example
 from smoothlab_tui.session.jobs import Cancelled, Lane
 from smoothlab_tui.session.lesson import titles
 from smoothlab_tui.session.model_set import ModelSet, prepare
@@ -37,24 +37,29 @@ def _first_state(sources: Sequence[str], options: Mapping[str, Any]) -> State:
     return State(model_set, origin, view=view, test=test, tuned=tuned)
 
 
-def _bench(sources: Sequence[str], options: Mapping[str, Any]) -> Workbench:
-    return with_lessons(Workbench(_first_state(sources, options)))
-
-
-def screen_for(sources: Sequence[str], options: Mapping[str, Any]) -> "Smoothlab":
+def screen_for(
+    sources: Sequence[str], options: Mapping[str, Any], example: bool = True
+) -> "Smoothlab":
     """A small corpus is opened first. A large one loads behind a progress bar."""
     from smoothlab_tui.screen.app import Smoothlab
 
     sources = [str(source) for source in sources] or [smoothlab_data.DEFAULT_CORPUS]
+
+    def first_state() -> State:
+        state = _first_state(sources, options)
+        return with_example(state) if example else state
+
     if "-" in sources or (opening.is_quick(sources) and not options.get("heldout")):
-        return Smoothlab(_bench(sources, options))
+        return Smoothlab(with_lessons(Workbench(first_state())))
     bench = with_lessons(opening.default_bench())
 
     def start(app: Smoothlab) -> None:
         def done(state: State) -> None:
             app.controls.waiting, typed = False, bench.state
             bench.recorded, bench.message = [], None
-            bench.restore(replace(state, text=typed.text, cursor=typed.cursor, pins=typed.pins))
+            if typed.text:
+                state = replace(state, text=typed.text, cursor=typed.cursor, example=False)
+            bench.restore(replace(state, pins=typed.pins))
 
         def failed(error: SmoothlabError) -> None:
             app.controls.waiting = False
@@ -62,7 +67,7 @@ def screen_for(sources: Sequence[str], options: Mapping[str, Any]) -> "Smoothlab
                 app.exit(error)
             bench.say("Cancelled. This is the built-in corpus; /open loads another.")
 
-        app.controls.waiting, work = True, partial(_first_state, sources, options)
+        app.controls.waiting, work = True, first_state
         bench.jobs.start(Lane.CORPUS, f"Opening {', '.join(sources)}", work, done, failed=failed)
 
     return Smoothlab(bench, start)
@@ -106,8 +111,8 @@ def run_repl(sources: Sequence[str], options: Mapping[str, Any]) -> None:
             "The prompt reads its lines from standard input. Give the corpus as a file."
         )
     with showing_progress():
-        bench = _bench(sources or [smoothlab_data.DEFAULT_CORPUS], options)
-    Repl(bench).run()
+        state = _first_state(sources or [smoothlab_data.DEFAULT_CORPUS], options)
+    Repl(with_lessons(Workbench(state))).run()
 
 
 def lesson_screen(script: str | None) -> "Smoothlab":

@@ -10,6 +10,17 @@ from smoothlab.methods.method import Method
 
 DEFAULT_METHOD = "modified-kneser-ney"
 
+OWN_RANK = 1000  # Of a method from the user's own file.
+# Simplest first, each with the rank at which it begins.
+_FAMILIES = {
+    "Count and add": 0,
+    "Use shorter histories": 40,
+    "Good-Turing family": 80,
+    "Kneser-Ney family": 110,
+    "Beyond n-grams": 130,
+    "Your own": OWN_RANK,
+}
+
 
 @cache
 def all_methods() -> dict[str, type[Method]]:
@@ -25,3 +36,7 @@ def all_methods() -> dict[str, type[Method]]:
 
 def method_named(name: str) -> type[Method]:
     return all_methods()[one_of("method", name, all_methods())]
+
+
+def family_of(method: type[Method]) -> str:
+    return [family for family, first in _FAMILIES.items() if first <= max(0, method.rank)][-1]

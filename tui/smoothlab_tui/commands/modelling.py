@@ -24,7 +24,6 @@ _UNK = {
 _MARKERS = {"both": "<s> and </s>", "start": "<s> only", "end": "</s> only", "none": "neither"}
 _PRUNING = {"0,0,1": "drop singletons from trigrams up", "off": "keep all"}
 _STEPS = {"up": 1, "down": -1}
-_METHODS = Among({name: method.summary for name, method in all_methods().items()})
 _ARROWS = Key("up", "previous", "the method above"), Key("down", "next", "the method below")
 _PAGES = Key("pageup", "up", "a higher order"), Key("pagedown", "down", "a lower order")
 _DIAL = Key("shift+up", "up", "turn the parameter up"), Key("shift+down", "down", "turn it down")
@@ -32,14 +31,33 @@ _DIAL = Key("shift+up", "up", "turn the parameter up"), Key("shift+down", "down"
 COMMANDS = Group()
 
 
-@COMMANDS.add("/method NAME", *_ARROWS, complete=_METHODS)
+def _methods(_: Workbench, typed: str) -> list[Completion]:
+    return choices(typed, ((name, method.summary) for name, method in all_methods().items()))
+
+
+@COMMANDS.add("/method NAME", *_ARROWS, complete=_methods)
 def _method(bench: Workbench, name: str) -> str:
     """Choose the smoothing method."""
     bench.model.require_counts()
     model_set, wanted = bench.state.model_set, bench.wanted
-    name = one_of("method", stepped(model_set.usable, wanted.method, name), all_methods())
+    if name.endswith(".py"):
+        raise SettingError(f"A file is run only when smoothlab is started with -m {name}.")
+    usable = [each for each in bench.view.listed if each in model_set.usable]
+    name = one_of("method", stepped(usable, wanted.method, name), all_methods())
     bench.want(model_set.settings_for(name, wanted))
     return name
+
+
+@COMMANDS.add("/unfold")
+def _unfold(bench: Workbench, _: str) -> None:
+    """Show every family's methods in the selector."""
+    bench.update(folded=False)
+
+
+@COMMANDS.add("/fold")
+def _fold(bench: Workbench, _: str) -> None:
+    """Show only the simplest family's, and the chosen one's."""
+    bench.update(folded=True)
 
 
 @COMMANDS.add("/order N", *_PAGES, complete=Among("12345"))

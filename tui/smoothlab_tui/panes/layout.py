@@ -12,6 +12,7 @@ from smoothlab_tui.reports.report import Report
 
 _MEASURED = 40  # Rows on each side of the current one, whose cells decide a column's width.
 _WIDEST = 24
+_LONGEST_BAR = 40
 
 
 class Look(NamedTuple):
@@ -20,7 +21,7 @@ class Look(NamedTuple):
     width: int = 0
     role: str | Callable[[int], str] = ""  # Of every cell, or by its row.
     most: int = 0  # It widens to this for long cells.
-    stretch: bool = False  # It takes what room is left, as a bar always does.
+    stretch: bool = False  # It takes what it can use of the room left, as a bar always does.
     spare: int = 0  # Where there is no room, the highest goes first. 0 always stays.
     keep_end: bool = False
     title: str | None = None  # In place of its own.
@@ -40,6 +41,15 @@ class _Placed:
             self._measured = {at: column.shown(self.values[at]) for at in rows}
             cells = self.title, *self._measured.values()
             self.size = widest(cells, self.size, look.most or _WIDEST)
+
+    def stretch(self, extra: int) -> None:
+        """No further than it has use for, so that figures stay beside their labels."""
+        size = self.size + extra
+        if self.column.is_bar:
+            size = min(size, _LONGEST_BAR)
+        elif extra > _WIDEST and not isinstance(self.values, Lazy):
+            size = widest(map(self.column.shown, self.values), self.size, size)
+        self.size = max(1, size)
 
     def fitted(self, text: str) -> str:
         return self.before + fit(text, self.size, self._right, self.look.keep_end)
@@ -66,7 +76,7 @@ class Layout:
             extra += spared.size + gap
         stretching = [each for each in kept if each.look.stretch or each.column.is_bar]
         for each in stretching:
-            each.size = max(1, each.size + extra // len(stretching))
+            each.stretch(extra // len(stretching))
         for each in kept[1:]:
             each.before = " " * gap
         self._width, self._placed = width, kept

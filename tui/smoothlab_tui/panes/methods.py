@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Hashable
+from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
-from smoothlab import Settings, share_of
-from smoothlab.output import Column, Lazy, Table
+from smoothlab import Settings, all_methods, family_of, share_of
+from smoothlab.output import Column, Table
 from smoothlab_tui.panes import wording
 from smoothlab_tui.panes.content import Content, Room, saying
 from smoothlab_tui.panes.layout import Look, laid_out
-from smoothlab_tui.panes.lines import Span, around, paragraphs, widest
+from smoothlab_tui.panes.lines import Line, Span, around, paragraphs, switch, widest
 from smoothlab_tui.reports import evaluation, figures, sentence
 from smoothlab_tui.reports.methods import method_title
 from smoothlab_tui.reports.report import Report
@@ -29,45 +31,80 @@ def _choosing(view: View, names: list[str]) -> dict[str, Any]:
 
 
 def _roles(rivals: list[Rival], token: int | None = None) -> list[str]:
-    """For the sentence, or one token: a zero is bad, and the best good. Mere scores don't count."""
+    """A zero is marked. The highest figure is not: one sentence can't say which method is best."""
     found = [r.score and (r.score if token is None else r.score.tokens[token]) for r in rivals]
-    logs = [each.log10_probability if each else math.nan for each in found]
-    pairs = zip(logs, rivals, strict=True)
-    best = max((log for log, rival in pairs if rival.score and rival.normalised), default=math.nan)
-    return ["bad" if log == -math.inf else "good" if log == best else "" for log in logs]
+    return ["bad" if each and each.log10_probability == -math.inf else "" for each in found]
+
+
+def _families(view: View) -> dict[str, list[str]]:
+    """The listed methods by family. A presenter's choice, like an ARPA model, has no headings."""
+    if view.state.methods or not view.model.has_counts:
+        return {"": view.listed}
+    grouped = groupby(view.listed, lambda name: family_of(all_methods()[name]))
+    return {family: list(names) for family, names in grouped}
 
 
 def selector(view: View, room: Room) -> Content:
-    rivals, model = view.rivals, view.model
+    """The simplest family is open, with the chosen method's and the user's own."""
+    families, chosen = _families(view), view.wanted.method
+    folds = view.state.folded and view.state.view not in ("methods", "scores")
+    shown = [
+        name
+        for at, names in enumerate(families.values())
+        if not (folds and at) or chosen in names or all_methods()[names[0]].file
+        for name in names
+    ]
+    titled = "" not in families and (folds or room.height > len(shown) + len(families))
+    table = _scores(view, room, shown)
+    rows: list[Line] = []
+    choices: list[str] = []  # The method that each row chooses.
+    for family, names in families.items():
+        is_open = names[0] in shown
+        if titled:
+            folded = [Span(f"+ {family} ({len(names)})", "dim")]
+            rows.append([Span(f"- {family}", "dim")] if is_open else folded)
+            choices.append(names[0])
+        if is_open:
+            rows += [table.rows[shown.index(name)] for name in names]
+            choices += names
+    return replace(
+        table,
+        rows=rows,
+        head=table.head if room.height > len(rows) else [],
+        current=len(choices) - 1 - choices[::-1].index(chosen),
+        command=lambda at: f"/method {choices[at]}",
+    )
 
-    def name(at: int) -> str:
-        rival, title = rivals[at], method_title(rivals[at].name)
+
+def _scores(view: View, room: Room, names: list[str]) -> Content:
+    rivals, model = list(map(view.rival, names)), view.model
+
+    def name(rival: Rival) -> str:
+        title = method_title(rival.name)
         if rival.excuse or not rival.model:
             return title
-        if rival.model.predictor.remembers:
-            return f"{title} + memory"
         dial = wording.dial(rival.model, always=rival.name == "add-k")
         return f"{title} {dial}" if len(title + dial) < _NAME_WIDTH else title
 
     logs = [rival.score and rival.score.log10_probability for rival in rivals]
     table = Table(
-        Column(None, "method", Lazy(len(rivals), name)),
-        Column(None, "P", logs, figures.chance, absent=""),
+        Column("method", None, names),
+        Column(None, "method", list(map(name, rivals))),
+        Column("log10 probability", "P", logs, figures.chance_column(logs), absent=""),
         sentence.perplexities(
             [rival.score if rival.normalised else None for rival in rivals],
             absent="" if view.blank else "score",
         ),
     )
+    dial = [Span(wording.dial(model)), Span(" /set", "dim"), *switch(("down", "up"), "", "/set ")]
     return laid_out(
         Report("Methods", table),
         room,
         Look(max(1, min(_NAME_WIDTH, room.width - 9)), stretch=True),
         Look(8, _roles(rivals).__getitem__),
         Look(7, "dim", spare=1),
-        headed=room.height > len(rivals),
         excuses=[rival.excuse for rival in rivals],
-        note=[Span("⇧↑↓ ", "key"), Span(wording.dial(model))] if model.method.dial() else [],
-        **_choosing(view, [rival.name for rival in rivals]),
+        note=dial if model.method.dial() else [],
     )
 
 
@@ -97,6 +134,13 @@ def _frozen(settings: Settings) -> Hashable:
     return tuple((vars(settings) | {"parameters": tuple(settings.parameters.items())}).values())
 
 
+def _only(report: Report, names: list[str]) -> Report:
+    kept = [at for at, name in enumerate(report.table["method"]) if name in names]
+    columns = (c._replace(values=[c.listed()[at] for at in kept]) for c in report.table.columns)
+    notes = [report.row_notes[at] for at in kept]
+    return report._replace(table=Table(*columns), row_notes=notes, data=None)
+
+
 def perplexities(view: View, room: Room) -> Content:
     model, state, test = view.model, view.state, view.state.test
     model.require_counts()
@@ -118,6 +162,7 @@ def perplexities(view: View, room: Room) -> Content:
     # Moving through the methods changes nothing here.
     key = model.corpus, test, *(_frozen(other.settings) for other in models)
     report = view.memo.get(perplexities, key, work, "Testing every method", quiet=False)
+    report = _only(report, view.listed) if state.methods else report
     known = report.table["perplexity (known words)"]
     above = paragraphs(report.summary, room.width, "dim") if room.height > 15 else []
     return laid_out(

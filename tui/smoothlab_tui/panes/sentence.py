@@ -2,9 +2,11 @@
 
 import math
 
+from smoothlab import Model
+from smoothlab.explanation import short_fraction
 from smoothlab.exploration import vocabulary_contents
 from smoothlab.output import Column, Table
-from smoothlab_tui.panes import memory, wording
+from smoothlab_tui.panes import guidance, memory, wording
 from smoothlab_tui.panes.content import Content, Room, saying
 from smoothlab_tui.panes.layout import Look, laid_out
 from smoothlab_tui.panes.lines import Line, Span, spaced
@@ -12,13 +14,6 @@ from smoothlab_tui.reports import figures, sentence
 from smoothlab_tui.reports.report import Report, bars, letter
 from smoothlab_tui.session.view import View
 
-_WELCOME = (
-    ("type", "and all the numbers follow"),
-    ("↑ ↓", "try another method"),
-    ("← →", "see a word's arithmetic"),
-    ("/open", "use your own text or model"),
-    ("/lesson", "take a guided tour"),
-)
 _REMARK_ROLES = {"": "", "unseen": "warn", "unknown": "bad", "typing…": "provisional"}
 
 
@@ -41,7 +36,7 @@ def header(view: View, width: int) -> Line:
         [Span(model.method.title, "accent")],
         [Span(f"{size}({model.corpus.sentence_mode})", "dim")] if text else [],
         memory.label(view),
-        [Span(dial)] if (dial := wording.dial(model)) else [],
+        [Span(dial)] if (dial := _values(model)) else [],
         *([Span(label, "warn")] for label, differs in conventions.items() if differs),
     ]
     if text and parts[3][0] not in spaced(parts, width, " · "):
@@ -49,6 +44,13 @@ def header(view: View, width: int) -> Line:
     fitting = spaced(parts, width, " · ")
     parts.insert(1, parts.pop(3))  # The size matters less than the method, but reads better here.
     return spaced([part for part in parts if part and part[0] in fitting], width, " · ")
+
+
+def _values(model: Model) -> str:
+    """A dial that rests at 0 does nothing, and would only be one more word to wonder at."""
+    parameter = model.method.dial()
+    text = wording.dial(model, always=bool(parameter and model.method.setting(parameter.name)))
+    return f"{text}, tuned" if "=" in text and wording.is_tuned(model) else text
 
 
 def contents(view: View) -> Line:
@@ -59,16 +61,20 @@ def totals(view: View, width: int) -> Line:
     if view.blank:
         return [Span("The probability of the sentence appears here.", "dim")]
     model, score = view.model, view.score
-    exact = f"{score.fraction} = " if score.fraction and score.fraction.denominator > 1 else ""
+    exact = f"{score.fraction} = " if score.fraction and short_fraction(score.fraction) else ""
     role = "bad" if score.log10_probability == -math.inf else "result"
     value = f"{letter(model)} = {exact}{figures.chance(score.log10_probability)}"
     parts = [[Span(value, role if view.half_typed is None else "provisional")]]
     if model.method.normalised:
         parts.append([Span(figures.amount(score.bits), "strong"), Span(" bits", "dim")])
-        parts.append([Span("perplexity ", "dim"), Span(figures.amount(score.perplexity), "strong")])
     else:
         parts.append([Span("a score, not a probability", "warn")])
-    if model.scores_end:
+    if model.method.normalised and not view.asked:
+        parts.append([Span("perplexity ", "dim"), Span(figures.amount(score.perplexity), "strong")])
+    if model.scores_end and not view.asked:
+        if stopped := guidance.with_full_stop(view):
+            cost = figures.amount(score.bits - stopped.bits)
+            parts.append([Span(f"no full stop: +{cost} bits", "warn")])
         so_far = figures.chance(score.log10_prefix)
         parts.append([Span("words so far ", "dim"), Span(so_far, "strong")])
     if model.has_counts:
@@ -109,8 +115,9 @@ def _near(view: View, word: str) -> Span:
 
 def words(view: View, room: Room) -> Content:
     if view.blank:
-        rows = [[Span(f"{key:>8}  ", "key"), Span(text, "dim")] for key, text in _WELCOME]
-        return Content("Words", [[], *rows] if room.height > 6 else rows)
+        return (
+            saying("Words", room, view.prompt) if view.prompt else guidance.first_steps(view, room)
+        )
     report = sentence.words(view.model, view.explanation, view.half_typed)
     remarks, bits = report.table.columns[-1].listed(), report.table["bits"]
 
@@ -133,11 +140,15 @@ def words(view: View, room: Room) -> Content:
 
 
 def offers(view: View, room: Room) -> Content:
+    if view.asked or view.answering:
+        return saying("Next word", room, "Next words are offered for a sentence.")
     if not (found := view.offers):
         return saying("Next word", room, "Nothing follows this: every word gets 0.")
     chances = [offer.probability for offer in found]
     tokens = Column(None, "", [offer.token for offer in found])
-    table = Table(tokens, Column(None, "", chances, figures.small), bars(chances, 4))
+    table = Table(
+        tokens, Column(None, "", chances, figures.small_column(chances)), bars(chances, 4)
+    )
     return laid_out(
         Report(f"Finish “{found[0].typed}”" if found[0].typed else "Next word", table),
         room,
@@ -151,6 +162,8 @@ def offers(view: View, room: Room) -> Content:
 
 def offers_line(view: View, width: int) -> Line:
     """The same on one line, from the one that Tab accepts."""
+    if view.asked or view.answering:
+        return []
     first = view.state.offer % max(1, len(view.offers))
     parts = [[Span("tab", "key")]]
     for at, offer in enumerate(view.offers[first : first + 7], first):
@@ -166,7 +179,7 @@ def next_words(view: View, room: Room) -> Content:
     report = sentence.next_words(view.recalling(model), view.sentence, 100)
 
     def command(at: int) -> str:
-        before, token = model.reader.sentence(view.sentence)[0][:-1], report.table["token"][at]
+        before, token = model.reader.sentence(view.lead_in)[0][:-1], report.table["token"][at]
         return "" if token == "</s>" else f"/type {model.tokeniser.join([*before, token])}"
 
     note = [Span(f"^g draws one, at temperature {view.state.temperature:g}", "dim", "/draw")]

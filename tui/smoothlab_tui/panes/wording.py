@@ -11,9 +11,16 @@ def ngram_text(context: Context) -> str:
 def dial(model: Model, always: bool = True) -> str:
     """The parameter that the keys turn, as in `k=0.5`, and any others that were set."""
     method, values = model.method, dict(model.method.given)
-    if any(method.parameter(name).bulky for name in values):
-        return "tuned"
     if always and (parameter := method.dial()) and not values.keys() & set(parameter.displaces):
         values = {parameter.name: method.setting(parameter.name)} | values
-    text = " ".join(f"{name}={written(value, 3)}" for name, value in values.items())
-    return text if len(text) <= 24 else "tuned"
+    if not any(method.parameter(name).bulky for name in method.given):
+        text = " ".join(f"{name}={written(value, 3)}" for name, value in values.items())
+        if len(text) <= 24:
+            return text
+    return "tuned" if is_tuned(model) else "your values"
+
+
+def is_tuned(model: Model) -> bool:
+    """Whether tuning chose every value that is not a default."""
+    tuned_on = model.settings.tuned_on
+    return tuned_on is not None and model.method.given.keys() <= set(tuned_on.parameters)

@@ -1,6 +1,7 @@
 """Numbers as people read them, the same on the screen and in the shell."""
 
 import math
+from collections.abc import Callable, Iterable
 
 from smoothlab.explanation import counted as counted
 from smoothlab.explanation import decimal, from_log10
@@ -48,6 +49,43 @@ def amount(value: float) -> str:
     if value == math.inf:
         return "∞"
     return f"{value:.2f}" if value < 1000 else f"{value:,.0f}" if value < 1e6 else f"{value:.1e}"
+
+
+def _finite(values: Iterable[float | None]) -> list[float]:
+    return [abs(value) for value in values if value and math.isfinite(value)]
+
+
+def _in_one_format(pattern: str) -> Callable[[float], str]:
+    return lambda value: "∞" if value == math.inf else format(value, pattern) if value else "0"
+
+
+def small_column(values: Iterable[float | None]) -> Callable[[float], str]:
+    """One format for a column of probabilities: the one that its smallest needs."""
+    least = min(_finite(values), default=1)
+    places = 3 if least >= 0.01 else 5 if least >= 1e-3 else 6
+    return _in_one_format(f".{places}f" if least >= 1e-5 else ".2e")
+
+
+def chance_column(logs: Iterable[float | None]) -> Callable[[float], str]:
+    """The same from logarithms, however small."""
+    shown = small_column([10 ** max(log, -99) for log in logs if log and log > -math.inf])
+    return lambda log10: shown(10**log10) if log10 > -99 else chance(log10)
+
+
+def amount_column(values: Iterable[float | None]) -> Callable[[float], str]:
+    """One format for a column of perplexities: the one that its largest needs."""
+    most = max(_finite(values), default=1)
+    patterns = {1e3: ".2f", 1e4: ",.1f", 1e6: ",.0f", math.inf: ".1e"}
+    return _in_one_format(next(pattern for limit, pattern in patterns.items() if most < limit))
+
+
+def number_column(values: Iterable[float | None]) -> Callable[[float], str]:
+    """One format for a column: counts in full, and otherwise four digits of the smallest."""
+    found = _finite(values)
+    if all(isinstance(value, int) for value in found):
+        return _in_one_format(",.0f")
+    places = 3 - math.floor(math.log10(min(found)))
+    return _in_one_format(f",.{max(0, places)}f" if places <= 8 else ".3e")
 
 
 def ngram_name(order: int) -> str:

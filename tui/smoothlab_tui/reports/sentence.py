@@ -12,7 +12,7 @@ from smoothlab_tui.reports.report import Report, bars, letter
 
 def words(model: Model, explanation: Explanation, half_typed: int | None = None) -> Report:
     tokens, contexts = explanation.score.tokens, explanation.contexts
-    bits = [token.bits for token in tokens]
+    bits, chances = [token.bits for token in tokens], [token.probability for token in tokens]
 
     def seen(at: int) -> str:
         return f"{contexts[at].count:,}/{contexts[at].total:,}"
@@ -30,7 +30,7 @@ def words(model: Model, explanation: Explanation, half_typed: int | None = None)
         Column(None, "seen", range(len(tokens)), seen)
         if model.has_counts
         else Column(None, "order", [token.order for token in tokens], str),
-        Column("probability", letter(model), [t.probability for t in tokens], figures.small),
+        Column("probability", letter(model), chances, figures.small_column(chances)),
         Column("bits", "bits", bits, figures.amount),
         bars(bits, 16, "surprise", most=max(8, math.log2(model.vocabulary_size) * 1.6)),
         Column("unknown", None, [token.unknown for token in tokens]),
@@ -44,10 +44,8 @@ def by_method(score: Score, scores: Mapping[str, Score | None]) -> Report:
     rows = list(scores.values())
 
     def column(at: int, token: str) -> Column:
-        def probability(row: int) -> float | None:
-            return found.tokens[at].probability if (found := rows[row]) else None
-
-        return Column(token, token, Lazy(len(rows), probability), figures.small)
+        chances = [found.tokens[at].probability if found else None for found in rows]
+        return Column(token, token, chances, figures.small_column(chances))
 
     columns = [column(at, token.token) for at, token in enumerate(score.tokens)]
     table = Table(*method_columns(list(scores)), *columns)
@@ -68,7 +66,7 @@ def next_words(model: Model, start: str, top: int | None) -> Report:
     kind = "probability" if model.method.normalised else "score"
     table = Table(
         Column("token", "token", [candidate.token for candidate in found]),
-        Column(kind, kind, chances, figures.number),
+        Column(kind, kind, chances, figures.number_column(chances)),
         bars(chances, 30),
     )
     unseen = ["That history was never seen, so every word has a probability of 0."]
@@ -81,13 +79,16 @@ def next_words(model: Model, start: str, top: int | None) -> Report:
 
 
 def pins(model: Model, ranked: Sequence[Score]) -> Report:
+    logs = [score.log10_probability for score in ranked]
+    in_fractions = all(s.fraction is not None and len(str(s.fraction)) <= 8 for s in ranked)
+    as_decimal = figures.chance_column(logs)
+
     def probability(score: Score) -> str:
-        short = score.fraction and len(str(score.fraction)) <= 8
-        return str(score.fraction) if short else figures.chance(score.log10_probability)
+        return str(score.fraction) if in_fractions else as_decimal(score.log10_probability)
 
     table = Table(
         Column("sentence", "sentence", [score.text for score in ranked]),
-        Column("log10 probability", None, [score.log10_probability for score in ranked]),
+        Column("log10 probability", None, logs),
         Column(None, letter(model), ranked, probability),
         perplexities([score if model.method.normalised else None for score in ranked]),
     )
@@ -96,4 +97,4 @@ def pins(model: Model, ranked: Sequence[Score]) -> Report:
 
 def perplexities(scores: Sequence[Score | None], absent: str = "score") -> Column:
     values = [score and score.perplexity for score in scores]
-    return Column("perplexity", "ppl", values, figures.amount, absent)
+    return Column("perplexity", "ppl", values, figures.amount_column(values), absent)

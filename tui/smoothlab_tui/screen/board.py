@@ -7,7 +7,18 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.geometry import Region
 
-from smoothlab_tui.panes import VIEWS, Draw, chrome, corpus, drawn, hiding, methods, sentence, why
+from smoothlab_tui.panes import (
+    VIEWS,
+    Draw,
+    chrome,
+    corpus,
+    drawn,
+    guidance,
+    hiding,
+    methods,
+    sentence,
+    why,
+)
 from smoothlab_tui.panes.content import Content
 from smoothlab_tui.panes.lines import Line, Span, cut
 from smoothlab_tui.screen.entry import Entry
@@ -22,6 +33,7 @@ if TYPE_CHECKING:
 
 _PANES: dict[str, tuple[str, Draw]] = {
     "why": ("Why", why.brief),
+    "start": ("Start here", guidance.first_steps),  # In the place of Why, until the first edit.
     "corpus": ("Corpus", corpus.corpus),
     "offers": ("Next word", sentence.offers),
     "methods": ("Methods", methods.selector),
@@ -53,7 +65,14 @@ class Board(Vertical):
         yield Vertical(lines["sentence"], self._entry, id="typing")
         yield Horizontal(
             Vertical(panes["offers"], panes["methods"], panes["pins"], panes["aside"], id="left"),
-            Vertical(lines["tabs"], panes["view"], panes["why"], panes["corpus"], id="right"),
+            Vertical(
+                lines["tabs"],
+                panes["view"],
+                panes["why"],
+                panes["start"],
+                panes["corpus"],
+                id="right",
+            ),
             self.menu,
             id="panes",
         )
@@ -76,6 +95,8 @@ class Board(Vertical):
             "-narrow": width < _WIDE,
             "-large-view": bench.state.view != "words" or bench.state.zoomed,
             "-corpus-view": bench.state.view == "corpus",
+            "-example": bench.state.example and bench.state.cursor == len(bench.state.text),
+            "-unfolded": not bench.state.folded or bench.state.view in ("methods", "scores"),
             "-pinned": bool(bench.state.pins),
             "-lesson": bench.lesson is not None,
             "-zoomed": bench.state.zoomed or view.answering,
@@ -114,13 +135,16 @@ class Board(Vertical):
         if not waiting:
             totals, below = hiding.headline(view, inner)
             spare = not view.state.hidden and (view.provisional or not below)
-            if self.has_class("-short") and view.offers and spare:
+            if self.has_class("-short") and view.offers and spare and not view.state.example:
                 below = sentence.offers_line(view, inner)
+            elif not below:
+                below = guidance.meaning(view, inner)
         side, title = Span("│", "accent"), "Answer" if view.answering else "Sentence"
         contents = [] if waiting or view.answering else sentence.contents(view)
         scored = ([Span("   "), *cut(line, inner)] for line in (totals, below))
         rows = (Row(line, "", side, side) for line in ([Span(" ❯", "accent")], *scored))
-        top = border("╭─╮", [Span(title, "head")], width, "accent")
+        label = guidance.EXAMPLE if view.state.example else [Span(title, "head")]
+        top = border("╭─╮", label, width, "accent")
         self._lines["sentence"].put([top, *rows, border("╰─╯", contents, width, "accent", True)])
 
     def _show_lesson(self, bench: Workbench) -> None:

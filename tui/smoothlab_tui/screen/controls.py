@@ -106,7 +106,7 @@ class Controls:
     def follow(self, selected: bool = False) -> None:
         """Put the workbench's sentence in the box."""
         state = self.bench.state
-        self.entry.write(state.text, state.cursor, selected)
+        self.entry.write(state.text, state.cursor, selected or state.example)
         self.menu = Menu(self.bench, Draft(state.text))
         self._cursor, self._unedited = self.entry.cursor_position, state.text
         lesson = self._step = self.bench.lesson

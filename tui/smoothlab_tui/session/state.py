@@ -59,12 +59,15 @@ class State:
     cursor: int = 0
     typing: bool = False  # Whether the last word may be half-typed.
     edited: int | None = None  # The cursor, if it is where the last key changed the text.
+    example: bool = False  # Whether the text is still the one that the screen opened on.
     offer: int = 0  # Which completion Tab would accept.
     pins: tuple[str, ...] = ()
     memory: tuple[str, ...] = ()  # The sentences entered so far: the document.
     entered: bool = False  # Whether the input still has the last of them.
 
     view: str = "words"
+    methods: tuple[str, ...] = ()  # If any, the only ones listed beside the chosen one.
+    folded: bool = True  # Whether the selector folds most families of methods away.
     search: str = ""
     class_of: str = ""  # The word whose class is listed.
     listing: Listing = field(default_factory=Listing)

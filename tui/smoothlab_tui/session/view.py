@@ -7,7 +7,16 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import NamedTuple, TypeVar, cast
 
-from smoothlab import Explanation, InputError, Model, Score, Settings, cached_property, report
+from smoothlab import (
+    Explanation,
+    InputError,
+    Model,
+    Score,
+    Settings,
+    SmoothlabError,
+    cached_property,
+    report,
+)
 from smoothlab.explanation import Conditional, TokenExplanation
 from smoothlab_tui.session.completion import Offer, WordCompleter, completions_of
 from smoothlab_tui.session.jobs import Memo, Pending
@@ -162,8 +171,20 @@ class View:
         return self.memo.get(TokenExplanation, (explanation, focus), lambda: explanation[focus])
 
     @cached_property
+    def listed(self) -> list[str]:
+        """The methods on show: all, or those that a presenter has named and the chosen one."""
+        names, only = self.state.model_set.models, self.state.methods
+        return [name for name in names if not only or name in (*only, self.wanted.method)]
+
+    @cached_property
     def rivals(self) -> list[Rival]:
-        return [self._rival(name, model) for name, model in self.state.model_set.models.items()]
+        return list(map(self.rival, self.listed))
+
+    def rival(self, name: str) -> Rival:
+        try:
+            return self._rival(name, self.state.model_set.models[name])
+        except SmoothlabError:  # A method from the user's own file may fail on any word.
+            return Rival(name, None, None, "fails here")
 
     def _rival(self, name: str, model: Model | str) -> Rival:
         if isinstance(model, str):

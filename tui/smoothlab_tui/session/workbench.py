@@ -132,7 +132,9 @@ class Workbench:
             self.last_sentence = text
         cursor = len(text) if cursor is None else cursor
         entered = self.state.entered and text.strip() in ("", *self.state.memory[-1:])
-        self.update(text=text, cursor=cursor, typing=typing, offer=0, entered=entered)
+        self.update(
+            text=text, cursor=cursor, typing=typing, offer=0, example=False, entered=entered
+        )
 
     def require_sentence(self) -> str:
         if self.view.answering:
