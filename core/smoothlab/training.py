@@ -10,9 +10,9 @@ from smoothlab.methods.parameters import Parameter
 from smoothlab.methods.registry import DEFAULT_METHOD
 from smoothlab.model.model import Model
 from smoothlab.model.settings import Settings
-from smoothlab.model.tuned_on import TunedOn, fingerprint
+from smoothlab.model.tuned_on import TunedOn, fingerprint, repeated_share
 from smoothlab.text.inputs import Files, Sentences
-from smoothlab.tuning import HeldOut, fit, repeated_share
+from smoothlab.tuning import HeldOut, fit
 
 HeldOutText = Sentences | float | str  # Sentences, or a share of the corpus: 0.1 or "10%".
 
@@ -63,14 +63,15 @@ def tune(model: Model, heldout: HeldOutText) -> Tuning:
         stream, documents = model.reader.documents(cast(Sentences, heldout))
     method = trial.require_method()
     held_out = HeldOut(method, stream, documents)
-    if trial.corpus.text and (repeated := repeated_share(trial.counts.text, stream)) > 0.5:
+    if (repeated := repeated_share(method.counts, stream)) > 0.5:
         if trial is model and repeated > 0.99:
             raise InputError(
                 "The held-out text is part of the training text, so tuning would only learn not "
                 "to smooth. Give other text, or a share such as 10%."
             )
         notes.append(
-            f"{repeated:.0%} of the held-out text is also training text, so the fit is too bold."
+            f"{repeated:.0%} of the held-out text is also training text. The fit suits text "
+            "that repeats as much; if yours won't, take the repeats out of the corpus."
         )
     before, parameters = held_out.perplexity(method), fit(method, held_out)
     name = str(heldout) if share else heldout.name if isinstance(heldout, Files) else "sentences"

@@ -15,12 +15,10 @@ from smoothlab.methods.method import Method, Source
 from smoothlab.methods.parameters import Parameter, Table, Value
 from smoothlab.methods.query import Query
 from smoothlab.methods.terms import Term, gradients
-from smoothlab.model.tuned_on import sentence_prints
 from smoothlab.support.arrays import Floats, Ints, offsets
 from smoothlab.support.memory import require_addresses
 from smoothlab.support.progress import report
 from smoothlab.support.threads import in_threads
-from smoothlab.text.stream import Text
 from smoothlab.text.vocabulary import END
 
 _SCIPY_ADDRESSES = 200_000_000
@@ -161,11 +159,3 @@ class _Descent:
 
         likelihoods, slopes = zip(*in_threads(measure, self._queries), strict=True)
         return sum(likelihoods), sum(slopes) * np.exp(logs) ** power
-
-
-def repeated_share(training: Text, stream: Ints) -> float:
-    """The share of the held-out tokens that lie in sentences of the training text."""
-    prints, lengths = sentence_prints(stream, stream)
-    trained = training.tokens[1:]
-    repeated = np.isin(prints, sentence_prints(trained, trained)[0])
-    return float(lengths[repeated].sum() / lengths.sum())

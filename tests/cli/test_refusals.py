@@ -40,7 +40,7 @@ BEFORE_ANY_WORK = {
     f"score town a --heldout {'1' * 300}": "Can't hold out",
     "train town -o m.model": ".smoothlab",
     "train town -m laplace -o m.arpa": "no exact ARPA form",
-    "train town -o m.counts --target-size 9": "for ARPA files",
+    "train town -o m.counts --target-size 9": "leaves only probabilities",
     "train town -o m.arpa --entropy-threshold nan": "threshold",
     "train town -o m.counts --prune 0,1": "neither tuned nor pruned",
     "train own.counts -o own.counts": "never overwritten",

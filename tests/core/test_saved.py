@@ -15,11 +15,12 @@ import xxhash
 
 import smoothlab
 from smoothlab import Corpus, InputError, SettingError
+from smoothlab.counts import backoff_table
 from smoothlab.formats.saved import container as saved_container
 from smoothlab.formats.saved import packing
 from smoothlab.formats.saved.container import Container, write_container
 
-VERSION_1 = Path(__file__).parent / "saved"
+KEPT = Path(__file__).parent / "saved"
 DRINKS = ["tea café", "tea milk", "café tea café"]
 PROBES = ["the cat is asleep", "I like the zebra .", "", "tea café milk"]
 
@@ -37,34 +38,47 @@ def probabilities(model, sentence):
     return [token.probability for token in model.score(sentence).tokens]
 
 
-def test_version_1_model_of_text():
+@pytest.mark.parametrize("name", ["1", "2", "compact-2", "text-2"])
+def test_a_kept_model_of_text(name):
     """Kneser-Ney, order 2, d = 1/2, on DRINKS: 7 different bigrams, 4 words seen and V = 5.
 
     Tea, café and </s> each follow 2 words: P = 1.5/7 + (0.5 * 4/7)/5 = 19/70. Milk gets 9/70
     and <unk> 4/70. After <s> and after tea, 1/3 is left for those; after milk, 1/2.
     """
-    model = smoothlab.load(VERSION_1 / "kneser-ney-1.smoothlab")
+    model = smoothlab.load(KEPT / f"kneser-ney-{name}.smoothlab")
     expected = [1.5 / 3 + 19 / 210, 0.5 / 3 + 9 / 210, 0.5 + 19 / 140]
     assert probabilities(model, "Tea milk") == pytest.approx(expected)
     assert probabilities(model, "juice") == pytest.approx([4 / 210, 19 / 70])
     assert model.score("juice").fraction == Fraction(4, 210) * Fraction(19, 70)
     assert model.vary(method="laplace").score("tea milk").fraction == Fraction(3 * 2 * 2, 8 * 8 * 6)
-    assert model.vary(method="mle", order=3).score("café tea café").fraction == Fraction(1, 3)
-    assert model.corpus.text.sentence(2) == ["café", "tea", "café"]
+    if name in ("1", "text-2"):
+        assert model.vary(method="mle", order=3).score("café tea café").fraction == Fraction(1, 3)
+        assert model.corpus.text.sentence(2) == ["café", "tea", "café"]
+    if name == "text-2":
+        assert [document.text for document in model.corpus.documents] == DRINKS
 
 
-def test_version_1_imported_model():
+def test_a_kept_pruned_model():
+    """As above, without the bigrams seen once: <s> keeps tea (2 of 3), and leaves 1/2."""
+    model = smoothlab.load(KEPT / "kneser-ney-pruned-2.smoothlab")
+    assert probabilities(model, "tea")[0] == pytest.approx(1.5 / 3 + 19 / 140)
+    assert probabilities(model, "milk") == pytest.approx([9 / 140, 19 / 70])
+
+
+@pytest.mark.parametrize("name", ["1", "2", "compact-2"])
+def test_a_kept_imported_model(name):
     """Listed: tea -0.5 (backoff -0.25), </s> -0.75, <s> tea -0.125; and no <unk>."""
-    model = smoothlab.load(VERSION_1 / "arpa-1.smoothlab")
+    model = smoothlab.load(KEPT / f"arpa-{name}.smoothlab")
     tokens = model.score("tea tea").tokens
     assert [token.log10_probability for token in tokens] == [-0.125, -0.75, -1.0]
     assert model.score("milk").log10_probability == -math.inf
 
 
-def test_version_1_skip_gram_counts_mean_what_fresh_ones_do():
-    model = smoothlab.load(VERSION_1 / "skip-gram-1.smoothlab")
+@pytest.mark.parametrize("version", [1, 2])
+def test_kept_skip_gram_counts_mean_what_fresh_ones_do(version):
+    model = smoothlab.load(KEPT / f"skip-gram-{version}.smoothlab")
     assert model.vocabulary.words[-2:] == ["café", "tea"]
-    assert model.corpus.text.sentence(1) == ["tea", "milk"]
+    assert version > 1 or model.corpus.text.sentence(1) == ["tea", "milk"]
     fresh = smoothlab.train(DRINKS, "skip-gram", 3, unk="min-count:2")
     assert scores(model) == pytest.approx(scores(fresh))
 
@@ -81,6 +95,20 @@ def test_every_method_comes_back(method, settings, tmp_path):
     assert again.settings == model.settings
     assert scores(again) == pytest.approx(before, abs=1e-9)
     assert again.notes == model.notes
+
+
+@pytest.mark.parametrize("method", ["modified-kneser-ney", "katz", "witten-bell"])
+@pytest.mark.parametrize("compact", [False, True])
+def test_a_large_table_keeps_seven_digits(method, compact, tmp_path, monkeypatch):
+    lines = [*PROBES, *(document.text for document in Corpus.read("town").documents)]
+    precise = smoothlab.load("town", method=method).table
+    monkeypatch.setattr(backoff_table, "_MOST_IN_DOUBLE", 100)
+    smoothlab.load("town", method=method).save(tmp_path / "m.smoothlab", compact=compact)
+    model = smoothlab.load(tmp_path / "m.smoothlab")
+    for name, logs in precise.arrays.items():
+        assert np.array_equal(model.table.arrays[name], logs.astype(np.float32), equal_nan=True)
+    ids = model.reader.stream(lines)
+    assert model.table.score(ids)[0] == pytest.approx(precise.score(ids)[0], abs=1e-6)
 
 
 def test_tuned_parameters_and_conventions_are_exact(tmp_path):
@@ -155,7 +183,7 @@ def test_it_records_what_it_was_tuned_on(tmp_path):
 
 
 def test_version_1_has_its_text_as_documents():
-    corpus = smoothlab.load(VERSION_1 / "kneser-ney-1.smoothlab").corpus
+    corpus = smoothlab.load(KEPT / "kneser-ney-1.smoothlab").corpus
     assert corpus.documents[0].lines == DRINKS
     assert corpus.documents.locate(5)[1:] == (2, "tea milk", 4, 8)
 
@@ -209,7 +237,7 @@ def test_scoring_maps_the_file_and_checks_only_what_it_uses(tmp_path):
 
 
 def test_compressed_or_piped(tmp_path):
-    data = (VERSION_1 / "arpa-1.smoothlab").read_bytes()
+    data = (KEPT / "arpa-1.smoothlab").read_bytes()
     (tmp_path / "any.gz").write_bytes(gzip.compress(data))
     assert smoothlab.load(tmp_path / "any.gz").score("tea").log10_probability == -1.125
     code = "import smoothlab; print(smoothlab.load('-').score('tea').log10_probability)"
@@ -241,7 +269,7 @@ def use_fully(path):
 
 
 def test_any_cut_or_changed_byte_is_refused(tmp_path):
-    data, path = (VERSION_1 / "kneser-ney-1.smoothlab").read_bytes(), tmp_path / "m.smoothlab"
+    data, path = (KEPT / "kneser-ney-1.smoothlab").read_bytes(), tmp_path / "m.smoothlab"
     choose = random.Random(1)
     damaged = [data[:at] for at in range(0, len(data), 7)] + [data[:-1], data + b"\n"]
     for at in range(len(data)):
@@ -255,7 +283,7 @@ def test_any_cut_or_changed_byte_is_refused(tmp_path):
 
 def rewritten(folder, change):
     """A file that is wrong, but has the right checksums."""
-    original = Container("m", (VERSION_1 / "kneser-ney-1.smoothlab").read_bytes())
+    original = Container("m", (KEPT / "kneser-ney-1.smoothlab").read_bytes())
     arrays = {name: array.copy() for name, array in original.items()}
     change(original.description, arrays)
     with (folder / "m.smoothlab").open("wb") as file, pytest.MonkeyPatch.context() as patch:
@@ -267,7 +295,7 @@ def rewritten(folder, change):
 @pytest.mark.parametrize("name", ["first_child", "suffix", "tokens"])
 @pytest.mark.parametrize("value", [-1, 16, 2**31 - 1])
 def test_no_index_can_lead_out_of_bounds(name, value, tmp_path):
-    length = len(Container("m", (VERSION_1 / "kneser-ney-1.smoothlab").read_bytes())[name])
+    length = len(Container("m", (KEPT / "kneser-ney-1.smoothlab").read_bytes())[name])
     for at in range(length):
         path = rewritten(tmp_path, lambda _, arrays, at=at: arrays[name].put(at, value))
         with pytest.raises(InputError, match=f"array '{name}'"):
@@ -360,17 +388,24 @@ def test_a_book_packs_into_a_byte_and_a_half_for_each_ngram(outside, tmp_path):
     assert path.stat().st_size < 1.5 * model.trie.starts[-1]
 
 
-def test_a_compact_file_that_was_packed_wrongly_is_refused(tmp_path):
+def test_a_compact_file_that_was_packed_wrongly_is_refused_unless_it_unpacks_the_same(tmp_path):
     smoothlab.load("town").save(path := tmp_path / "m.smoothlab", compact=True)
     original, choose = Container("m", path.read_bytes()), random.Random(1)
+    sound, refusals = smoothlab.load("town").trie.arrays, []
     for _ in range(60):
         arrays = {name: array.copy() for name, array in original.items()}
         spoilt = arrays[choose.choice(["suffix", "first_child"])]
         spoilt[choose.randrange(10, len(spoilt))] ^= 0x55
         with (path := tmp_path / f"{choose.random()}.smoothlab").open("wb") as file:
             write_container(file, original.description, arrays)
-        with pytest.raises(InputError, match="damaged"):
-            use_fully(path)
+        try:
+            opened = smoothlab.load(path).trie.arrays
+            assert all(np.array_equal(opened[name], sound[name]) for name in sound)
+        except InputError as error:
+            refusals.append(str(error))
+    # A frame has a few bits that nothing reads.
+    assert len(refusals) > 55
+    assert all("damaged" in refusal for refusal in refusals)
 
 
 @pytest.mark.parametrize("compact", [False, True])

@@ -76,6 +76,14 @@ def test_the_training_text_is_refused_as_held_out_text(corpus):
         tune(train(corpus), TRAINING)
 
 
+@pytest.mark.parametrize("order", [1, 2, 3, 5])
+def test_a_saved_model_knows_its_training_text_without_holding_it(corpus, order, tmp_path):
+    train(corpus, "add-k", order).save(path := tmp_path / "m.smoothlab")
+    with pytest.raises(InputError, match="part of the training text"):
+        tune(smoothlab.load(path), TRAINING)
+    assert not tune(smoothlab.load(path), HELD_OUT).notes
+
+
 def test_a_large_overlap_is_called_out(corpus):
     (note,) = tune(train(corpus), TRAINING[:300] + HELD_OUT).notes
     assert "also training text" in note

@@ -7,6 +7,7 @@ from smoothlab.text.vocabulary import FIRST_WORD
 
 LINES = ["tea and juice", "milk and tea"]
 LISTS = {
+    "total.csv": "word,count\ntea,5\nand,3\njuice,1\nTotal,9\n",
     "lines.txt": "tea\njuice\nand\n",
     "marked.txt": "\ufefftea\r\n\r\njuice \r\nand",
     "several.txt": "tea juice\nand\n",

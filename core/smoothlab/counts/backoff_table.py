@@ -7,11 +7,13 @@ from smoothlab.counts.walking import histories_of, node_blocks
 from smoothlab.support.arrays import Array, Arrays, Flags, Floats, Ints, frozen, offsets
 from smoothlab.support.caching import cached_property
 from smoothlab.support.kernels import WORTH_COMPILING, Kernel, prefetch, subroutine
+from smoothlab.support.memory import require_memory
 from smoothlab.support.threads import each_in_threads
 from smoothlab.text.vocabulary import ABSENT, START
 
 LOG_ZERO = -99.0  # What ARPA files write for the logarithm of 0.
 _AHEAD = 32  # Tokens between asking for a probability and reading it.
+_MOST_IN_DOUBLE = 1 << 20  # Nodes. A larger table keeps seven digits, as an ARPA file does.
 
 
 class BackoffTable:
@@ -53,6 +55,15 @@ class BackoffTable:
             matched,
         )
         return scores, matched
+
+
+def new_logs(trie: Trie, order: int) -> dict[str, Floats]:
+    """A table's arrays, to fill in."""
+    nodes, histories = trie.starts[order + 1], trie.starts[order]
+    kind = np.dtype(np.float64 if nodes <= _MOST_IN_DOUBLE else np.float32)
+    needed = kind.itemsize * (nodes + histories)
+    require_memory(needed, "The table of probabilities", "Try a lower --order.")
+    return {"log_probability": np.empty(nodes, kind), "log_backoff": np.zeros(histories, kind)}
 
 
 def power(logs: Floats) -> Floats:

@@ -16,7 +16,7 @@ import numpy as np
 from smoothlab.counts.counts import Counts
 from smoothlab.counts.trie import Trie
 from smoothlab.errors import InputError
-from smoothlab.support.arrays import Flags, Ints, blocks, run_starts
+from smoothlab.support.arrays import Flags, Growing, Ints, blocks, run_starts
 from smoothlab.support.limits import MAX_NGRAMS
 from smoothlab.support.memory import require_memory
 from smoothlab.support.progress import report
@@ -25,19 +25,25 @@ from smoothlab.text.stream import Text
 from smoothlab.text.vocabulary import ABSENT, END, ROOT, START, UNKNOWN, Vocabulary
 
 _GROUP_POSITIONS = 1 << 16
+_ORDERS_OF_ROOM = 4  # That an array has before it must be moved.
 
 
 @dataclass(frozen=True)
 class _Level:
     start: int  # Its first node.
-    count: Ints
-    suffix: Ints
+    stop: int
     node_at: Ints  # The node of the n-gram that starts at each position, or ABSENT.
     opening: int  # How many of its nodes, the first, can't be the suffix of a longer n-gram.
 
-    @property
-    def stop(self) -> int:
-        return self.start + len(self.count)
+
+@dataclass(frozen=True)
+class _Arrays:
+    """Each order is written straight into its place."""
+
+    count: Growing
+    suffix: Growing
+    continuation: Growing
+    first_child: Growing
 
 
 class _Sorted(NamedTuple):
@@ -55,30 +61,16 @@ def count_ngrams(source: Text, vocabulary: Vocabulary, order: int, markers: str)
     text = copy(source.within(vocabulary))
     shape = Trie(vocabulary, markers, (ROOT, START, len(vocabulary)), {})
     require_memory(
-        len(text.tokens) * (12 + 12 * min(order - 1, 4)),
+        len(text.tokens) * (12 + 12 * min(order - 1, _ORDERS_OF_ROOM)),
         f"Counting {len(text.tokens):,} tokens to order {order}",
         "Try a lower --order, or a part of the text.",
     )
-    level, starts = _unigrams(text, shape), list(shape.starts)
-    parts: dict[str, list[Ints]] = {
-        "count": [level.count],
-        "suffix": [level.suffix],
-        "continuation": [np.zeros(0, np.int32)],
-        "first_child": [np.array([END, END, level.stop], np.int32)],
-    }
+    growing, starts = _unigrams(text, shape, order), list(shape.starts)
+    level = _Level(ABSENT, len(vocabulary), text.tokens, END + (not shape.has_end))
     for length in range(2, order + 1):
-        extension = _Extension(text, level, length, shape.has_start, goes_on=length < order)
-        level = extension.run()
-        ends = np.cumsum(extension.widths, out=extension.widths)[START if length == 2 else 0 :]
-        ends += level.start
-        parts["first_child"].append(ends)
-        parts["continuation"].append(extension.continuation)
-        parts["count"].append(level.count)
-        parts["suffix"].append(level.suffix)
+        level = _Extension(text, level, growing, length, shape.has_start, length < order).run()
         starts.append(level.stop)
-        del extension, ends
-    del level, text
-    arrays = {name: np.concatenate(parts.pop(name)) for name in list(parts)}
+    arrays = {name: array.finished() for name, array in vars(growing).items()}
     if not shape.has_end:
         arrays["total"] = row_totals(arrays["first_child"], arrays["count"])
     return Counts(vocabulary, markers, starts, arrays, source)
@@ -90,24 +82,32 @@ def row_totals(first_child: Ints, count: Ints) -> Ints:
     return np.diff(running[first_child]).astype(count.dtype)
 
 
-def _unigrams(text: Text, shape: Trie) -> _Level:
+def _unigrams(text: Text, shape: Trie, order: int) -> _Arrays:
     count = text.frequencies.astype(np.int32)
     count[START] = text.sentences * shape.has_start
     count[END] = text.sentences * shape.has_end
     count[ROOT] = count[END:].sum()
     suffix = np.full(len(count), ROOT, np.int32)
     suffix[:START] = ABSENT
-    return _Level(ABSENT, count, suffix, text.tokens, END + (not shape.has_end))
+    firsts = count, suffix, count[:0], np.array([END, END, len(count)], np.int32)
+    room = len(count) + len(text.tokens) * min(order - 1, _ORDERS_OF_ROOM)
+    return _Arrays(*(Growing(first, room) for first in firsts))
 
 
 class _Extension:
     """Makes the level one word longer, and counts how many of it extend each node of this one.
 
-    `widths` has those that extend it to the right, and `continuation` those to the left.
+    `_widths` has those that extend it to the right, and `_continuation` those to the left.
     """
 
     def __init__(
-        self, text: Text, level: _Level, length: int, has_start: bool, goes_on: bool
+        self,
+        text: Text,
+        level: _Level,
+        arrays: _Arrays,
+        length: int,
+        has_start: bool,
+        goes_on: bool,
     ) -> None:
         self._text, self._level, self._length, self._has_start = text, level, length, has_start
         most = len(text.tokens)
@@ -118,13 +118,14 @@ class _Extension:
             f"Counting the {length}-grams",
             f"Try --order {length - 1}, or a part of the text.",
         )
-        # Room for the most there could be: pages that are never written take no memory.
-        self._count, self._suffix = np.empty(most, np.int32), np.empty(most, np.int32)
+        self._arrays = arrays
+        self._count, self._suffix = arrays.count.spare(most), arrays.suffix.spare(most)
+        self._continuation = arrays.continuation.spare(level.stop - level.start)
+        self._first_history = max(level.start, START)
+        self._widths = arrays.first_child.spare(level.stop - self._first_history)
         self._node_at = np.zeros(most if goes_on else 0, np.int32)
         self._size = self._opening = 0
         self._tallying = threading.Lock()
-        self.widths = np.zeros(len(level.count), np.int32)
-        self.continuation = np.zeros(len(level.count), np.int32)
 
     def run(self) -> _Level:
         word_starts = self._text.positions[1][UNKNOWN:]
@@ -135,9 +136,14 @@ class _Extension:
         for done, _ in enumerate(placed, start=1):
             report(f"Counting {self._length}-grams", done / len(groups))
         self._count_openings()
-        self._count.resize(self._size, refcheck=False)
-        self._suffix.resize(self._size, refcheck=False)
-        return _Level(self._level.stop, self._count, self._suffix, self._node_at, self._opening)
+        self._widths[:1] += self._level.stop
+        np.cumsum(self._widths, out=self._widths)
+        self._arrays.count.grow(self._size)
+        self._arrays.suffix.grow(self._size)
+        self._arrays.continuation.grow(len(self._continuation))
+        self._arrays.first_child.grow(len(self._widths))
+        start = self._level.stop
+        return _Level(start, start + self._size, self._node_at, self._opening)
 
     def _sort(self, words: tuple[int, int]) -> _Sorted:
         """A key is a first word's rank, a suffix and a place among the group's positions."""
@@ -172,21 +178,24 @@ class _Extension:
         self._count[span] = np.diff(group.firsts, append=len(group.positions))
         self._suffix[span] = group.suffixes
         with self._tallying:
-            np.add.at(self.continuation, group.suffixes - level.start, np.int32(1))
+            np.add.at(self._continuation, group.suffixes - level.start, np.int32(1))
         if len(self._node_at):
             nodes = np.cumsum(group.is_first, dtype=np.int32)
             nodes += level.stop + span.start - 1
             self._node_at[group.positions] = nodes
         if group.opens and self._length == 2:
-            self.widths[START] = len(group.firsts)
+            self._widths[0] = len(group.firsts)
         else:
-            histories = level.node_at.take(group.positions.take(group.firsts)) - level.start
-            self.widths[histories[0] : histories[-1] + 1] = np.bincount(histories - histories[0])
+            histories = level.node_at.take(group.positions.take(group.firsts))
+            widths = np.bincount(histories - histories[0])
+            self._widths[histories[0] - self._first_history :][: len(widths)] = widths
 
     def _count_openings(self) -> None:
         """An n-gram that opens with <s> keeps its count. With no <s>, a start still precedes."""
         level = self._level
-        self.continuation[: level.opening] = level.count[: level.opening]
+        self._continuation[: level.opening] = self._arrays.count.array[level.start :][
+            : level.opening
+        ]
         if not self._has_start:
             first = np.unique(level.node_at[self._text.boundaries[:-1] + 1])
-            self.continuation[first[first != ABSENT] - level.start] += 1
+            self._continuation[first[first != ABSENT] - level.start] += 1

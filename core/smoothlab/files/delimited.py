@@ -15,6 +15,7 @@ from smoothlab.support.limits import MAX_LINE_CHARACTERS
 
 Row = tuple[int, list[str]]  # The line on which it starts, and its cells.
 
+TOTAL_LABEL = re.compile(r"\b(Grand total|(Grand |GRAND )?(Total|TOTAL)|Sum|SUM)\b")
 ONE_COLUMN = "\0"  # A delimiter that no text holds.
 _TITLE_ROWS = 20
 SAMPLE_CHARACTERS = 1 << 16

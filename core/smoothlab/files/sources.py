@@ -168,8 +168,8 @@ class InputFile:
 
     def _binary(self) -> InputError:
         return InputError(
-            f"{self} is a binary file, not text: it has NUL bytes. Save it as plain text or, if it "
-            f"is UTF-16, give {self.encoding_option} utf-16-le."
+            f"{self} is a binary file, not text: it has NUL bytes. Save it as UTF-8 text or, if it "
+            f"is UTF-16 with no mark, give {self.encoding_option} utf-16-le."
         )
 
 

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from smoothlab.counts.backoff_table import BackoffTable, power
+from smoothlab.counts.backoff_table import BackoffTable, new_logs, power
 from smoothlab.counts.walking import history_blocks
 from smoothlab.methods.backoff import Backoff
 from smoothlab.methods.basis import Basis
@@ -17,34 +17,38 @@ from smoothlab.methods.query import Query
 from smoothlab.methods.terms import Symbol, Term, choose, quantity
 from smoothlab.support.arrays import Floats, Ints
 from smoothlab.support.caching import cached_property
-from smoothlab.support.memory import require_memory
 from smoothlab.support.threads import each_in_threads
 
 LISTED = Symbol("p({hw})", "the probability that the file lists for the n-gram", "own")
 BACKOFF = Symbol("B({h})", "the history's backoff weight; 1 if it is not listed", "weight")
 
-_BLOCK = 1 << 16
-
 
 def fill_table(method: Backoff) -> BackoffTable:
-    counts, order = method.counts, method.order
-    sizes = counts.starts[order + 1], counts.starts[order]
-    require_memory(8 * sum(sizes), "The table of probabilities", "Try a lower --order.")
-    probability, backoff = np.empty(sizes[0]), np.empty(sizes[1])
-    probability[: len(method.unigrams)] = method.unigrams
-    backoff[: counts.starts[1]] = 0
+    """Each order is worked out from the one below in double precision, whatever is stored."""
+    counts, order, starts = method.counts, method.order, method.counts.starts
+    arrays = new_logs(counts, order)
+    probability, backoff = arrays.values()
+    _log10(method.unigrams, probability[: starts[2]])
 
-    def fill(length: int, histories: slice) -> None:
+    def fill(length: int, below: Floats, here: Floats, histories: slice) -> None:
         rows = Successors(method.tallies(length), histories)
-        found, weights = method.whole_rows(rows, probability.take(counts.suffix[rows.nodes]))
-        probability[rows.nodes] = found if rows.kept.all() else np.where(rows.kept, found, np.nan)
+        suffixes = np.subtract(
+            counts.suffix[rows.nodes], starts[length] - len(below), dtype=np.intp
+        )
+        found, weights = method.whole_rows(rows, below.take(suffixes))
+        found = found if rows.kept.all() else np.where(rows.kept, found, np.nan)
+        if len(here):
+            here[counts.first_child[histories.start] - starts[length] :][: len(found)] = found
+        _log10(found, probability[rows.nodes])
         _log10(weights, backoff[histories])
 
+    below = method.unigrams
     for n in range(2, order + 1):
-        each_in_threads(partial(fill, n), history_blocks(counts, n), f"Smoothing {n}-grams")
-    pieces = np.array_split(probability, len(probability) // (16 * _BLOCK) + 1)
-    each_in_threads(lambda piece: _log10(piece, piece), pieces, "Taking logarithms")
-    return BackoffTable(counts, order, {"log_probability": probability, "log_backoff": backoff})
+        here = np.empty(starts[n + 1] - starts[n] if n < order else 0)
+        blocks = history_blocks(counts, n)
+        each_in_threads(partial(fill, n, below, here), blocks, f"Smoothing {n}-grams")
+        below = here
+    return BackoffTable(counts, order, arrays)
 
 
 def _log10(values: Floats, out: Floats) -> None:

@@ -9,19 +9,20 @@ import numpy as np
 from smoothlab.comparison import union_of
 from smoothlab.corpus import Corpus
 from smoothlab.counts.backoff_table import BackoffTable, power
+from smoothlab.counts.counts import Counts
 from smoothlab.errors import InputError, SettingError
 from smoothlab.files.sources import Source
 from smoothlab.loading import load, model_of_table
 from smoothlab.mixing.union import Part, weighted_mean
 from smoothlab.model.model import Model
 from smoothlab.model.scores import power_of_ten
+from smoothlab.model.tuned_on import repeated_share
 from smoothlab.support.arrays import Floats, Ints
 from smoothlab.support.progress import report
 from smoothlab.text.inputs import Sentences
 from smoothlab.text.reader import Reader
 from smoothlab.text.tokeniser import Tokeniser
 from smoothlab.text.vocabulary import END, UNKNOWN
-from smoothlab.tuning import repeated_share
 
 _MOST_STEPS, _SETTLED = 2000, 1e-7
 _SUM_TOLERANCE = 1e-6
@@ -119,9 +120,9 @@ def _common_tokeniser(models: Sequence[Model]) -> Tokeniser:
 def _overlaps(models: Sequence[Model], parts: Sequence[Part], stream: Ints) -> tuple[str, ...]:
     notes = []
     for model, part in zip(models, parts, strict=True):
-        if model.corpus.text is None or not len(stream):
+        if not isinstance(model.trie, Counts) or not len(stream):
             continue
-        repeated = repeated_share(model.counts.text, part.ids.take(stream))
+        repeated = repeated_share(model.trie, part.ids.take(stream))
         if repeated > 0.99:
             raise InputError(
                 f"The held-out text is part of the training text of {model.corpus.name}, which "

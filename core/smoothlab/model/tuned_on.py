@@ -1,15 +1,17 @@
-"""What a model's parameters were fitted to, so that no test is run on the same text unawares."""
+"""Keeping training, held-out and test text apart."""
 
 import zlib
 from typing import NamedTuple
 
 import numpy as np
 
+from smoothlab.counts.counts import Counts
 from smoothlab.support.arrays import Array, Ints
 from smoothlab.text.vocabulary import END, Vocabulary
 
 _SAMPLE = 256
 _BY_CHANCE = 0.2  # Unrelated texts have some short sentences in common, but fewer than this.
+_SURE = 20  # New text lacks all of this many expected new n-grams once in 500 million times.
 
 
 class TunedOn(NamedTuple):
@@ -33,15 +35,34 @@ def fingerprint(stream: Ints, vocabulary: Vocabulary) -> tuple[int, ...]:
     return tuple(_hashes(stream, vocabulary)[:_SAMPLE].tolist())
 
 
+def repeated_share(counts: Counts, stream: Ints) -> float:
+    """The share of the held-out tokens that lie in sentences of the training text.
+
+    Counts alone can only tell when all do: new text has about as large a share of unseen n-grams
+    as the training text has of singletons.
+    """
+    if counts.source is not None:
+        prints, lengths = _prints(stream, stream)
+        trained = counts.text.tokens[1:]
+        return float(lengths[np.isin(prints, _prints(trained, trained)[0])].sum() / lengths.sum())
+    found, longest = counts.find(stream, counts.order)[-1], counts.frequencies(counts.order)
+    place = np.arange(len(stream))
+    in_sentence = place - np.maximum.accumulate(np.where(np.roll(stream, 1) == END, place, 0))
+    found = found[(in_sentence >= counts.order - 1) & (stream != END)]
+    expected = len(found) * longest.at(1) / max(longest.tokens, 1)
+    unseen = np.count_nonzero(counts.count.take(found) == 0)
+    return float(expected >= _SURE and unseen <= expected // 100)
+
+
 def _hashes(stream: Ints, vocabulary: Vocabulary) -> Ints:
     """By spelling, since ids change when the corpus does."""
     ids, spread = np.unique(stream, return_inverse=True)
     spelled = (vocabulary.words[word].encode(errors="surrogatepass") for word in ids.tolist())
     words = np.array(list(map(zlib.crc32, spelled)), np.uint32).take(spread)
-    return np.unique(sentence_prints(stream, words)[0] >> np.uint64(24)).astype(np.int64)
+    return np.unique(_prints(stream, words)[0] >> np.uint64(24)).astype(np.int64)
 
 
-def sentence_prints(stream: Ints, words: Array) -> tuple[Array, Ints]:
+def _prints(stream: Ints, words: Array) -> tuple[Array, Ints]:
     """For each sentence, a hash of up to sixteen of the `words` in its places; and its length."""
     ends = np.flatnonzero(stream == END)
     lengths = np.diff(ends, prepend=-1)

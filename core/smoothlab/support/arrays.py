@@ -83,14 +83,27 @@ class Growing:
     """An array that is appended to. Room that is never written takes no memory."""
 
     def __init__(self, first: Array, room: int) -> None:
-        self._room = np.empty((len(first) + room, *first.shape[1:]), first.dtype)
+        self._room = np.zeros((len(first) + room, *first.shape[1:]), first.dtype)
         self.array = self._room[:0]
         self.extend(first)
 
-    def extend(self, more: Array) -> None:
-        held, wanted = len(self.array), len(self.array) + len(more)
-        if wanted > len(self._room):
-            self._room = np.empty((2 * wanted, *self._room.shape[1:]), self._room.dtype)
+    def spare(self, length: int) -> Array:
+        """The zeros after its end, to write in before `grow` takes them in."""
+        held = len(self.array)
+        if held + length > len(self._room):
+            self._room = np.zeros((2 * (held + length), *self._room.shape[1:]), self._room.dtype)
             self._room[:held] = self.array
-        self._room[held:wanted] = more
-        self.array = self._room[:wanted]
+        return self._room[held : held + length]
+
+    def grow(self, length: int) -> None:
+        self.array = self._room[: len(self.array) + length]
+
+    def extend(self, more: Array) -> None:
+        self.spare(len(more))[:] = more
+        self.grow(len(more))
+
+    def finished(self) -> Array:
+        """Give back the spare room. No earlier view may be used after this."""
+        self._room.resize(self.array.shape, refcheck=False)
+        self.array = self._room
+        return self.array

@@ -6,7 +6,14 @@ import zlib
 import numpy as np
 
 from smoothlab.errors import InputError, SettingError
-from smoothlab.files.delimited import is_number, is_numbered, table_of_words, tables, trimmed
+from smoothlab.files.delimited import (
+    TOTAL_LABEL,
+    is_number,
+    is_numbered,
+    table_of_words,
+    tables,
+    trimmed,
+)
 from smoothlab.files.sources import InputFile, input_files
 from smoothlab.support.arrays import Ints
 from smoothlab.text.splitters import Tokens, text_of
@@ -93,6 +100,8 @@ def _entries(file: InputFile) -> list[str]:
     numbered = list(filter(is_numbered, rows))
     if not is_spreadsheet and 2 * len(numbered) <= len(rows):
         return re.findall(r"\S+", text, re.ASCII)
+    if len(numbered) > 2 and _is_total(rows[-1], numbered[:-1]):
+        del rows[-1], numbered[-1]
     top = [cells for _, cells in table.above_numbers]
     for at, header in enumerate(top):
         named = [place for place, name in enumerate(header) if _WORD_COLUMN.fullmatch(name)]
@@ -110,3 +119,11 @@ def _entries(file: InputFile) -> list[str]:
     # Above the numbered rows, a lone word is a word. More is a title or a header.
     is_heading = bool(numbered) and any(len(cells) > 1 or " " in "".join(cells) for cells in top)
     return [cell for cells in rows[len(top) if is_heading else 0 :] for cell in cells]
+
+
+def _is_total(last: list[str], above: list[list[str]]) -> bool:
+    """Whether a row has a total's label, and ends in the sum of the others' counts."""
+    if not all(cells and cells[-1].isdecimal() for cells in (last, *above)):
+        return False
+    is_sum = int(last[-1]) == sum(int(cells[-1]) for cells in above)
+    return is_sum and any(map(TOTAL_LABEL.match, last))

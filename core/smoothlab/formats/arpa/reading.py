@@ -6,7 +6,7 @@ from itertools import chain, count, filterfalse, repeat
 
 import numpy as np
 
-from smoothlab.counts.backoff_table import BackoffTable
+from smoothlab.counts.backoff_table import BackoffTable, new_logs
 from smoothlab.counts.building import Links, TrieBuilder, markers_named
 from smoothlab.counts.trie import Trie
 from smoothlab.counts.walking import slices
@@ -45,12 +45,13 @@ def read_arpa(
     starts, arrays, nodes = builder.finish()
     markers = markers_named(START in lexicon.unigrams, END in lexicon.unigrams)
     trie = Trie(lexicon.vocabulary, markers, starts, arrays)
-    probability, backoff = np.empty(starts[-1]), np.zeros(starts[-2])
+    logs = new_logs(trie, trie.order)
+    probability, backoff = logs.values()
     nodes.insert(0, lexicon.unigrams)
     while orders:
         orders.pop(0).place(trie, nodes.pop(0), probability, backoff, lexicon.has_two_unknowns)
     probability[:END] = -np.inf
-    return BackoffTable(trie, trie.order, {"log_probability": probability, "log_backoff": backoff})
+    return BackoffTable(trie, trie.order, logs)
 
 
 def _unigram_words(entries: Entries) -> list[str]:

@@ -10,6 +10,7 @@ import numpy as np
 from smoothlab.counts.building import across_sentences, markers_named
 from smoothlab.counts.counts import Counts
 from smoothlab.errors import InputError
+from smoothlab.files.delimited import TOTAL_LABEL
 from smoothlab.files.sources import InputFile
 from smoothlab.formats.counts.columns import COUNT_DIGITS, FROM_A_TOOLKIT, find_columns
 from smoothlab.formats.counts.tally import Stated, tally
@@ -24,7 +25,6 @@ from smoothlab.text.vocabulary import END, START, UNKNOWN, GrowingVocabulary
 
 _MEMORY_PER_BYTE = 3
 _CONVENTIONS = re.compile(r"\A## +[^\d\s][^\t\n]*(?=\n)")  # With a tab, it is an n-gram.
-_TOTAL = re.compile(r"\b(Grand total|(Grand |GRAND )?(Total|TOTAL)|Sum|SUM)\b")
 
 
 def read_counts(
@@ -99,7 +99,7 @@ def _stated(
         for block in chain([first], blocks):
             block = last + block
             at = block.rstrip("\n\t ,;").rfind("\n") + 1
-            block, last = (block[:at], block[at:]) if _TOTAL.search(block, at) else (block, "")
+            block, last = (block[:at], block[at:]) if TOTAL_LABEL.search(block, at) else (block, "")
             yield line, block
             line += block.count("\n")
 
@@ -110,7 +110,7 @@ def _stated(
 
     parts = list(chain.from_iterable(in_threads(read, numbered())))
     label, _, count = "".join(columns.tidied(line, last)).partition("\t")
-    is_sum = _TOTAL.match(label) and int(count) == sum(int(p.counts.sum()) for p in parts)
+    is_sum = TOTAL_LABEL.match(label) and int(count) == sum(int(p.counts.sum()) for p in parts)
     is_sorted_word = FROM_A_TOOLKIT.match(first) and last.strip() >= max(first.split("\n"))
     if is_sum and sum(len(part.counts) for part in parts) > 1 and not is_sorted_word:
         return parts
