@@ -13,6 +13,7 @@ from smoothlab.files.sources import Source
 from smoothlab.formats.conventions import Conventions, read_conventions
 from smoothlab.formats.saved.contents import read_saved
 from smoothlab.model.model import Model
+from smoothlab.model.pickling import Origin
 from smoothlab.model.saved_model import settings_of
 from smoothlab.model.settings import IMPORTED, Settings
 from smoothlab.support.memory import require_room_for_text
@@ -42,6 +43,21 @@ def load(
     files = Files(
         *sources, sentences=sentences, encoding=encoding, column=column, kind=kind, on_note=on_note
     )
+    reading = {"sentences": sentences, "encoding": encoding, "column": column, "kind": kind}
+    own = {"tokens": tokens, "keep_case": keep_case, "keep_written": keep_written}
+    origin = Origin.of(load, files, reading | own | changes)
+    model = _opened(files, tokens, keep_case, keep_written, changes)
+    model.origin = origin
+    return model
+
+
+def _opened(
+    files: Files,
+    tokens: TokenRule | None,
+    keep_case: bool | None,
+    keep_written: bool,
+    changes: Mapping[str, Any],
+) -> Model:
     kind = kind_of_source(files)
     if kind == "saved":
         saved = read_saved(files.files[0])

@@ -11,6 +11,7 @@ from smoothlab.methods.registry import DEFAULT_METHOD
 from smoothlab.model.model import Model
 from smoothlab.model.settings import Settings
 from smoothlab.model.tuned_on import TunedOn, fingerprint, repeated_share
+from smoothlab.support.arrays import Ints
 from smoothlab.text.inputs import Files, Sentences
 from smoothlab.tuning import HeldOut, fit
 
@@ -41,12 +42,13 @@ class Tuning:
     tokens: int
     notes: list[str]
     _trial: Model
-    _held_out: HeldOut
+    _held_out: tuple[Ints, Ints | None]  # Its ids, and where its documents start.
 
     def curve(self, parameter: Parameter | None = None) -> list[tuple[float, float]]:
         """Perplexity against one parameter, by default the method's dial, the others as tuned."""
         parameter = parameter or self._trial.method.dial()
-        return self._held_out.curve(self._trial.require_method(), parameter) if parameter else []
+        method = self._trial.require_method()
+        return HeldOut(method, *self._held_out).curve(method, parameter) if parameter else []
 
 
 def tune(model: Model, heldout: HeldOutText) -> Tuning:
@@ -78,9 +80,9 @@ def tune(model: Model, heldout: HeldOutText) -> Tuning:
     sample = () if share else fingerprint(stream, model.vocabulary)
     tuned_on = TunedOn(name, tuple(parameters or (p.name for p in method.parameters)), sample)
     fitted = trial.vary(parameters=parameters, tuned_on=tuned_on)
-    tuned = fitted if trial is model else Model(model.corpus, fitted.settings)
+    tuned = fitted if trial is model else model.vary(**vars(fitted.settings))
     after = held_out.perplexity(fitted.require_method())
-    return Tuning(tuned, before, after, held_out.tokens, notes, fitted, held_out)
+    return Tuning(tuned, before, after, held_out.tokens, notes, fitted, (stream, documents))
 
 
 def share_of(given: object) -> float | None:

@@ -87,7 +87,7 @@ def test_a_file_without_an_end_marker_gets_one_remedy_that_works(tmp_path):
 def lines(request, monkeypatch):
     """The unigram lines of some words, each with a number after it."""
     kernel = ngram_writing._format
-    way = kernel._interpret if request.param == "interpreted" else kernel._compile_and_run
+    way = kernel._interpret if request.param == "interpreted" else kernel.sized(10**9)
     monkeypatch.setattr(kernel, "sized", lambda steps: way)
 
     def write(words, numbers):

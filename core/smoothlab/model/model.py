@@ -24,6 +24,7 @@ from smoothlab.methods.method import Method
 from smoothlab.methods.query import Query
 from smoothlab.methods.registry import method_named
 from smoothlab.methods.table import Tabled
+from smoothlab.model import pickling
 from smoothlab.model.decoding import Decoder, TableDecoder, Word
 from smoothlab.model.explained import ExplainedScore
 from smoothlab.model.generation import Candidate, best
@@ -49,6 +50,7 @@ class Model:
 
     memory: State = ()  # The ids of the text that `after` was given, if the method remembers.
     _new_words: tuple[str, ...] = ()
+    origin: pickling.Origin | None = None  # If `load` made it.
 
     def __init__(
         self, corpus: Corpus, settings: Settings, table: BackoffTable | None = None
@@ -64,11 +66,32 @@ class Model:
     def __repr__(self) -> str:
         return f"<Model {self.method.name}, order {self.order}, of {self.corpus.name}>"
 
+    def __copy__(self) -> "Model":
+        vars(same := object.__new__(type(self))).update(vars(self))
+        return same
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        memory = {"memory": self.memory, "_new_words": self._new_words}
+        return pickling.unpacked, (type(self), self._packed, memory)
+
+    @cached_property
+    def _packed(self) -> bytes:
+        if self.origin:
+            opened = pickling.packed(pickling.Origin.open, self.origin)
+            return pickling.packed(pickling.varied, opened, vars(self.settings))
+        table = None if self.has_counts else self.table
+        return pickling.packed(Model, self.corpus, self.settings, table)
+
     def vary(self, **changes: Any) -> "Model":
         """The same corpus under other settings or parameters, sharing counts where it can."""
         settings = self.settings.changed(**changes)
         if settings == self.settings and settings.tuned_on == self.settings.tuned_on:
             return self
+        varied = self._under(settings)
+        varied.origin = self.origin
+        return varied
+
+    def _under(self, settings: Settings) -> "Model":
         if self.has_counts:
             return Model(self.corpus, settings)
         # An imported table can be read at a lower order, but no method would give those figures.
@@ -128,9 +151,10 @@ class Model:
         compact: bool = False,
         entropy_threshold: float | None = None,
         target_size: int | None = None,
+        without_unk: bool = False,
     ) -> None:
         """Write .smoothlab, .arpa[.gz] or .counts[.gz], by the name."""
-        options = SaveOptions(with_text, compact, entropy_threshold, target_size)
+        options = SaveOptions(with_text, compact, entropy_threshold, target_size, without_unk)
         save(self.corpus, self.settings, self.predictor, path, options)
 
     def score(self, text: Record, *, fragment: bool = False) -> Score:
@@ -274,7 +298,13 @@ class Model:
         It never fills a table or compiles.
         """
         if asked := Conditional.parse(text, self.reader):
-            return self._explain_conditional(str(text), asked)
+            explained = self._explain_conditional(str(text), asked)
+        else:
+            explained = self._explain_text(text, fragment)
+        explained.again = partial(self.explain, text, fragment=fragment)
+        return explained
+
+    def _explain_text(self, text: Record, fragment: bool) -> ExplainedScore:
         tokens, ids = self.reader.sentence(text)
         own: Flags | slice
         if fragment:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from smoothlab.corpus import Corpus
+from smoothlab.counts.closing import closed
 from smoothlab.errors import OutputError, SettingError
 from smoothlab.files.atomic import check_output, writing
 from smoothlab.files.sources import COMPRESSED, Source, plain_suffix
@@ -26,6 +27,7 @@ class SaveOptions(NamedTuple):
     compact: bool = False
     entropy_threshold: float | None = None
     target_size: int | None = None
+    without_unk: bool = False
 
     @property
     def prunes(self) -> bool:
@@ -60,6 +62,8 @@ def check_save(
         raise SettingError(
             "--with-text and --compact are for saved models. End the name in .smoothlab."
         )
+    if options.without_unk and kind != "arpa":
+        raise SettingError("--without-unk is for ARPA files. End the name in .arpa or .arpa.gz.")
     if options.prunes:
         check_pruning(options.entropy_threshold, options.target_size)
     if options.prunes and (kind == "counts" or options.with_text):
@@ -84,9 +88,9 @@ def save(
     policy, word_list = parse_unk(settings.unk)
     sources = [*corpus.sources, *([word_list] if policy == "list" else [])]
     kind = check_save(path, sources, settings.method, options, finished=True)
-    table = None
+    table = closed(predictor.table) if options.without_unk else None
     if options.prunes:
-        table = pruned(predictor.table, options.entropy_threshold, options.target_size)
+        table = pruned(table or predictor.table, options.entropy_threshold, options.target_size)
     with writing(path) as file:
         if kind == "saved" and table:
             write_saved(*contents_of_table(corpus, settings, table), file, options.compact)
@@ -104,12 +108,14 @@ def save(
             file.write(b"" if conventions.are_usual else conventions.line())
             write_counts(predictor.method.basis.counts, settings.order, file)
         else:
-            from smoothlab.formats.arpa.writing import write_arpa
+            from smoothlab.formats.arpa.writing import check_blank, write_arpa
 
+            if settings.method != IMPORTED:  # That one's words came from such a file.
+                check_blank(predictor.trie.vocabulary)
             table = table or predictor.table
             conventions = Conventions(corpus.tokeniser, "none" if policy == "none" else "open")
             # Without the line, a word such as <UNK> would be read back as a marker.
             words = b"\n" + table.trie.vocabulary.lines
             is_needed = any(f"\n{marker}\n".encode() in words for marker in MARKER_SPELLINGS)
             file.write(conventions.line() if is_needed or not conventions.are_usual else b"")
-            write_arpa(table, file)
+            write_arpa(table, file, options.without_unk)

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import NamedTuple, Protocol, TypeVar, overload
+from typing import Any, NamedTuple, Protocol, TypeVar, overload
 
 import numpy as np
 
@@ -12,8 +12,7 @@ from smoothlab.support.arrays import Array, Flags, Floats, Ints
 from smoothlab.support.caching import cached_property
 from smoothlab.text.blocks import Block
 from smoothlab.text.encoder import Encoded
-from smoothlab.text.reader import Reader
-from smoothlab.text.tokeniser import Tokeniser
+from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser
 from smoothlab.text.vocabulary import ABSENT, END, UNKNOWN
 
 Figure = TypeVar("Figure", float, Floats)
@@ -37,9 +36,14 @@ def is_unknown(ids: Ints) -> Flags:
     return unknown
 
 
+class Speller(Protocol):
+    def spell(self, ids: Ints, text: str, tokeniser: Tokeniser) -> list[str]: ...
+    def excerpt(self, ids: Ints) -> "Speller": ...
+
+
 class Scorer(Protocol):
     @property
-    def reader(self) -> Reader: ...
+    def reader(self) -> Speller: ...
     @property
     def scores_end(self) -> bool: ...
     def exact_product(self, ids: Ints, first: int, fragment: bool) -> Fraction | None: ...
@@ -80,6 +84,19 @@ class Figures(NamedTuple):
     spelled: list[str] | None = None
 
 
+class _Detached(NamedTuple):
+    """What pickled scores keep of their model."""
+
+    reader: Speller
+    scores_end: bool
+
+    def exact_product(self, ids: Ints, first: int, fragment: bool) -> None:
+        return None
+
+    def figures(self, text: str) -> Figures:
+        raise AssertionError("Only a model makes a score without its figures.")
+
+
 class Score:
     """The probability of one line or record: the product over its sentences and end markers."""
 
@@ -98,6 +115,19 @@ class Score:
         score._figures, score.is_fragment = figures, fragment
         return score
 
+    def __getstate__(self) -> dict[str, Any]:
+        """The model stays behind, as does a tokeniser that isn't ours."""
+        figures = self._figures._replace(spelled=self._spelled)
+        state = vars(self) | {"scores_end": self.scores_end, "fraction": self.fraction}
+        if figures.tokeniser.splitter:
+            figures, state["spans"] = figures._replace(tokeniser=AS_GIVEN), self.spans
+        return state | {"_figures": figures, "_scorer": None}
+
+    @property
+    def _spelled(self) -> list[str]:
+        ids, _, _, tokeniser, spelled = self._figures
+        return spelled or self._scorer.reader.spell(ids, self.text, tokeniser)
+
     @cached_property
     def _figures(self) -> Figures:
         return self._scorer.figures(self.text)
@@ -111,9 +141,8 @@ class Score:
 
     @cached_property
     def tokens(self) -> list[TokenScore]:
-        ids, logs, matched, tokeniser, spelled = self._figures
-        spelled = spelled or self._scorer.reader.spell(ids, self.text, tokeniser)
-        columns = spelled, ids.tolist(), logs.tolist(), matched.tolist()
+        ids, logs, matched, _, _ = self._figures
+        columns = self._spelled, ids.tolist(), logs.tolist(), matched.tolist()
         return [
             TokenScore(word, log10, order, known_as in (UNKNOWN, ABSENT))
             for word, known_as, log10, order in zip(*columns, strict=True)
@@ -234,6 +263,11 @@ class Scores(Sequence[Score]):
         self.scores_end = scorer.scores_end and not fragment
         self.log10_probabilities = _joined([batch.totals for batch in batches], np.float64)
         self._firsts = np.cumsum([0, *(len(batch.ends) for batch in batches)])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The model stays behind, but for the words that are used. So there are no fractions."""
+        scorer = _Detached(self._scorer.reader.excerpt(self.token_ids), self.scores_end)
+        return Scores, (scorer, self._batches, self.is_fragment)
 
     @cached_property
     def texts(self) -> list[str]:

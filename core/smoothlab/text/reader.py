@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 from itertools import repeat
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from smoothlab.text.inputs import Sentences, blocks_of
 from smoothlab.text.sentences import marked
 from smoothlab.text.splitters import text_of
 from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser
-from smoothlab.text.vocabulary import ABSENT, END, START, UNKNOWN, Vocabulary
+from smoothlab.text.vocabulary import ABSENT, END, FIRST_WORD, START, UNKNOWN, Vocabulary
 from smoothlab.text.wrapping import soft_breaks, wrap_width
 
 
@@ -67,8 +68,7 @@ class Reader:
             if ">" not in text or (START not in ids and END not in ids):
                 ids.append(END)
                 return ids
-        ids = self.sentence(text)[1].tolist()
-        return ids
+        return list(self.sentence(text)[1].tolist())
 
     def spell(self, ids: Ints, text: str, tokeniser: Tokeniser) -> list[str]:
         """The tokens behind a text's ids. Only an unknown word needs the text cut again."""
@@ -81,6 +81,25 @@ class Reader:
         )
         unknown = (token for token in tokens if known.get(token, UNKNOWN) == UNKNOWN)
         return [next(unknown, "<unk>") if id in (UNKNOWN, ABSENT) else words[id] for id in listed]
+
+    def excerpt(self, ids: Ints) -> "Excerpt":
+        used = np.union1d(ids, np.arange(FIRST_WORD))
+        words = map(self.vocabulary.words.__getitem__, used[FIRST_WORD:].tolist())
+        return Excerpt(used, Vocabulary(words, self.vocabulary.spellings))
+
+
+class Excerpt(NamedTuple):
+    """Enough of a vocabulary to spell some ids."""
+
+    ids: Ints
+    vocabulary: Vocabulary
+
+    def spell(self, ids: Ints, text: str, tokeniser: Tokeniser) -> list[str]:
+        reader = Reader(tokeniser, self.vocabulary, closed=False)
+        return reader.spell(self.ids.searchsorted(ids), text, tokeniser)
+
+    def excerpt(self, ids: Ints) -> "Excerpt":
+        return self
 
 
 def with_end_markers(text: str, tokeniser: Tokeniser) -> str:

@@ -45,6 +45,8 @@ class Destination:
         Drop each n-gram whose loss raises perplexity by less, such as 1e-7.
     target_size
         Prune by entropy to at most N n-grams.
+    without_unk
+        ARPA: leave out the unknown word, and give its share to the others.
     """
 
     path: Annotated[Location, Parameter(name=("--output", "-o"), metavar="FILE")]
@@ -52,11 +54,14 @@ class Destination:
     compact: bool = False
     entropy_threshold: Annotated[float | None, Parameter(metavar="SHARE")] = None
     target_size: Annotated[int | None, Parameter(metavar="N")] = None
+    without_unk: bool = False
     json: Json = False
 
     @property
     def saving(self) -> SaveOptions:
-        return SaveOptions(self.with_text, self.compact, self.entropy_threshold, self.target_size)
+        return SaveOptions(
+            self.with_text, self.compact, self.entropy_threshold, self.target_size, self.without_unk
+        )
 
     def check(self, sources: Sequence[Source], options: Options) -> str:
         """Fail now, rather than after the work. Returns the kind of file."""

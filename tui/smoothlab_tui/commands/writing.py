@@ -18,7 +18,7 @@ _REPLACE = " --replace"
 _WAITING = "Waiting to export"
 _STYLES = {".csv": "csv", ".md": "markdown", ".tex": "latex", ".txt": "text", ".json": "json"}
 _FIGURES = {"--entropy-threshold": float, "--target-size": int}
-_FLAGS = ("--with-text", "--compact", "--replace")
+_FLAGS = ("--with-text", "--compact", "--without-unk", "--replace")
 
 COMMANDS = Group()
 

@@ -7,9 +7,10 @@ from typing import BinaryIO
 import numpy as np
 
 from smoothlab.counts.backoff_table import LOG_ZERO, BackoffTable, backoffs, filled, written
-from smoothlab.errors import SettingError
+from smoothlab.errors import OutputError, SettingError
 from smoothlab.formats.ngram_writing import NO_NUMBERS, LineWriter
 from smoothlab.support.arrays import Floats
+from smoothlab.text.vocabulary import UNKNOWN, Vocabulary
 
 _LARGEST = 1e9
 
@@ -23,10 +24,21 @@ def check_markers(markers: str) -> None:
         )
 
 
-def write_arpa(table: BackoffTable, file: BinaryIO) -> None:
+def check_blank(vocabulary: Vocabulary) -> None:
+    """To Kaldi and OpenFst, <eps> is no word at all."""
+    if b"\n<eps>\n" in b"\n" + vocabulary.lines:
+        raise OutputError(
+            "The text has the token <eps>, which Kaldi reads as no word at all. Take it out, or "
+            "give Kaldi's symbol table as --unk list:words.txt, which makes it the unknown word."
+        )
+
+
+def write_arpa(table: BackoffTable, file: BinaryIO, without_unk: bool = False) -> None:
+    """`without_unk` is for a `closed` table, and leaves out the line that <unk> would still get."""
     trie = table.trie
     check_markers(trie.markers)
     kept, logs = written(table), filled(table)
+    kept[UNKNOWN] = not without_unk
     sizes = [int(np.count_nonzero(kept[a:b])) for a, b in pairwise(trie.starts[1:])][: table.order]
     if table.order == 1:  # KenLM can't load unigrams alone.
         sizes.append(0)
