@@ -1,14 +1,17 @@
 """Counts of a word after any subset of its history's positions."""
 
 from collections.abc import Iterable
+from copy import copy
 from functools import cache
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from smoothlab.counts.counts import Counts
 from smoothlab.counts.trie import search_rows
-from smoothlab.support.arrays import Array, Ints, run_starts, sorting
+from smoothlab.counts.walking import slices
+from smoothlab.support.arrays import Array, Flags, Ints, run_starts, sorting
 from smoothlab.support.memory import require_memory
 from smoothlab.support.progress import report
 from smoothlab.support.threads import in_threads
@@ -53,25 +56,25 @@ def fingerprints(stream: Ints, at: Ints, positions: tuple[int, ...]) -> Array:
     return fingerprint(words) if positions else np.zeros(len(at), np.uint64)
 
 
-def count_skips(stream: Ints, at: Ints, positions: tuple[int, ...]) -> tuple[SkipCounts, Ints]:
-    return count_patterns(fingerprints(stream, at, positions), stream.take(at), at)
-
-
 def count_patterns(contexts: Array, words: Ints, at: Ints) -> tuple[SkipCounts, Ints]:
-    """Count the words after each context; and give one of the places `at` for each such pair."""
-    word_bits = int(words.max(initial=0)).bit_length()
-    by_context, prints = sorting(contexts)
-    new_context = run_starts(prints)
-    by_word, keys = sorting(np.cumsum(new_context) << word_bits | words.take(by_context))
-    firsts = np.flatnonzero(run_starts(keys))
+    """Count the words after each context; and give one of the places `at` for each such pair.
+
+    It takes half the time if the words come in order.
+    """
+    order, prints = sorting(contexts)
+    new_context, ordered = run_starts(prints), words.take(order)
+    if np.any(words[1:] < words[:-1]):
+        by_word = sorting(np.cumsum(new_context) << int(words.max()).bit_length() | ordered)[0]
+        order, ordered = order.take(by_word), ordered.take(by_word)
+    firsts = np.flatnonzero(new_context | run_starts(ordered))
     rows = np.flatnonzero(new_context.take(firsts)) + 1
     counts = SkipCounts(
         prints[new_context],
         np.concatenate([[1], rows, [len(firsts) + 1]], dtype=np.int32),
-        np.concatenate([[ABSENT], keys.take(firsts) & (1 << word_bits) - 1], dtype=np.int32),
-        np.concatenate([[0], np.diff(firsts, append=len(keys))], dtype=np.int32),
+        np.concatenate([[ABSENT], ordered.take(firsts)], dtype=np.int32),
+        np.concatenate([[0], np.diff(firsts, append=len(order))], dtype=np.int32),
     )
-    return counts, at.take(by_context.take(by_word.take(firsts)))
+    return counts, at.take(order.take(firsts))
 
 
 def find_skips(counts: SkipCounts, prints: Array, words: Ints) -> tuple[Ints, Ints]:
@@ -107,30 +110,39 @@ def count_levels(counts: Counts, order: int) -> list[tuple[int, SkipCounts]]:
         f"Counting skip-grams to order {order}",
         "Try a lower --order.",
     )
-    depth = history_depths(counts, order)
-    distinct: dict[int, Ints] = {}
+    places = copy(counts.text).positions[0]  # In order of their words, as is all that follows.
+    depth = history_depths(counts, order).take(places)
+    words = list(in_threads(lambda back: stream.take(places - back, mode="clip"), range(order)))
+    del places
+    distinct: dict[int, Flags] = {}
 
-    def count(subset: int) -> tuple[SkipCounts, Ints]:
+    def patterns(chosen: Flags, positions: tuple[int, ...]) -> tuple[SkipCounts, Flags]:
+        """The counts, and one place for each pattern."""
+        at = np.flatnonzero(chosen)
+        prints = np.zeros(len(at), np.uint64)
+        for part in slices(0, len(at)):
+            prints[part] = fingerprint(words[back].take(at[part]) for back in positions)
+        table, at = count_patterns(prints, words[0].take(at), at)
+        examples = np.zeros_like(chosen)
+        examples[at] = True
+        return table, examples
+
+    def count(subset: int) -> tuple[SkipCounts, Flags]:
         positions = positions_of(subset)
         if subset == whole:
-            return count_skips(stream, np.flatnonzero(depth >= order - 1), positions)
-        at = distinct[subset | subset + 1]
-        if (
-            subset & subset + 1 == 0
-        ):  # No gap inside it: sentences may start where the gap would be.
-            opening = np.flatnonzero(depth == len(positions))
-            if not counts.has_start:
-                opening = count_skips(stream, opening, positions)[1]
-            at = np.concatenate([at, opening])
-        return count_skips(stream, at, positions)
+            return patterns(depth >= order - 1, positions)
+        chosen = distinct[subset | subset + 1]
+        if subset & subset + 1 == 0:  # It has no gap, so sentences may start where one would be.
+            opening = depth == len(positions)
+            chosen = chosen | (opening if counts.has_start else patterns(opening, positions)[1])
+        return patterns(chosen, positions)
 
     found: list[tuple[int, SkipCounts]] = []
-    for size in range(order - 1, -1, -1):
-        subsets = [subset for subset in range(whole + 1) if subset.bit_count() == size]
-        places = {}
-        for subset, (table, at) in zip(subsets, in_threads(count, subsets), strict=True):
+    subsets = sorted(range(whole + 1), key=int.bit_count, reverse=True)
+    for _, group in groupby(subsets, int.bit_count):
+        alike = list(group)
+        for subset, (table, examples) in zip(alike, in_threads(count, alike), strict=True):
             found.append((subset, table))
-            places[subset] = at.astype(np.int32)
+            distinct[subset] = examples
             report("Counting skip-grams", len(found) / (whole + 1))
-        distinct = places
     return found

@@ -52,16 +52,20 @@ def sorting(keys: Array) -> tuple[Ints, Array]:
     """
     place_bits = len(keys).bit_length()
     dropped = max(0, int(keys.max(initial=0)).bit_length() + place_bits - 63)
-    packed = (keys >> dropped << place_bits).view(np.int64)
+    packed = (keys >> dropped).view(np.int64)
+    packed <<= place_bits
     packed |= np.arange(len(keys))
     packed.sort()
     order = packed & ((1 << place_bits) - 1)
     if not dropped:
         return order, (packed >> place_bits).view(keys.dtype)
     ordered = keys.take(order)
-    if np.any(ordered[1:] < ordered[:-1]):
-        ties = ordered.argsort(kind="stable")
-        return order.take(ties), ordered.take(ties)
+    if len(wrong := np.flatnonzero(ordered[1:] < ordered[:-1])):
+        runs = np.unique(packed.take(wrong) >> place_bits) << place_bits
+        starts, stops = packed.searchsorted([runs, runs | (1 << place_bits) - 1])
+        tied = ranges(starts, stops - starts)
+        right = tied.take(ordered.take(tied).argsort(kind="stable"))
+        order[tied], ordered[tied] = order.take(right), ordered.take(right)
     return order, ordered
 
 
