@@ -113,7 +113,6 @@ def count_levels(counts: Counts, order: int) -> list[tuple[int, SkipCounts]]:
     places = copy(counts.text).positions[0]  # In order of their words, as is all that follows.
     depth = history_depths(counts, order).take(places)
     words = list(in_threads(lambda back: stream.take(places - back, mode="clip"), range(order)))
-    del places
     distinct: dict[int, Flags] = {}
 
     def patterns(chosen: Flags, positions: tuple[int, ...]) -> tuple[SkipCounts, Flags]:
