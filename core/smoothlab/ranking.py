@@ -22,20 +22,30 @@ from smoothlab.text.vocabulary import ABSENT, UNKNOWN
 class SharedVocabulary:
     """The words of all the models. `reader` gives a text's ids in it."""
 
-    def __init__(self, models: Sequence[Model]) -> None:
-        _require_alike(models)
+    def __init__(self, models: Sequence[Model], widen: bool = False) -> None:
+        """With `widen`, a model is smoothed over all the words, as if trained with that V."""
+        require_alike(models)
         union = union_of(models)
         self.models, self.reader = models, Reader(models[0].tokeniser, union, closed=False)
         self._shares = [sharing_unknown(model.vocabulary, union) for model in models]
+        if widen:
+            pairs = zip(models, self._shares, strict=True)
+            self.models, shares = zip(*(_widened(m, *share) for m, share in pairs), strict=True)
+            self._shares = list(shares)
 
-    def score(self, ids: Ints, documents: Ints | None = None) -> Floats:
-        """A row for each model, of each token's log10 probability."""
+    def score(self, ids: Ints, documents: Ints | None = None, by_formula: bool = False) -> Floats:
+        """A row for each model, of each token's log10 probability. The formula fills no table."""
         rows = []
         for model, (own_ids, log_share) in zip(self.models, self._shares, strict=True):
             own = own_ids.take(ids)
             if not model.outcomes[UNKNOWN]:
                 own[own == UNKNOWN] = ABSENT
-            rows.append(model.predictor.score(own, documents)[0] + log_share.take(ids))
+            predictor = model.predictor
+            if by_formula:
+                log10, _ = predictor.by_formula(predictor.query(own, documents))
+            else:
+                log10, _ = predictor.score(own, documents)
+            rows.append(log10 + log_share.take(ids))
         return np.array(rows)
 
     def perplexities(self, test: Sentences) -> list[Perplexity]:
@@ -46,7 +56,22 @@ class SharedVocabulary:
         return [Perplexity.of(ids, row, self.models[0].scores_end) for row in rows]
 
 
-def _require_alike(models: Sequence[Model]) -> None:
+def _widened(model: Model, ids: Ints, log_share: Floats) -> tuple[Model, tuple[Ints, Floats]]:
+    """Where <unk> is just one unseen word, sharing it would punish a model for being small."""
+    lacked = ids == UNKNOWN
+    size = model.vocabulary_size + int(np.count_nonzero(lacked)) - 1
+    if model.has_counts:
+        if model.settings.unk != "open" or model.counts.count[UNKNOWN]:
+            return model, (ids, log_share)
+        return model.vary(vocabulary_size=size), (ids, np.zeros(len(ids)))
+    # A table can't be smoothed again, so the words that it has keep their probabilities.
+    unigrams = model.table.log_probability[UNKNOWN : len(model.vocabulary)]
+    if unigrams[0] <= np.median(unigrams):
+        log_share = np.log10(model.vocabulary_size / size) * lacked
+    return model, (ids, log_share)
+
+
+def require_alike(models: Sequence[Model]) -> None:
     first = models[0]
     for model in models:
         model.method.require_probabilities()
