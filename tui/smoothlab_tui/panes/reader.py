@@ -21,6 +21,7 @@ from smoothlab_tui.session.view import View
 
 _SHADES = ("", "surprise1", "surprise2", "surprise3", "surprise4")
 _GUTTER, _WITH_GUTTER = 7, 84  # Cells for a line's number, in a pane that is at least this wide.
+_TALLEST, _PRINTED = 500, 7  # Rows. The prompt has room without end, and prints a few.
 _MOST_LISTED = 1000
 
 
@@ -62,7 +63,7 @@ def _keys(text: ScoredText, page: Page) -> dict[str, str]:
         "up": _go(page.rows_on(-1)),
         "down": _go(page.rows_on(1)),
         **dict.fromkeys(("pageup", "backspace"), _go(page.pages_on(-1))),
-        **dict.fromkeys(("pagedown", "space", " "), _go(page.pages_on(1))),
+        **dict.fromkeys(("pagedown", " "), _go(page.pages_on(1))),
         "home": "/goto 0%",
         "end": "/goto 100%",
         "tab": "/surprise next",
@@ -76,7 +77,8 @@ def _keys(text: ScoredText, page: Page) -> dict[str, str]:
 def draw(view: View, room: Room) -> Content:
     text, gutter = other_texts.scored_text(view), _GUTTER if room.width >= _WITH_GUTTER else 0
     written, position = text.written, _position(view, text)
-    page, step = Page(written, position, room.width - gutter, room.height), _shade_bits(view.model)
+    height = room.height if room.height <= _TALLEST else _PRINTED
+    page, step = Page(written, position, room.width - gutter, height), _shade_bits(view.model)
     seen = [word.position for row in page.rows for word in row.words]
     start, stop = seen[0], seen[-1] + 1
     try:
