@@ -13,7 +13,7 @@ from smoothlab.errors import SettingError
 from smoothlab.explanation import TokenExplanation
 from smoothlab.model.model import Model
 from smoothlab.model.scores import bits_of, is_unknown
-from smoothlab.support.arrays import Flags, Floats, Ints
+from smoothlab.support.arrays import Array, Flags, Floats, Ints
 from smoothlab.support.progress import report
 from smoothlab.support.caching import cached_property
 from smoothlab.output import Lazy
@@ -220,7 +220,7 @@ class ScoredText:
         (most, places, times), unknown = self._peaks, is_unknown(self._ids)
         wanted = np.flatnonzero(self.written.text.vocabulary.is_word & ~(unknown & known))
         ranked = wanted.take(np.lexsort((places.take(wanted), -most.take(wanted))))
-        columns = [each.take(ranked) for each in (places, most, unknown, times)]
+        columns: list[Array] = [each.take(ranked) for each in (places, most, unknown, times)]
         return Lazy(len(ranked), lambda at: self._surprise(*(each.item(at) for each in columns)))
 
     def _surprise(self, position: int, bits: float, unknown: bool, times: int) -> Surprise:
