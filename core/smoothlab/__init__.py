@@ -1,5 +1,6 @@
 """N-gram language models and their smoothing: exact on three sentences, fast on millions."""
 
+from smoothlab.classifying import Classifier, Verdict, classify
 from smoothlab.corpus import Corpus
 from smoothlab.counts.counts import Counts
 from smoothlab.counts.trie import MARKERS, Trie
@@ -27,6 +28,7 @@ from smoothlab.support.arrays import Array, Floats, Ints
 from smoothlab.support.caching import cached_property
 from smoothlab.support.limits import MAX_ORDER, MAX_TYPED_CHARACTERS
 from smoothlab.support.progress import report, reporting
+from smoothlab.surprise import Surprise, surprises
 from smoothlab.text.documents import Document
 from smoothlab.text.inputs import Files, Sentences
 from smoothlab.text.stream import Text
@@ -39,6 +41,7 @@ __all__ = [  # noqa: RUF022 (in groups)
     "load", "train", "tune", "mix", "all_methods", "reporting",
     "Corpus", "Document", "Files", "Model", "Settings", "Mixture", "Tuning",
     "Candidate", "Explanation", "Perplexity", "Score", "Scores", "TokenScore",
+    "classify", "Classifier", "Verdict", "surprises", "Surprise",
     "SmoothlabError", "InputError", "OutputError", "SettingError",
     # For a front end: what an option may be,
     "DEFAULT_METHOD", "IMPORTED", "MARKERS", "MAX_ORDER", "MAX_TYPED_CHARACTERS", "SENTENCE_MODES",

@@ -174,7 +174,7 @@ def _levelled(models: Mapping[str, Model]) -> tuple[list[list[Model]], list[str]
         used = f", and use {count / ratio:.1%} of it" if count < ratio else ""
         notes.append(
             f"{name} has {ratio:,.1f} times the text of {min(sizes, key=sizes.__getitem__)}. So "
-            f"that size can't decide, its bits are the mean over {count} samples of that size{used}."
+            f"that size can't decide, its bits are a mean over {count} samples as small{used}."
         )
         if min(map(_size, samples[name])) > 2 * least:
             notes[-1] = f"{name} has too few sentences to be sampled, so its size favours it."

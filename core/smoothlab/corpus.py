@@ -13,7 +13,7 @@ from smoothlab.files.kinds import MODEL_KINDS
 from smoothlab.files.sources import Source
 from smoothlab.formats.conventions import Conventions, read_conventions
 from smoothlab.formats.saved.contents import Saved, read_saved
-from smoothlab.support.arrays import Ints
+from smoothlab.support.arrays import Flags, Ints
 from smoothlab.support.caching import cached_property
 from smoothlab.support.memory import require_room_for_text, within_memory
 from smoothlab.text.blocks import Block, record_blocks
@@ -195,6 +195,14 @@ class Corpus:
         corpus._read(self.name, tokeniser, self.written.blocks(tokeniser), size)
         return corpus
 
+    def read_alike(self, texts: Sentences) -> "Corpus":
+        """Other documents, under the same conventions."""
+        corpus, size = Corpus.of("", self.tokeniser, None), 0
+        if isinstance(texts, Files):
+            corpus.name, corpus.sources, size = texts.name, texts.paths, texts.size
+        corpus._read(corpus.name, self.tokeniser, blocks_of(texts, self.tokeniser), size)
+        return corpus
+
     def plus(self, sentence: str) -> "Corpus":
         """A new corpus with one more document."""
         text, written = self.require_text(), self.written
@@ -220,12 +228,16 @@ class Corpus:
                 f"{self.name} has too few sentences ({text.sentences}) to hold out {share:.0%}. "
                 "Give a held-out file instead."
             )
-        inside = np.repeat(held, np.diff(text.boundaries))
-        rest, part = (
-            Text(text.vocabulary, {"tokens": np.insert(text.tokens[1:][chosen], 0, END)})
-            for chosen in (~inside, inside)
-        )
-        return self._with_text(rest.compacted()), part
+        return self.part(~held), self._sentences(held)
+
+    def part(self, chosen: Flags) -> "Corpus":
+        """Only the sentences that are flagged, and only their words."""
+        return self._with_text(self._sentences(chosen).compacted())
+
+    def _sentences(self, chosen: Flags) -> Text:
+        text = self.require_text()
+        tokens = text.tokens[1:][np.repeat(chosen, np.diff(text.boundaries))]
+        return Text(text.vocabulary, {"tokens": np.insert(tokens, 0, END)})
 
     def _with_text(self, text: Text) -> "Corpus":
         corpus = Corpus.of(self.name, self.tokeniser, text, self.sources)

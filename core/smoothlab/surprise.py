@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from itertools import islice
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -13,10 +13,10 @@ from smoothlab.errors import SettingError
 from smoothlab.explanation import TokenExplanation
 from smoothlab.model.model import Model
 from smoothlab.model.scores import bits_of, is_unknown
-from smoothlab.support.arrays import Array, Flags, Floats, Ints
-from smoothlab.support.progress import report
-from smoothlab.support.caching import cached_property
 from smoothlab.output import Lazy
+from smoothlab.support.arrays import Array, Flags, Floats, Ints
+from smoothlab.support.caching import cached_property
+from smoothlab.support.progress import report
 from smoothlab.support.remembering import remembered
 from smoothlab.text.inputs import Sentences
 from smoothlab.text.reader import Reader

@@ -79,16 +79,15 @@ def zipf_sentences(count, random):
 
 
 def test_of_two_corpora_from_one_source_the_larger_does_not_win():
-    random = Random(1)
-    models = {"small": train(zipf_sentences(300, random))}
-    models["large"] = train(zipf_sentences(3000, random))
-    texts = [". ".join(zipf_sentences(5, random)) for _ in range(300)]
+    def share_won(seed, **options):
+        random = Random(seed)
+        models = {size: train(zipf_sentences(int(size), random)) for size in ("300", "3000")}
+        texts = [". ".join(zipf_sentences(5, random)) for _ in range(100)]
+        return sum(each.label == "3000" for each in classify(models, texts, **options)) / 100
 
-    def share_won(**options):
-        return sum(each.label == "large" for each in classify(models, texts, **options)) / 300
-
-    assert 0.35 < share_won() < 0.65
-    assert share_won(whole=True) > 0.8
+    # One small corpus can be lucky, so this is over several.
+    assert 0.35 < sum(map(share_won, range(8))) / 8 < 0.65
+    assert share_won(0, whole=True) > 0.8
 
 
 def test_a_model_file_takes_part_and_a_note_says_if_size_may_decide(tmp_path):

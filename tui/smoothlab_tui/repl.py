@@ -15,7 +15,7 @@ from smoothlab.output import Lazy, inert
 from smoothlab_tui import commands
 from smoothlab_tui.commands.command import Command, Kind
 from smoothlab_tui.commands.help import help_content
-from smoothlab_tui.panes import VIEWS, Draw, corpus, hiding, methods, sentence, why
+from smoothlab_tui.panes import VIEWS, Draw, corpus, hiding, methods, reader, sentence, why
 from smoothlab_tui.panes.content import Content, Room
 from smoothlab_tui.panes.lines import Line, Span, cut, shown, wrap
 from smoothlab_tui.reports.progress import showing_progress
@@ -32,8 +32,21 @@ _STYLES = {
     "bar": "blue",
     "warn": "yellow",
     "bad": "bold red",
+    "cursor": "reverse",
+    "surprise1": "italic",
+    "surprise2": "bold",
+    "surprise3": "underline yellow",
+    "surprise4": "bold underline yellow",
+    "surprise-unknown": "italic underline red",
 }
-_OPENS = {"find": "corpus", "pin": "pins", "unpin": "pins", "word": "why", "answer": "quiz"}
+_OPENS = {
+    "read": "surprises",
+    "find": "corpus",
+    "pin": "pins",
+    "unpin": "pins",
+    "word": "why",
+    "answer": "quiz",
+}
 _LISTED = 20  # Rows of a long list.
 _PIPED_WIDTH = 120
 _UNLIMITED = 10_000
@@ -155,6 +168,9 @@ class Repl:
         if name in _OPENS:
             self.bench.update(view=_OPENS[name])  # So that /export writes what was printed.
             self._draw(why.brief if name == "word" else VIEWS[_OPENS[name]].draw)
+        elif name in ("goto", "surprise"):
+            self._draw(reader.draw)
+            self._draw(reader.why_here)
         elif state.hidden != before.hidden and state.view == "words":
             self._scored()
         elif name == "memory" and state.view != "memory":

@@ -34,6 +34,8 @@ COMMANDS = {
     "classes": Command("classes.classes", "SOURCE [WORD]"),
     "perplexity": Command("evaluation.perplexity", "SOURCE TEST..."),
     "compare": Command("evaluation.compare", "SOURCE TEST..."),
+    "read": Command("surprises.read", "SOURCE [TEXT...]"),
+    "classify": Command("classify.classify", "NAME=SOURCE NAME=SOURCE...", streams=True),
     "train": Command("training.train", "SOURCE... -o FILE"),
     "mix": Command("training.mix", "MODEL MODEL... -o FILE"),
     "exercises": Command("exercises.exercises", "-o FOLDER"),

@@ -41,7 +41,7 @@ def _words(text: str) -> list[str]:
     return list(lexer)
 
 
-def _arguments(bench: Workbench, argument: str) -> tuple[list[str], dict[str, Any]]:
+def sources_and_options(bench: Workbench, argument: str) -> tuple[list[str], dict[str, Any]]:
     """Sources and options, as a shell would read them; but one path needs no quotes."""
     head, dashes, tail = argument.partition(" --")
     whole = exists(bench.path(head))  # noqa: PTH110
@@ -53,27 +53,27 @@ def _arguments(bench: Workbench, argument: str) -> tuple[list[str], dict[str, An
     for word in words:
         if word.startswith("--"):
             flag, _, value = word.partition("=")
-            name = _FLAGS[one_of("option of /open", flag, _FLAGS)]
+            name = _FLAGS[one_of("option", flag, _FLAGS)]
             options[name] = name == "keep_case" or value or next(words, "")
             if not options[name]:
                 raise SettingError(f"{flag} needs a value. Write it after {flag}.")
         else:
             sources.append(bench.path(word))
     if not sources:
-        raise InputError("/open needs a file, a folder or a built-in corpus. Name one.")
+        raise InputError("This needs a file, a folder or a built-in corpus. Name one.")
     return sources, options
 
 
-def _sources(_: Workbench, typed: str) -> list[Completion]:
+def source_completions(_: Workbench, typed: str) -> list[Completion]:
     if " --" in typed:
         return choices(typed.rsplit(" ", 1)[-1], dict.fromkeys(_FLAGS, "").items())
     return [*choices(typed, CORPORA.items()), *paths(typed)]
 
 
-@COMMANDS.add("/open SOURCE", "ctrl+o", complete=_sources)
+@COMMANDS.add("/open SOURCE", "ctrl+o", complete=source_completions)
 def _open(bench: Workbench, argument: str) -> str:
     """Open a text, a folder, a model or a built-in corpus."""
-    (sources, reading), settings = _arguments(bench, argument), _carried(bench)
+    (sources, reading), settings = sources_and_options(bench, argument), _carried(bench)
     origin = opening.origin_of(sources, reading)
     bench.replace_corpus(
         f"Opening {Path(sources[0]).name}",

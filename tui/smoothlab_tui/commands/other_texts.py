@@ -46,7 +46,9 @@ def _read(bench: Workbench, argument: str) -> str | None:
         _show(bench, Reading(read, known=reading.known))
 
     stage, quick = f"Opening {text.name}", opening.is_quick(sources)
-    bench.jobs.start(VIEWS["read"].draw, stage, lambda: corpus.read_alike(text), opened, quick=quick)
+    bench.jobs.start(
+        VIEWS["read"].draw, stage, lambda: corpus.read_alike(text), opened, quick=quick
+    )
     return opening.origin_of(sources, options).recipe[0].removeprefix("/open ")
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from smoothlab import SmoothlabError
 from smoothlab_tui.panes import (
+    against,
     charts,
     classes,
     corpus,
@@ -14,6 +15,7 @@ from smoothlab_tui.panes import (
     memory,
     methods,
     quiz,
+    reader,
     sentence,
     why,
 )
@@ -43,6 +45,9 @@ VIEWS = {
     "plot": Tab("Plots", charts.plot),
     "test": Tab("Test", methods.perplexities),
     "tune": Tab("Tune", charts.tuning),
+    "read": Tab("Read", reader.draw, listed=False),
+    "surprises": Tab("Surprises", reader.ranked, listed=False),
+    "against": Tab("Against", against.draw, listed=False),
     "match": Tab("Match", match.match, listed=False),
     "quiz": Tab("Quiz", quiz.quiz, listed=False),
     "vocabulary": Tab("Vocabulary", counts.vocabulary, "all that V counts", listed=False),

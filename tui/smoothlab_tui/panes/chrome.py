@@ -44,6 +44,16 @@ IN_A_QUIZ = [
     _hint("esc", "leave the quiz", "/cancel"),
     _hint("/focus", "to scroll"),
 ]
+READING = [
+    _hint("←↑↓→", "move"),
+    _hint("space", "page"),
+    _hint("tab", "next surprise", "/surprise"),
+    _hint("[ ]", "method", "/method next"),
+    _hint("esc", "leave", "/cancel"),
+    _hint("/surprises"),
+    _hint("/goto"),
+    _hint("backspace", "page back"),
+]
 IN_A_PANE = [
     _hint("↑↓", "move"),
     _hint("enter", "choose"),

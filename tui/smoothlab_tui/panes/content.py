@@ -1,6 +1,6 @@
 """What a pane shows, for the screen to draw and the prompt to print."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -36,6 +36,7 @@ class Content:
     note: Line = field(default_factory=list)  # On the bottom border.
     current: int | None = None  # The row that is marked, and kept in sight.
     command: Callable[[int], str] | None = None  # What Enter or a click on a row runs.
+    keys: Mapping[str, str] = field(default_factory=dict)  # Keys that it takes, and what they run.
     report: Callable[[], Report] | None = None  # What /export writes.
     chart: Chart | None = None  # Where it can be drawn, it takes the place of the rows.
     subject: Hashable = None  # When this changes, scrolling starts again from the top.

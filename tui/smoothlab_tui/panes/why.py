@@ -2,6 +2,7 @@
 
 import re
 
+from smoothlab import Model
 from smoothlab.explanation import TEXT, Mass, Rung, TokenExplanation, export, parts_of, worked_out
 from smoothlab_tui.panes.content import Content, Room
 from smoothlab_tui.panes.layout import Layout, Look
@@ -16,10 +17,10 @@ _NARROW = 60
 _SHORT = {"order": "n", "continuation": "contexts", "contribution": "adds"}
 
 
-def _title(view: View) -> str:
-    context = view.why.context
+def _title(model: Model, token: TokenExplanation) -> str:
+    context = token.context
     given = f" | {' '.join(context.history)}" if context.history else ""
-    return f"Why: {letter(view.model)}({context.word}{given})"
+    return f"Why: {letter(model)}({context.word}{given})"
 
 
 def _about_the_method(view: View, room: Room) -> Content:
@@ -97,10 +98,16 @@ def _mass_bar(mass: Mass | None, width: int) -> list[Line]:
 
 
 def brief(view: View, room: Room) -> Content:
-    """The most telling lines first, for a small pane."""
     if view.blank:
         return _about_the_method(view, room)
-    token, width = view.why, room.width
+    return of_token(view.model, view.why, room, view.focus == view.half_typed)
+
+
+def of_token(
+    model: Model, token: TokenExplanation, room: Room, half_typed: bool = False
+) -> Content:
+    """The most telling lines first, for a small pane."""
+    width = room.width
     formula, numbers = _headline(token.rungs, width) if token.rungs else ([], [])
     if parts_of(token):  # In a small pane, the part that adds most says more than their sum.
         steps = ["the sum of P × weight over the parts", TEXT.decimal(token.probability)]
@@ -110,7 +117,7 @@ def brief(view: View, room: Room) -> Content:
         if len(needed) <= room.height < min(6, len(formula + needed)):
             formula = []
     rows = formula + numbers
-    notes = [] if view.focus == view.half_typed and token.rungs else [*token.notes]
+    notes = [] if half_typed and token.rungs else [*token.notes]
     notes += [note for rung in token.rungs for note in rung.notes]
     rest = paragraphs(list(dict.fromkeys(notes)), width, "warn")
     rest += paragraphs([str(token.mass)] if token.mass else [], width, "")
@@ -123,7 +130,7 @@ def brief(view: View, room: Room) -> Content:
     rows += rest + ladder if len(rows) + 1 == room.height and rest else ladder + rest
     bar = _mass_bar(token.mass, width) if len(rows) < room.height else []
     more = [Span("/why shows every step", "dim", "/why")]
-    return Content(_title(view), rows + bar, note=more, subject=token.context)
+    return Content(_title(model, token), rows + bar, note=more, subject=token.context)
 
 
 def full(view: View, room: Room) -> Content:
@@ -147,5 +154,5 @@ def full(view: View, room: Room) -> Content:
     mass += _mass_bar(token.mass, width)
     for block in (_ladder(token, width), mass, paragraphs(legend, width, "dim", 2)):
         rows += [[], *block] if block else []
-    report = Report(_title(view), export.ladder(token))
+    report = Report(_title(view.model, token), export.ladder(token))
     return Content(report.title, rows, report=lambda: report, subject=token.context)

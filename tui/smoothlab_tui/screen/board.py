@@ -16,6 +16,7 @@ from smoothlab_tui.panes import (
     guidance,
     hiding,
     methods,
+    reader,
     sentence,
     why,
 )
@@ -25,6 +26,7 @@ from smoothlab_tui.screen.entry import Entry
 from smoothlab_tui.screen.lines import Lines, Row
 from smoothlab_tui.screen.pane import Pane, border
 from smoothlab_tui.screen.role_styles import RoleStyles
+from smoothlab_tui.session.other_texts import is_reading
 from smoothlab_tui.session.view import View
 from smoothlab_tui.session.workbench import Workbench
 
@@ -42,6 +44,7 @@ _PANES: dict[str, tuple[str, Draw]] = {
 }
 _LINES = ("header", "sentence", "tabs", "status", "footer", "waiting")
 _TALL, _WIDE = 32, 104  # The least rows and columns of the full layout.
+_BESIDE_A_PAGE = 130  # Columns in which the left panes leave the reader its whole lines.
 
 
 def _resize(widget: Lines, height: int) -> None:
@@ -100,6 +103,8 @@ class Board(Vertical):
             "-pinned": bool(bench.state.pins),
             "-lesson": bench.lesson is not None,
             "-zoomed": bench.state.zoomed or view.answering,
+            "-reading": is_reading(view),
+            "-no-side": width < _BESIDE_A_PAGE,
             "-waiting": waiting,
         }
         if self.classes != (wanted := {name for name, applies in classes.items() if applies}):
@@ -141,7 +146,8 @@ class Board(Vertical):
                 below = guidance.meaning(view, inner)
         side, title = Span("│", "accent"), "Answer" if view.answering else "Sentence"
         contents = [] if waiting or view.answering else sentence.contents(view)
-        scored = ([Span("   "), *cut(line, inner)] for line in (totals, below))
+        shown = () if is_reading(view) else (totals, below)
+        scored = ([Span("   "), *cut(line, inner)] for line in shown)
         rows = (Row(line, "", side, side) for line in ([Span(" ❯", "accent")], *scored))
         label = guidance.EXAMPLE if view.state.example else [Span(title, "head")]
         top = border("╭─╮", label, width, "accent")
@@ -163,7 +169,8 @@ class Board(Vertical):
             {"view": tabs} if self.has_class("-short") and not self.has_class("-large-view") else {}
         )
         in_sight = self.in_sight
-        for name, (title, draw) in {"view": tab[:2], **_PANES}.items():
+        following = {"why": ("Why", reader.why_here)} if is_reading(view) else {}
+        for name, (title, draw) in {"view": tab[:2], **_PANES, **following}.items():
             if (pane := self.panes[name]) in in_sight:
                 content, room = drawn(title, draw, view, pane.room), pane.room
                 if content.chart and (room.height - len(content.head) < 7 or room.width < 24):

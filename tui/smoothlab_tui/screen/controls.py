@@ -13,6 +13,7 @@ from smoothlab_tui.screen.pane import Pane
 from smoothlab_tui.screen.role_styles import RoleStyles
 from smoothlab_tui.session.history import history
 from smoothlab_tui.session.lesson import Lesson
+from smoothlab_tui.session.other_texts import is_reading
 from smoothlab_tui.session.workbench import Workbench
 
 _MENU_KEYS = {"up": -1, "shift+tab": -1, "down": 1, "ctrl+n": 1, "pageup": -10, "pagedown": 10}
@@ -62,6 +63,7 @@ class Controls:
             self._activate(None)
         hints = chrome.IN_A_LESSON if bench.lesson else chrome.TYPING
         hints = chrome.IN_A_QUIZ if bench.view.answering else hints
+        hints = chrome.READING if is_reading(bench.view) else hints
         hints = chrome.IN_A_COMMAND if menu.typed else hints
         self.board.show(bench, chrome.IN_A_PANE if self._active else hints, self.waiting)
         self.board.show_menu(menu.content(self.board.menu.room.width))
@@ -154,6 +156,9 @@ class Controls:
         key, menu = event.key, self.menu
         if self._active and self._press_in_pane(self._active, key):
             return True
+        if command := self._readers_command(event):
+            self.perform(command)
+            return True
         if event.is_printable or key == "backspace":
             self._activate(None)
             if self._replaceable and event.is_printable and event.character != " ":
@@ -174,6 +179,16 @@ class Controls:
         else:
             return False
         return True
+
+    def _readers_command(self, event: events.Key) -> str | None:
+        """A lesson keeps the keys that step through it."""
+        is_lessons = self.bench.lesson and event.key in (*CLICKER, "enter")
+        if is_lessons or self.menu.typed or not is_reading(self.bench.view):
+            return None
+        if self._redraw_due:
+            self._draw()
+        keys = self.board.panes["view"].content.keys
+        return keys.get(event.key) or keys.get(event.character or "")
 
     def _begins_command(self) -> bool:
         """After a sentence that is finished with, a slash needs no space before it."""

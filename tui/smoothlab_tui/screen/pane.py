@@ -121,9 +121,13 @@ class Pane(Lines):
             self.post_message(Chosen(command))
 
     def on_mouse_scroll_down(self) -> None:
-        self._top += _WHEEL_ROWS
-        self._draw()
+        self._wheel("down", _WHEEL_ROWS)
 
     def on_mouse_scroll_up(self) -> None:
-        self._top -= _WHEEL_ROWS
+        self._wheel("up", -_WHEEL_ROWS)
+
+    def _wheel(self, key: str, rows: int) -> None:
+        if key in self.content.keys:
+            self.post_message(Chosen(self.content.keys[key]))
+        self._top += rows
         self._draw()

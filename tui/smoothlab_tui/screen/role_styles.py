@@ -7,7 +7,8 @@ from textual.widget import Widget
 from smoothlab_tui.panes.lines import Line, Span, cut, length, shown
 
 _HEATS = tuple(f"heat{level}" for level in range(1, 6))
-_FILLED = {"marked", "cursor", "tab", "brand", "panel", *_HEATS}
+_SURPRISES = (*(f"surprise{level}" for level in range(1, 5)), "surprise-unknown")
+_FILLED = {"marked", "cursor", "tab", "brand", "panel", *_HEATS, *_SURPRISES}
 _TEXT = "dim strong head accent result good warn bad provisional key bar frame ghost unknown"
 
 

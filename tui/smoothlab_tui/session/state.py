@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import ref
 
-from smoothlab import Model
+from smoothlab import Corpus, Model
 from smoothlab_tui.session.model_set import ModelSet
 from smoothlab_tui.session.quiz import Quiz
 
@@ -29,6 +29,15 @@ class Listing(NamedTuple):
     order: int = 0
     containing: str = ""
     sort: str = "count"
+
+
+class Reading(NamedTuple):
+    """Where the reader is."""
+
+    corpus: Corpus | None = None  # None for the model's own.
+    position: int = 1  # Among its tokens.
+    known: bool = False  # Whether only known words are ranked by their surprise.
+    jumped: tuple[int, int] = (0, 0)  # The rank and the position of the last one gone to.
 
 
 class Tuned(NamedTuple):
@@ -78,6 +87,8 @@ class State:
     tuned: Tuned | None = None
     match: Matched | None = None
     quiz: Quiz | None = None
+    reading: Reading = field(default_factory=Reading)
+    against: Model | None = None
     temperature: float = 1.0
     hidden: bool = False  # Whether the model's figures are kept from an audience.
     zoomed: bool = False  # Whether the view has the room of all the panes.
