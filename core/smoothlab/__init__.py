@@ -24,6 +24,7 @@ from smoothlab.model.saving import SaveOptions, check_save
 from smoothlab.model.scores import READABLE_DIGITS, Score, Scores, TokenScore, bits_of
 from smoothlab.model.settings import IMPORTED, Settings
 from smoothlab.model.tuned_on import TunedOn, fingerprint
+from smoothlab.model.words import WordScores
 from smoothlab.support.arrays import Array, Floats, Ints
 from smoothlab.support.caching import cached_property
 from smoothlab.support.limits import MAX_ORDER, MAX_TYPED_CHARACTERS
@@ -40,7 +41,7 @@ from smoothlab.training import Tuning, share_of, train, tune
 __all__ = [  # noqa: RUF022 (in groups)
     "load", "train", "tune", "mix", "all_methods", "reporting",
     "Corpus", "Document", "Files", "Model", "Settings", "Mixture", "Tuning",
-    "Candidate", "Explanation", "Perplexity", "Score", "Scores", "TokenScore",
+    "Candidate", "Explanation", "Perplexity", "Score", "Scores", "TokenScore", "WordScores",
     "classify", "Classifier", "Verdict", "surprises", "Surprise",
     "SmoothlabError", "InputError", "OutputError", "SettingError",
     # For a front end: what an option may be,

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 from unicodedata import normalize
@@ -10,6 +11,9 @@ from unicodedata import normalize
 from smoothlab.errors import InputError
 from smoothlab.files.delimited import ONE_COLUMN, SAMPLE_CHARACTERS, Table, is_number, tables
 from smoothlab.files.sources import InputFile
+
+# Python refuses to convert an integer of thousands of digits, so the second leaves those as text.
+_DECODERS = json.JSONDecoder(), json.JSONDecoder(parse_int=lambda n: n if n[100:] else int(n))
 
 
 class Records(NamedTuple):
@@ -27,6 +31,19 @@ class Records(NamedTuple):
     def fields(self) -> list[dict[str, Any]]:
         """Each record's whole mapping. It is made on demand, as training needs only the texts."""
         return self.rows if self.raw else [dict(zip(self.names, r, strict=True)) for r in self.rows]
+
+    def part(self, span: slice) -> "Records":
+        return self._replace(
+            texts=self.texts[span], lines=self.lines[span], rows=self.rows[span], raw=self.raw[span]
+        )
+
+    def followed_by(self, more: "Records") -> "Records":
+        return self._replace(
+            texts=self.texts + more.texts,
+            lines=self.lines + more.lines,
+            rows=self.rows + more.rows,
+            raw=[*self.raw, *more.raw],
+        )
 
 
 def read_records(file: InputFile, column: str, encoding: str | None = None) -> Iterator[Records]:
@@ -85,10 +102,10 @@ def _is_json(file: InputFile, sample: str) -> bool:
 
 
 def _object(line: str) -> dict[str, Any] | None:
-    try:
-        return record if isinstance(record := json.loads(line), dict) else None
-    except (ValueError, RecursionError):
-        return None
+    for decoder in _DECODERS:
+        with suppress(ValueError, RecursionError):
+            return record if isinstance(record := decoder.decode(line), dict) else None
+    return None
 
 
 def _not_json(file: InputFile, line: int) -> InputError:

@@ -44,10 +44,10 @@ class Formula(Parameterised):
         row[:FIRST_WORD][~self.basis.outcomes[:FIRST_WORD]] = 0
         return row
 
-    def require_probabilities(self) -> None:
+    def require_probabilities(self, wanted: str = "perplexity") -> None:
         if not self.normalised:
             raise SettingError(
-                f"{self.name} gives scores, not probabilities, so it has no perplexity. "
+                f"{self.name} gives scores, not probabilities, so it has no {wanted}. "
                 "Every other method has one."
             )
 

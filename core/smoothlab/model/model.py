@@ -19,12 +19,14 @@ from smoothlab.counts.counts import Counts
 from smoothlab.counts.trie import Trie
 from smoothlab.errors import SettingError
 from smoothlab.explanation.conditional import Conditional
+from smoothlab.files.groups import whole_groups
+from smoothlab.files.tables import Records
 from smoothlab.methods.basis import Basis
 from smoothlab.methods.method import Method
 from smoothlab.methods.query import Query
 from smoothlab.methods.registry import method_named
 from smoothlab.methods.table import Tabled
-from smoothlab.model import pickling
+from smoothlab.model import pickling, running
 from smoothlab.model.decoding import Decoder, TableDecoder, Word
 from smoothlab.model.explained import ExplainedScore
 from smoothlab.model.generation import Candidate, best
@@ -37,9 +39,10 @@ from smoothlab.support.arrays import Flags, Floats, Ints
 from smoothlab.support.caching import cached_property
 from smoothlab.support.remembering import remembered
 from smoothlab.support.threads import in_threads
-from smoothlab.text.blocks import Block, Record
+from smoothlab.text.blocks import Block, Record, record_blocks
 from smoothlab.text.inputs import Files, Sentences, blocks_of
 from smoothlab.text.reader import Reader
+from smoothlab.text.sizes import total_size
 from smoothlab.text.splitters import text_of
 from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser
 from smoothlab.text.vocabulary import END, FIRST_WORD, ROOT, UNKNOWN
@@ -230,9 +233,55 @@ class Model:
     def _decoder(self) -> Decoder:
         return (TableDecoder if self.method.has_table else Decoder)(self.predictor, self.reader)
 
-    def score_many(self, sentences: Sentences, *, fragment: bool = False) -> Scores:
-        """A score for each string, record or line of a file, blank ones too. Each is a document."""
-        return Scores(self, list(self._batches(sentences, fragment)), fragment)
+    def score_many(
+        self,
+        sentences: Sentences,
+        *,
+        fragment: bool = False,
+        groups: Iterable[Hashable] | None = None,
+    ) -> Scores:
+        """A score for each string, record or line of a file, blank ones too. Each is a document.
+
+        With a group for each string, consecutive ones of one group are a running text instead.
+        """
+        if groups is None:
+            return Scores(self, list(self._batches(sentences, fragment)), fragment)
+        if isinstance(sentences, Files | str):
+            raise SettingError("`groups` goes with a list of texts. For files, use score_records.")
+        texts = list(sentences)
+        blocks = record_blocks("", texts, range(1, len(texts) + 1), self.tokeniser)
+        return self._running(list(blocks) if texts else [], groups, fragment)
+
+    def score_records(
+        self, files: Files, *, group: str | Sequence[str] = (), fragment: bool = False
+    ) -> Iterator[tuple[Records, Scores]]:
+        """Tables or JSON Lines, a block at a time, with a score for each record.
+
+        Consecutive records with the same values in the `group` columns are one running text.
+        """
+        columns, rule = [group] if isinstance(group, str) else group, files.rule(self.tokeniser)
+        self._expect(files)
+
+        def parts() -> Iterator[tuple[str, Records, Sequence[Hashable]]]:
+            for file in files.files:
+                read = files.records(file)
+                found = whole_groups(read, columns, file) if columns else ((r, ()) for r in read)
+                for records, groups in found:
+                    self.predictor.expect(0)
+                    yield str(file), records, groups
+
+        def scored(part: tuple[str, Records, Sequence[Hashable]]) -> tuple[Records, Scores]:
+            name, records, groups = part
+            blocks = list(record_blocks(name, records.texts, records.lines, rule))
+            if groups:
+                return records, self._running(blocks, groups, fragment)
+            return records, Scores(self, [self._batch(b, fragment) for b in blocks], fragment)
+
+        return (map if files.is_live else in_threads)(scored, parts())
+
+    def _running(self, blocks: list[Block], groups: Iterable[Hashable], fragment: bool) -> Scores:
+        batches = running.scored(self, partial(self._batch, fragment=fragment), blocks, groups)
+        return Scores(self, batches, fragment)
 
     def score_stream(self, sentences: Sentences, *, fragment: bool = False) -> Iterator[Scores]:
         """The same a block at a time, in constant memory."""
@@ -250,14 +299,18 @@ class Model:
                 return Perplexity()
             documents = encoded.document_starts if remembers else None
             log10, _ = score(encoded.ids, documents)
-            return Perplexity.of(encoded.ids, log10, self.scores_end and not fragment)
+            scores_end = self.scores_end and not fragment
+            return Perplexity.of(encoded.ids, log10, scores_end, total_size(block))
 
         return Perplexity.total(in_threads(measure, self._blocks(sentences, whole=remembers)))
 
+    def _expect(self, files: Files) -> None:
+        self.reader.expect(size := files.size)
+        self.predictor.foresee(size // 6)
+
     def _blocks(self, sentences: Sentences, whole: bool = False) -> Iterator[Block]:
         if isinstance(sentences, Files):
-            self.reader.expect(size := sentences.size)
-            self.predictor.foresee(size // 6)
+            self._expect(sentences)
         for block in blocks_of(sentences, self.tokeniser, whole):
             self.predictor.expect(len(block.text) // 6)  # This thread has the progress bar.
             yield block
@@ -278,7 +331,7 @@ class Model:
         # A wrapped line may end inside a sentence, and no document can.
         documents = ends[ids.take(ends - 1) == END] if self.predictor.remembers else None
         score = self.predictor.score_fragments if fragment else self.predictor.score
-        return Batch(block, ids, ends, *score(ids, documents))
+        return Batch(block, ids, ends, *score(ids, documents), documents)
 
     def exact_product(self, ids: Ints, first: int = 0, fragment: bool = False) -> Fraction | None:
         if not self.method.exact:

@@ -1,12 +1,12 @@
 """Perplexity."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from smoothlab.errors import InputError
-from smoothlab.model.scores import is_unknown, power_of_ten
+from smoothlab.model.scores import bits_of, is_unknown, power_of_ten
 from smoothlab.support.arrays import Floats, Ints
 from smoothlab.text.vocabulary import END
 
@@ -21,9 +21,13 @@ class Perplexity:
     unknown: int = 0
     sentences: int = 0
     zeros: int = 0  # Tokens with a probability of 0.
+    bytes: int = 0  # In UTF-8, without line ends. With `words`, 0 if the text came as tokens.
+    words: int = 0  # As written between spaces.
 
     @classmethod
-    def of(cls, ids: Ints, log10: Floats, scores_end: bool) -> "Perplexity":
+    def of(
+        cls, ids: Ints, log10: Floats, scores_end: bool, size: tuple[int, int] = (0, 0)
+    ) -> "Perplexity":
         unknown, sentences = is_unknown(ids), int(np.count_nonzero(ids == END))
         return cls(
             float(log10[~unknown].sum()),
@@ -32,13 +36,16 @@ class Perplexity:
             int(np.count_nonzero(unknown)),
             sentences,
             int(np.count_nonzero(log10 == -np.inf)),
+            *size,
         )
 
     @classmethod
     def total(cls, parts: Iterable["Perplexity"]) -> "Perplexity":
-        whole = cls(*map(sum, zip(*(vars(part).values() for part in parts), strict=True)))
+        listed = list(parts)
+        whole = cls(*map(sum, zip(*(vars(part).values() for part in listed), strict=True)))
         cls.require_words(whole.tokens)
-        return whole
+        is_written = all(part.bytes for part in listed if part.tokens)
+        return whole if is_written else replace(whole, bytes=0, words=0)
 
     @staticmethod
     def require_words(tokens: int) -> None:
@@ -61,6 +68,15 @@ class Perplexity:
         """With unknown words left out: the figure to rank methods by."""
         known = self.tokens - self.unknown
         return power_of_ten(-self.log10_known / known) if known else np.inf
+
+    @property
+    def bits_per_byte(self) -> float | None:
+        """For comparing tokenisers. Unknown words flatter it, as none is spelt out."""
+        return bits_of(self.log10_probability) / self.bytes if self.bytes else None
+
+    @property
+    def bits_per_word(self) -> float | None:
+        return bits_of(self.log10_probability) / self.words if self.words else None
 
     @property
     def unknown_rate(self) -> float:

@@ -1,24 +1,27 @@
 """The results of scoring: for a token, a written word, a text, and many texts."""
 
 import math
-import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple, Protocol, TypeVar, overload
 
 import numpy as np
 
+from smoothlab.model.entropy import entropies
+from smoothlab.model.predictor import Predictor
+from smoothlab.model.words import WordScores
 from smoothlab.support.arrays import Array, Flags, Floats, Ints
 from smoothlab.support.caching import cached_property
 from smoothlab.text.blocks import Block
 from smoothlab.text.encoder import Encoded
+from smoothlab.text.sizes import Sizes, sizes, written_words
+from smoothlab.text.spelling import unknown_words
 from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser
 from smoothlab.text.vocabulary import ABSENT, END, UNKNOWN
 
 Figure = TypeVar("Figure", float, Floats)
 
 READABLE_DIGITS = 15  # The longest denominator that is still given as a fraction.
-_WRITTEN_WORD = re.compile(r"\S+")
 
 
 def bits_of(log10: Figure) -> Figure:
@@ -44,6 +47,8 @@ class Speller(Protocol):
 class Scorer(Protocol):
     @property
     def reader(self) -> Speller: ...
+    @property
+    def predictor(self) -> Predictor: ...
     @property
     def scores_end(self) -> bool: ...
     def exact_product(self, ids: Ints, first: int, fragment: bool) -> Fraction | None: ...
@@ -101,7 +106,7 @@ class Score:
     """The probability of one line or record: the product over its sentences and end markers."""
 
     file, line = "", 1  # Where the text starts, if it came from a file.
-    is_part = False  # Whether it is a line of wrapped prose, whose sentences run on.
+    is_part = False  # Whether it is a row of a group or a line of wrapped prose, which run on.
     given: Ints = np.zeros(0, np.int32)  # For P(word | history), the ids before the scored ones.
     is_fragment = False
 
@@ -140,8 +145,13 @@ class Score:
         return f"Score({self.text!r}, log10_probability={self.log10_probability:.6f})"
 
     @cached_property
+    def _spelled(self) -> list[str]:
+        ids, _, _, tokeniser, spelled = self._figures
+        return spelled or self._scorer.reader.spell(ids, self.text, tokeniser)
+
+    @cached_property
     def tokens(self) -> list[TokenScore]:
-        ids, logs, matched, _, _ = self._figures
+        ids, logs, matched, *_ = self._figures
         columns = self._spelled, ids.tolist(), logs.tolist(), matched.tolist()
         return [
             TokenScore(word, log10, order, known_as in (UNKNOWN, ABSENT))
@@ -152,19 +162,30 @@ class Score:
     @cached_property
     def spans(self) -> list[tuple[int, int]]:
         """Where in the text each token is written. An end marker has no width."""
-        return self._figures.tokeniser.spans(self.text, [token.token for token in self.tokens])
+        pairs = zip(self._every_span, self._figures.ids.tolist(), strict=True)
+        return [span for span, known_as in pairs if known_as != END or self.scores_end]
+
+    @cached_property
+    def _every_span(self) -> list[tuple[int, int]]:
+        return self._figures.tokeniser.spans(self.text, self._spelled)
+
+    @cached_property
+    def token_words(self) -> list[int]:
+        """Which of `words` has each token. A gap goes with the next, </s> with the last."""
+        ends, at, owners = [word.end() for word in written_words(self.text)], 0, []
+        for known_as, (start, _) in zip(self._figures.ids.tolist(), self._every_span, strict=True):
+            while known_as != END and at + 1 < len(ends) and ends[at] <= start:
+                at += 1
+            owners.append(at)
+        return owners
 
     @cached_property
     def words(self) -> list[WordScore]:
-        """End markers belong to no word. A gap that is a token belongs to the word after it."""
-        written = list(_WRITTEN_WORD.finditer(self.text))
-        bits, at = [0.0] * len(written), 0
-        for token, (start, _) in zip(self.tokens, self.spans, strict=True):
-            while at + 1 < len(written) and written[at].end() <= start:
-                at += 1
-            if token.token != "</s>" and written:
-                bits[at] += token.bits
-        return [WordScore(word[0], *word.span(), b) for word, b in zip(written, bits, strict=True)]
+        """As written between spaces. Their bits, and the end markers', sum to the text's."""
+        written, (ids, log10, *_) = written_words(self.text), self._figures
+        bits = np.bincount(self.token_words, np.where(ids == END, 0, bits_of(log10)), len(written))
+        pairs = zip(written, bits.tolist(), strict=False)
+        return [WordScore(word[0], *word.span(), float(total)) for word, total in pairs]
 
     @property
     def probability(self) -> float:
@@ -179,6 +200,18 @@ class Score:
     @property
     def bits(self) -> float:
         return bits_of(self.log10_probability)
+
+    @property
+    def bits_per_byte(self) -> float | None:
+        """In UTF-8. None for a list of tokens, which has no written form, or an empty text."""
+        return self._bits_per(len(self.text.encode(errors="surrogatepass")))
+
+    @property
+    def bits_per_word(self) -> float | None:
+        return self._bits_per(len(self.text.split()))
+
+    def _bits_per(self, size: int) -> float | None:
+        return self.bits / size if size and self._figures.tokeniser is not AS_GIVEN else None
 
     @property
     def length(self) -> int:
@@ -233,7 +266,9 @@ class Batch(NamedTuple):
     ends: Ints  # The place after each result's last token.
     log10: Floats
     matched: Array
+    documents: Ints | None = None  # Where another starts, for a method that remembers.
     first_line: int = 1
+    joined: Block | None = None  # What was scored, if the block's records are rows of groups.
 
     @property
     def totals(self) -> Floats:
@@ -316,11 +351,53 @@ class Scores(Sequence[Score]):
         with np.errstate(over="ignore"):
             return 10.0 ** (-self.log10_probabilities / np.maximum(1, self.lengths))
 
-    def unknown_words(self, result: int) -> list[str]:
-        """As its text has them, with any repeats."""
-        tokeniser = self._batch_of(result)[0].block.tokeniser
-        ids = self.token_ids[self._span(result)]
-        return self._scorer.reader.spell(ids[is_unknown(ids)], self.texts[result], tokeniser)
+    @property
+    def bits_per_byte(self) -> Floats:
+        """NaN where `Score` has None."""
+        return self._bits_per(self._sizes.bytes)
+
+    @property
+    def bits_per_word(self) -> Floats:
+        return self._bits_per(self._sizes.words)
+
+    @cached_property
+    def _sizes(self) -> Sizes:
+        parts = [np.array(sizes(b.block)) * (not b.block.is_tokens) for b in self._batches]
+        return Sizes(*np.concatenate([np.zeros((2, 0), np.int64), *parts], axis=1))
+
+    def _bits_per(self, size: Ints) -> Floats:
+        return bits_of(self.log10_probabilities) / np.where(size > 0, size, np.nan)
+
+    @cached_property
+    def token_entropies(self) -> Floats:
+        """In bits, of the distribution that each token was drawn from."""
+        predictor, fragment = self._scorer.predictor, self.is_fragment
+        parts = [entropies(predictor, b.ids, b.documents, fragment) for b in self._batches]
+        return _joined(parts, np.float64)
+
+    @cached_property
+    def spellings(self) -> tuple[list[str], Ints]:
+        """Some spellings, and which of them each token has. An unknown word has its own."""
+        vocabulary = self._scorer.reader.vocabulary
+        ids, places = np.unique(self.token_ids, return_inverse=True)
+        texts = list(map(vocabulary.words.__getitem__, ids.tolist()))
+        unknown = np.flatnonzero(self.token_unknown)
+        places[unknown] = len(texts) + np.arange(len(unknown))
+        for batch in self._batches:
+            if is_unknown(batch.ids).any():
+                texts += unknown_words(batch.joined or batch.block, vocabulary)
+        return texts, places
+
+    def words(self, *, entropy: bool = False) -> WordScores:
+        """Every text's written words, as columns."""
+        return WordScores.of(
+            [[word[0] for word in written_words(text)] for text in self.texts],
+            [score.token_words for score in self],
+            self.token_ids == END,
+            bits_of(self.token_log10_probabilities),
+            self.token_unknown,
+            self.token_entropies if entropy else None,
+        )
 
     def _span(self, result: int) -> slice:
         return slice(self.line_ends[result - 1] if result else 0, self.line_ends[result])
@@ -343,10 +420,14 @@ class Scores(Sequence[Score]):
         (batch, within), span = self._batch_of(result), self._span(result)
         ids, log10 = self.token_ids[span], self.token_log10_probabilities[span]
         block, matched = batch.block, self.token_orders[span]
+        is_part = bool(batch.joined or (block.wrapped and not block.records))
         figures = Figures(ids, log10, matched, block.tokeniser)
+        if is_part:  # Cut by itself, it might give other tokens.
+            texts, places = self.spellings
+            figures = figures._replace(spelled=[texts[place] for place in places[span].tolist()])
         score = Score.of(self._scorer, self.texts[result], figures, self.is_fragment)
         score.file, score.line = batch.place(within)
-        score.is_part = bool(block.wrapped) and not block.records
+        score.is_part = is_part
         return score
 
     def __iter__(self) -> Iterator[Score]:

@@ -34,6 +34,11 @@ class Block(NamedTuple):
     def wrapped(self) -> bool:
         return bool(self.widths)
 
+    @property
+    def is_tokens(self) -> bool:
+        """Whether its records came as lists of tokens, and so were never written."""
+        return self.tokeniser is AS_GIVEN
+
 
 def file_blocks(name: str, pieces: Iterable[str], tokeniser: Tokeniser) -> Iterator[Block]:
     """`pieces` are whole lines. The first decides whether they are wrapped."""

@@ -38,7 +38,7 @@ class Numbering:
                 numbers = self._table.add(spans or chunk_spans(text))
                 new = self._table.lines_from(size)
             else:
-                known, chunks = self._dictionary or {}, _chunks(text)
+                known, chunks = self._dictionary or {}, chunks_of(text)
                 size = len(known)
                 numbers = np.fromiter(map(known.__getitem__, chunks), np.int32, len(chunks))
                 new = b"\n".join([*islice(known, size, None), b""])
@@ -50,7 +50,7 @@ class Numbering:
         self._prepare(len(text))
         if self._table:
             return self._table.find(chunk_spans(text))
-        return np.fromiter(map((self._dictionary or {}).get, _chunks(text), repeat(0)), np.int32)
+        return np.fromiter(map((self._dictionary or {}).get, chunks_of(text), repeat(0)), np.int32)
 
     def _prepare(self, size: int) -> bool:
         """Returns whether there is a table."""
@@ -71,7 +71,7 @@ class Numbering:
             return self._table is not None
 
 
-def _chunks(text: bytes) -> list[bytes]:
+def chunks_of(text: bytes) -> list[bytes]:
     return text.replace(b"\n", b" " + _NEWLINE + b" ").split()
 
 

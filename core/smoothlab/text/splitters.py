@@ -19,6 +19,9 @@ CHUNK = re.compile(r"\S+", re.ASCII)
 _PICTURES = str.maketrans(" \t\n\v\f\r", "␠␉␊␋␌␍")
 _SPACES = re.compile(r"\s*")
 _WORD = re.compile(r"\S*")
+_AFTER_A_GAP = re.compile(r"(?<!\s)\s*+(\S+)")
+_LINE_BREAK = re.compile(r"[ \t]*[\r\n]+[ \t]*")
+_MARKERS = re.compile("</?s>")
 
 
 def text_of(record: str | Tokens) -> str:
@@ -69,7 +72,7 @@ class Splitter:
 
     def spans(self, text: str, tokens: Sequence[str]) -> Iterator[tuple[int, int]]:
         """A token that can't be found as written, such as half a letter, is placed in its word."""
-        folded = "".join(sign.lower()[0] for sign in text)
+        folded = _folded(text)
         at, is_in_word = 0, False
         for token in tokens:
             surface = " " if token == "</s>" else self.surface(token)
@@ -170,6 +173,40 @@ class HuggingFace(Splitter):
 
     def surface(self, token: str) -> str:
         return self.appended([token])
+
+    def spans(self, text: str, tokens: Sequence[str]) -> Iterator[tuple[int, int]]:
+        """The library gives no offsets, so each word takes tokens until it has its own length."""
+        text = _MARKERS.sub(lambda marker: " " * len(marker[0]), text)
+        words = list(_AFTER_A_GAP.finditer(text))
+        bare = map(_length, self.split([word[1] for word in words]))
+        with_gaps = map(_length, self.split([_LINE_BREAK.sub(" ", word[0]) for word in words]))
+        lengths = zip(words, bare, with_gaps, strict=True)
+        at = end = left = 0
+        opens = True  # A sentence, whose gap no token holds.
+        for token in tokens:
+            if token == "</s>":
+                opens = True
+                yield at, at
+                continue
+            while left <= 0 and (following := next(lengths, None)):
+                (at, end), left = following[0].span(1), following[1 if opens else 2]
+            opens, left = False, left - _length(token)
+            letters = self.surface(token).strip().lower()
+            start = _folded(text[at:end]).find(letters) if letters else -1
+            if start < 0:
+                yield (max(0, min(at, end - 1)),) * 2
+            else:
+                yield at + start, (at := at + start + len(letters))
+
+
+def _length(tokens: str) -> int:
+    """Without the signs for a space, it is the same however a word is cut."""
+    return len(tokens) - sum(map(tokens.count, " Ġ▁␠"))
+
+
+def _folded(text: str) -> str:
+    """In lower case, with every character in its place."""
+    return "".join(sign.lower()[0] for sign in text)
 
 
 def _library() -> Any:

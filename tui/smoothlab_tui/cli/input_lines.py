@@ -10,6 +10,7 @@ import numpy as np
 
 from smoothlab import BLOCK_CHARACTERS, Array, Files, InputError, Ints, Records, Sentences
 from smoothlab.output import Cells, Column, as_json
+from smoothlab_tui.cli.raw_json import escaped, mended
 
 
 class InputLines:
@@ -30,32 +31,34 @@ class InputLines:
     def kept_columns(self, own: Collection[str], copies: Array | int = 1) -> Iterator[Column]:
         """The user's own columns, with each cell repeated for each of its line's rows."""
         places = np.repeat(np.arange(len(self.fields)), copies)
+        renamed = _renamed(self.kept_names, {"", *own})
         for name in self.kept_names:
-            texts = [_as_cell(record.get(name)) for record in self.fields]
-            yield Column(_kept_name(name, own), _kept_name(name, own), Cells(texts, places))
+            cells = Cells([_as_cell(record.get(name)) for record in self.fields], places)
+            yield Column(renamed.get(name, name), renamed.get(name, name), cells)
 
-    def json_openings(self, own: set[str], texts: Sequence[str]) -> Iterator[str]:
-        """Each object up to its text, with the user's own fields as they came."""
-        records = self.records
-        for at, (text, fields) in enumerate(zip(texts, self.fields, strict=True)):
-            if records is None:
-                yield f'{{"text": {as_json(text)}'
-                continue
-            has_text = records.column == "text"
-            clashes = (own & fields.keys()) - ({"text"} if has_text else set())
-            raw = records.raw[at].strip() if records.raw else ""
-            # NaN, which JSON lacks, becomes null; and nothing may steer a terminal.
-            if not raw or clashes or not raw.isprintable() or "NaN" in raw or "Infinity" in raw:
-                kept = {_kept_name(name, clashes): value for name, value in fields.items()}
-                raw = as_json(json.loads(json.dumps(kept), parse_constant=lambda _: None))
-            yield raw[:-1] if has_text else f'{raw[:-1]}, "text": {as_json(text)}'
+    def json_openings(self, own: set[str], texts: Sequence[str] | None) -> Iterator[str]:
+        """Each object without its last brace: the user's own fields as they came, and any text."""
+        if (records := self.records) is None:
+            yield from (f'{{"text": {as_json(text)}' for text in texts or ())
+            return
+        texts = None if records.column == "text" else texts
+        own = own | {"text"} if texts else own
+        for at, fields in enumerate(self.fields):
+            line = escaped(records.raw[at].strip()) if records.raw else as_json(fields)
+            opening = mended(line, {} if own.isdisjoint(fields) else _renamed(fields, own))[:-1]
+            yield f'{opening}, "text": {as_json(texts[at])}' if texts else opening
 
 
 Lines = TypeVar("Lines", bound=InputLines)
 
 
-def _kept_name(name: str, own: Collection[str]) -> str:
-    return f"input_{name}" if name in own or not name else name
+def _renamed(names: Collection[str], own: Collection[str]) -> dict[str, str]:
+    """A name that nothing else has, for each that is one of `own`."""
+    renamed = {name: f"input_{name}" for name in names if name in own}
+    for name in renamed:
+        while renamed[name] in names:
+            renamed[name] = f"input_{renamed[name]}"
+    return renamed
 
 
 def _as_cell(value: Any) -> str:
@@ -73,11 +76,16 @@ def widen_pipe() -> None:
             fcntl.fcntl(0, fcntl.F_SETPIPE_SZ, BLOCK_CHARACTERS)
 
 
-def as_they_come(files: Files) -> Iterator[tuple[Sentences, Records | None]]:
-    """Each file of lines, or each block of a table's texts with its records."""
+def one_by_one(files: Files) -> Iterator[Files]:
+    """Each file, set to give its lines as they come."""
     for file in files.files:
         file.is_live = True
-    for one in files.one_by_one():
+    return files.one_by_one()
+
+
+def as_they_come(files: Files) -> Iterator[tuple[Sentences, Records | None]]:
+    """Each file of lines, or each block of a table's texts with its records."""
+    for one in one_by_one(files):
         if one.kinds == ["table"]:
             yield from ((records.texts, records) for records in one.records(one.files[0]))
         else:

@@ -1,47 +1,77 @@
 """Scored lines in each output format. Text is made a column at a time, which is the fast way."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from smoothlab import Array, bits_of
+from smoothlab import Array, Ints, WordScores, bits_of
 from smoothlab.explanation import from_log10
 from smoothlab.output import IN_FULL, Cells, Column, Table, as_json, streamed
 from smoothlab_tui.cli.output import bold
-from smoothlab_tui.cli.scored import Fractions, ScoredLines
+from smoothlab_tui.cli.scored import Fractions, ScoredLines, places_within
 
-_OWN_FIELDS = {
+# In a table these are ours whichever columns it has, so that a user's column has one name in all.
+_OWN_NAMES = {
     *("line", "text", "log10_probability", "log10_score", "fraction", "bits", "perplexity"),
     *("tokens", "unknown", "blame", "normalised", "position", "token", "order", "sentences"),
 }
 
 
-def written(blocks: Iterable[ScoredLines], style: str, per_word: bool) -> Iterator[str]:
+@dataclass(frozen=True)
+class Detail:
+    """What is asked for, beyond each line's figures."""
+
+    per_word: bool = False
+    align: bool = False
+    entropy: bool = False
+    per_byte: bool = False
+    brief: bool = False
+
+
+def written(blocks: Iterable[ScoredLines], style: str, detail: Detail) -> Iterator[str]:
     """The output, a piece for each block."""
     fractions = Fractions()
     if style == "json":
-        return (_json_lines(block, fractions, per_word) for block in blocks)
-    columns = (
-        _word_columns(block) if per_word else _line_columns(block, fractions, style != "csv")
-        for block in blocks
-    )
-    return streamed((Table(*each) for each in columns), style, bold)
+        return (_json_lines(block, fractions, detail) for block in blocks)
+
+    def table(block: ScoredLines) -> Table:
+        rows: Ints | int
+        if detail.align:
+            words = block.scores.words(entropy=detail.entropy)
+            rows = np.bincount(words.result, minlength=len(block.scores))
+            own = list(_word_columns(words, rows))
+        elif detail.per_word:
+            rows, own = block.lengths, list(_token_columns(block, detail))
+        else:
+            rows, own = 1, list(_line_columns(block, fractions, detail, style != "csv"))
+        line = Column(
+            "line", "line" if detail.per_word else None, np.repeat(block.numbers, rows), "%d"
+        )
+        names = _OWN_NAMES | {column.name for column in own if column.name}
+        return Table(line, *block.kept_columns(names, rows), *own)
+
+    return streamed(map(table, blocks), style, bold)
 
 
-def _line_columns(block: ScoredLines, fractions: Fractions, for_people: bool) -> Iterator[Column]:
-    method, totals, texts = block.model.method, block.totals, block.scores.texts
-    yield Column("line", None, block.numbers)
-    yield from block.kept_columns(_OWN_FIELDS)
+def _line_columns(
+    block: ScoredLines, fractions: Fractions, detail: Detail, for_people: bool
+) -> Iterator[Column]:
+    method, scores, totals = block.model.method, block.scores, block.totals
     yield _logarithm(block, totals)
     yield Column(None, "P" if method.normalised else "score", totals, from_log10)
     if for_people and method.exact:
         yield Column(None, "fraction", fractions.of(block), str)
     if method.normalised:
         yield Column("bits", "bits", bits_of(totals), "%.2f")
-        yield Column("perplexity", "perplexity", block.scores.perplexities, "%.5g")
+        yield Column("perplexity", "perplexity", scores.perplexities, "%.5g")
+    if detail.per_byte:
+        yield Column("bits_per_byte", "bits per byte", _or_none(scores.bits_per_byte), "%.3f")
+        yield Column("bits_per_word", "bits per word", _or_none(scores.bits_per_word), "%.2f")
     yield Column("tokens", "tokens", block.lengths, "%d")
     yield Column("unknown", "unknown", block.unknown_counts, "%d")
+    texts = scores.texts
     if for_people:
         pairs = zip(texts, block.to_blame, strict=True)
         texts = [f"{text}  [0 because of: {ngram}]" if ngram else text for text, ngram in pairs]
@@ -49,21 +79,39 @@ def _line_columns(block: ScoredLines, fractions: Fractions, for_people: bool) ->
     yield Column("blame", None, block.to_blame)
 
 
-def _word_columns(block: ScoredLines) -> Iterator[Column]:
-    yield Column("line", "line", np.repeat(block.numbers, block.lengths), "%d")
-    yield from block.kept_columns(_OWN_FIELDS, block.lengths)
-    yield Column("position", None, block.places)
+def _token_columns(block: ScoredLines, detail: Detail) -> Iterator[Column]:
+    yield Column("position", None, places_within(block.lengths))
     yield Column("token", "token", block.tokens)
     yield _logarithm(block, block.log10)
     yield Column("bits", "bits", bits_of(block.log10), "%.2f")
+    if detail.entropy:
+        yield Column("entropy", "entropy", block.entropies, "%.2f")
     yield Column("order", "order", block.orders, "%d")
     yield Column("unknown", "unknown", block.unknown, lambda unknown: "yes" if unknown else "-")
+
+
+def _word_columns(words: WordScores, rows: Ints) -> Iterator[Column]:
+    yield Column("position", None, places_within(rows))
+    yield Column("word", "word", Cells.of(words.word))
+    yield Column("bits", "bits", words.bits, "%.2f")
+    if words.entropy is not None:
+        yield Column("entropy", "entropy", _or_none(words.entropy), "%.2f")
+    yield Column(
+        "end_bits", "end bits", words.end_bits, lambda bits: f"{bits:.2f}" if bits else "-"
+    )
+    yield Column("tokens", "tokens", words.tokens, "%d")
+    yield Column("unknown", "unknown", words.unknown, "%d")
 
 
 def _logarithm(block: ScoredLines, log10: Array) -> Column:
     if block.model.method.normalised:
         return Column("log10_probability", "log10 P", log10, "%.4f")
     return Column("log10_score", "log10 score", log10, "%.4f")
+
+
+def _or_none(values: Array) -> Sequence[float | None] | Array:
+    missing = np.isnan(values)
+    return np.where(missing, None, values).tolist() if missing.any() else values
 
 
 def _json_numbers(values: Array) -> Cells:
@@ -73,44 +121,64 @@ def _json_numbers(values: Array) -> Cells:
     return cells.each(lambda text: text if text[-1].isdigit() else "null")
 
 
-def _json_tokens(block: ScoredLines, per_word: bool) -> list[str]:
-    """Each line's list of tokens, without its brackets."""
-    parts = [
-        block.tokens.each(lambda token: f'{{"token": {as_json(token)}, "probability": '),
-        _json_numbers(10.0**block.log10),
-    ]
-    if per_word:
-        parts += [
-            _json_numbers(bits_of(block.log10)).each(', "bits": '.__add__),
-            Cells.of_figures(block.orders, ', "order": %d'),
-        ]
-    parts.append(Cells((', "unknown": false}, ', ', "unknown": true}, '), block.unknown))
-    pieces, bounds = Cells.interleaved(parts), [0, *np.cumsum(block.lengths * len(parts)).tolist()]
-    return ["".join(pieces[start:stop]).removesuffix(", ") for start, stop in pairwise(bounds)]
+def _members(fields: dict[str, Cells], first: str, last: str) -> list[Cells]:
+    """Each field's values after its name, with `first` before them all and `last` after."""
+    names = [f', "{name}": ' for name in fields]
+    names[0] = first + names[0].removeprefix(", ")
+    parts = [cells.each(name.__add__) for name, cells in zip(names, fields.values(), strict=True)]
+    return [*parts[:-1], parts[-1].each(lambda text: text + last)]
 
 
-def _json_lines(block: ScoredLines, fractions: Fractions, per_word: bool) -> str:
+def _json_lists(fields: dict[str, Cells], lengths: Ints) -> Cells:
+    """For each line, a list of so many objects."""
+    pieces = Cells.interleaved(_members(fields, "{", "}, "))
+    bounds = pairwise([0, *np.cumsum(lengths * len(fields)).tolist()])
+    return Cells.of([f"[{''.join(pieces[a:b]).removesuffix(', ')}]" for a, b in bounds])
+
+
+def _json_tokens(block: ScoredLines, detail: Detail) -> Cells:
+    fields = {"token": block.tokens.each(as_json), "probability": _json_numbers(10.0**block.log10)}
+    if detail.per_word:
+        fields["bits"] = _json_numbers(bits_of(block.log10))
+        fields["order"] = _json_numbers(block.orders)
+    if detail.entropy:
+        fields["entropy"] = _json_numbers(block.entropies)
+    fields["unknown"] = Cells(("false", "true"), block.unknown)
+    return _json_lists(fields, block.lengths)
+
+
+def _json_words(block: ScoredLines, detail: Detail) -> Cells:
+    words = block.scores.words(entropy=detail.entropy)
+    fields = {"word": Cells.of(words.word).each(as_json)}
+    for name in ("bits", "entropy", "end_bits", "tokens", "unknown"):
+        if (values := getattr(words, name)) is not None:
+            fields[name] = _json_numbers(values)
+    return _json_lists(fields, np.bincount(words.result, minlength=len(block.scores)))
+
+
+def _json_lines(block: ScoredLines, fractions: Fractions, detail: Detail) -> str:
+    scores = block.scores
+    fields = {"log10_probability": _json_numbers(block.totals)}
     if block.model.method.normalised:
-        perplexities = np.where(block.lengths > 0, block.scores.perplexities, np.nan)
-        labels = _json_numbers(perplexities).each('"perplexity": '.__add__).rows()
+        perplexities = np.where(block.lengths > 0, scores.perplexities, np.nan)
+        fields["perplexity"] = _json_numbers(perplexities)
     else:
-        labels = ['"normalised": false'] * len(block.scores)
-    lines = zip(
-        block.json_openings(_OWN_FIELDS, block.scores.texts),
-        _json_numbers(block.totals).rows(),
-        labels,
-        block.scores.sentences.tolist(),
-        fractions.of(block),
-        block.to_blame,
-        _json_tokens(block, per_word),
-        strict=True,
-    )
-    return "".join(
-        f'{opening}, "log10_probability": {log10}, {label}, "sentences": {sentences}, '
-        f'"fraction": {_or_null(fraction)}, "blame": {_or_null(blame)}, "tokens": [{tokens}]}}\n'
-        for opening, log10, label, sentences, fraction, blame, tokens in lines
-    )
+        fields["normalised"] = Cells.of(["false"] * len(scores))
+    fields["sentences"] = _json_numbers(scores.sentences)
+    if detail.per_byte:
+        fields["bits_per_byte"] = _json_numbers(scores.bits_per_byte)
+        fields["bits_per_word"] = _json_numbers(scores.bits_per_word)
+        fields["unknown"] = _json_numbers(block.unknown_counts)
+    if not detail.brief:
+        fields["fraction"] = _or_null(fractions.of(block))
+        fields["blame"] = _or_null(block.to_blame)
+        fields["tokens"] = _json_tokens(block, detail)
+    if detail.align:
+        fields["words"] = _json_words(block, detail)
+    texts = None if detail.brief and block.records else scores.texts
+    openings = Cells.of(list(block.json_openings(set(fields), texts)))
+    return "".join(Cells.interleaved([openings, *_members(fields, ", ", "}\n")]))
 
 
-def _or_null(text: str | None) -> str:
-    return "null" if text is None else as_json(text)
+def _or_null(texts: Sequence[str | None]) -> Cells:
+    return Cells.of(["null" if text is None else as_json(text) for text in texts])

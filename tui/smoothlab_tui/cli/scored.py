@@ -2,7 +2,18 @@
 
 import numpy as np
 
-from smoothlab import ABSENT, END, READABLE_DIGITS, Ints, Model, Records, Scores, cached_property
+from smoothlab import (
+    ABSENT,
+    END,
+    READABLE_DIGITS,
+    Array,
+    Floats,
+    Ints,
+    Model,
+    Records,
+    Scores,
+    cached_property,
+)
 from smoothlab.output import Cells
 from smoothlab_tui.cli import console
 from smoothlab_tui.cli.input_lines import InputLines
@@ -18,37 +29,32 @@ class ScoredLines(InputLines):
         super().__init__(len(scores), records)
         self.model, self.scores = model, scores
         self.totals, self.lengths = scores.log10_probabilities, scores.lengths
-        self._scored = slice(None) if model.scores_end else scores.token_ids != END
-        self.log10 = scores.token_log10_probabilities[self._scored]
-        self.orders = scores.token_orders[self._scored]
-        self.unknown = scores.token_unknown[self._scored]
+        self._scored = slice(None) if scores.scores_end else scores.token_ids != END
+
+    @property
+    def log10(self) -> Floats:
+        return self.scores.token_log10_probabilities[self._scored]
+
+    @property
+    def orders(self) -> Array:
+        return self.scores.token_orders[self._scored]
+
+    @property
+    def unknown(self) -> Array:
+        return self.scores.token_unknown[self._scored]
+
+    @property
+    def entropies(self) -> Floats:
+        return self.scores.token_entropies[self._scored]
 
     @cached_property
     def unknown_counts(self) -> Ints:
         return self.scores.tally(self.scores.token_unknown)
 
     @property
-    def places(self) -> Ints:
-        """Of each token in its line, from 1."""
-        starts = np.cumsum(self.lengths) - self.lengths
-        places: Ints = np.arange(1, len(self.log10) + 1) - np.repeat(starts, self.lengths)
-        return places
-
-    @property
     def tokens(self) -> Cells:
-        return Cells(self._spelled.texts, self._spelled.places[self._scored])
-
-    @cached_property
-    def _spelled(self) -> Cells:
-        """The vocabulary spells most tokens. Only a line with an unknown word is split again."""
-        model, scores = self.model, self.scores
-        ids, places = np.unique(scores.token_ids, return_inverse=True)
-        spellings = list(map(model.vocabulary.words.__getitem__, ids.tolist()))
-        unknown = np.flatnonzero(scores.token_unknown)
-        places[unknown] = len(spellings) + np.arange(len(unknown))
-        for line in np.flatnonzero(self.unknown_counts).tolist():
-            spellings += scores.unknown_words(line)
-        return Cells(spellings, places)
+        texts, places = self.scores.spellings
+        return Cells(texts, places[self._scored])
 
     @cached_property
     def to_blame(self) -> list[str | None]:
@@ -64,13 +70,22 @@ class ScoredLines(InputLines):
     def _ngram_ending(self, at: int) -> list[str]:
         """A word outside a closed vocabulary is to blame by itself."""
         length = 1 if self.scores.token_ids[at] == ABSENT else self.model.order
-        texts, places = self._spelled
+        texts, places = self.scores.spellings
         start = max(0, at + 1 - length)
         *history, word = (texts[place] for place in places[start : at + 1].tolist())
         while "</s>" in history:
             history = history[history.index("</s>") + 1 :]
-        opens = len(history) + 1 < length and self.model.settings.markers in ("both", "start")
+        has_start = self.model.settings.markers in ("both", "start") and not self.scores.is_fragment
+        opens = has_start and len(history) + 1 < length
         return ["<s>", *history, word] if opens else [*history, word]
+
+
+def places_within(lengths: Ints) -> Ints:
+    """Of each item in its run, from 1."""
+    places: Ints = np.arange(1, lengths.sum() + 1) - np.repeat(
+        np.cumsum(lengths) - lengths, lengths
+    )
+    return places
 
 
 class Fractions:

@@ -17,6 +17,7 @@ _FIELDS = (
     *("perplexity", "perplexity_known", "tokens", "unknown", "unknown_rate", "sentences"),
     *("log10_probability", "zeros"),
 )
+_AS_WRITTEN = ("bits_per_byte", "bits_per_word", "bytes", "words")
 
 
 def leaving_out(model: Model, test: Sentences | float) -> tuple[Model, Sentences]:
@@ -46,7 +47,7 @@ def _overlaps(tuned_on: TunedOn, model: Model, test: Sentences | float) -> bool:
 
 
 def perplexity(result: Perplexity) -> Report:
-    data = _fields(result)
+    data = _fields(result) | {name: getattr(result, name) for name in _AS_WRITTEN}
     table = Table(*(figure(name, [value]) for name, value in data.items()))
     return Report("Perplexity", table, data=lambda: data)
 
@@ -55,15 +56,23 @@ def perplexity_in_words(result: Perplexity, scores_end: bool) -> Table:
     """The same with a line for each figure, and what it is over."""
     ends = result.sentences if scores_end else 0
     made_of = f"{counted(result.tokens - ends, 'word')} + {counted(ends, 'end marker')}"
-    names = "perplexity", "without unknown words", "unknown rate", "log10 P"
+    names = ["perplexity", "without unknown words", "unknown rate", "log10 P"]
     values = [*map(figures.perplexity, (result.perplexity, result.perplexity_known))]
     values += [figures.percent(result.unknown_rate), f"{result.log10_probability:.3f}"]
-    over = (
+    over = [
         f"({result.tokens:,} tokens: {made_of})",
         f"({counted(result.tokens - result.unknown, 'token')})",
         f"({counted(result.unknown, 'token')})",
         f"({counted(result.sentences, 'sentence')})",
-    )
+    ]
+    if result.bytes and result.words:
+        caution = "; unknown words flatter this, as none is spelt out" if result.unknown else ""
+        names += ["bits per written word", "bits per byte"]
+        values += [f"{result.bits_per_word:.3f}", f"{result.bits_per_byte:.3f}"]
+        over += [
+            f"({counted(result.words, 'word')})",
+            f"({counted(result.bytes, 'byte')}{caution})",
+        ]
     return Table(Column(None, "", names), Column(None, "", values, str), Column(None, "", over))
 
 

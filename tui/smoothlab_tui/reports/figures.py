@@ -9,6 +9,8 @@ from smoothlab.explanation import decimal, from_log10
 _NGRAMS = {1: "unigram", 2: "bigram", 3: "trigram"}
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 
+UNKNOWNS_FLATTER = "Unknown words flatter bits per byte and per word, as none is spelt out."
+
 
 def bar(share: float, width: int) -> str:
     """Blocks that fill this share of `width` cells, padded with spaces to that width."""

@@ -1,0 +1,84 @@
+"""The entropy of the distribution that each token was drawn from."""
+
+import numpy as np
+
+from smoothlab.counts.backoff_table import BackoffTable, filled, power
+from smoothlab.counts.walking import BLOCK, RowBlock
+from smoothlab.methods.query import Query
+from smoothlab.model.predictor import Predictor, State, as_fragments
+from smoothlab.support.arrays import Flags, Floats, Ints, blocks, offsets
+from smoothlab.support.progress import report
+from smoothlab.support.remembering import remembered
+from smoothlab.text.vocabulary import END, ROOT
+
+
+def entropies(predictor: Predictor, ids: Ints, documents: Ints | None, fragment: bool) -> Floats:
+    """In bits. `documents` has the places where another starts."""
+    predictor.method.require_probabilities("entropy")
+    if not len(ids):
+        return np.zeros(0)
+    if not predictor.method.has_table:
+        return _by_rows(predictor, ids, documents, fragment)
+    stream = as_fragments(ids) if fragment else ids
+    query = Query(predictor.trie, predictor.order, stream, np.flatnonzero(stream != ROOT))
+    return _by_table(predictor.table, predictor.method.basis.outcomes, query.histories)
+
+
+def _terms(probabilities: Floats) -> Floats:
+    """-p log2 p, which is 0 where p is."""
+    return -probabilities * np.log2(np.where(probabilities > 0, probabilities, 1))
+
+
+def _by_rows(predictor: Predictor, ids: Ints, documents: Ints | None, fragment: bool) -> Floats:
+    starts = set() if documents is None else set(documents.tolist())
+    state, entropy = predictor.start(fragment), np.empty(len(ids))
+    found: dict[State, float] = {}
+    for at, word in enumerate(ids.tolist()):
+        if at in starts:
+            state = predictor.start(fragment)
+        if predictor.remembers:
+            found.clear()  # Its states are long, and seldom come again.
+        if state not in found:
+            found[state] = float(_terms(predictor.row(state)).sum())
+            report("Finding entropies", at / len(ids))
+        entropy[at] = found[state]
+        state = predictor.after(state, [word, ROOT] if fragment and word == END else [word])
+    return entropy
+
+
+def _by_table(table: BackoffTable, outcomes: Flags, histories: Ints) -> Floats:
+    """A history's distribution is the shorter one's times its weight, but for its own successors.
+
+    So only those are visited, and never the whole vocabulary.
+    """
+    unigrams = _unigram_sums(table, outcomes)
+    mass, entropy = (np.full(histories.shape[1], each) for each in unigrams)
+    for length, nodes in enumerate(histories[1:], start=1):
+        seen = np.flatnonzero(nodes)
+        distinct, places = np.unique(nodes[seen], return_inverse=True)
+        own_mass, own, lower_mass, lower = _row_sums(table, outcomes, distinct, length)[:, places]
+        weights, left = power(table.log_backoff.take(nodes[seen])), mass[seen] - lower_mass
+        entropy[seen] = own + weights * (entropy[seen] - lower) + _terms(weights) * left
+        mass[seen] = own_mass + weights * left
+    return np.maximum(entropy, 0)
+
+
+def _unigram_sums(table: BackoffTable, outcomes: Flags) -> tuple[float, float]:
+    row = power(table.log_probability[: len(outcomes)][outcomes].astype(np.float64))
+    return float(row.sum()), float(_terms(row).sum())
+
+
+def _row_sums(table: BackoffTable, outcomes: Flags, histories: Ints, length: int) -> Floats:
+    """The mass and entropy of each one's successors; then of the same words, one order down."""
+    trie, logs, sums = table.trie, _filled(table), np.zeros((4, len(histories)))
+    widths = trie.first_child[histories + 1] - trie.first_child[histories]
+    for first, stop in blocks(offsets(widths), BLOCK):
+        rows = RowBlock(trie.first_child, histories[first:stop])
+        suffixes = trie.suffix[rows.nodes]
+        possible = outcomes.take(trie.last_words(suffixes, length))
+        own, lower = (power(logs[nodes]) * possible for nodes in (rows.nodes, suffixes))
+        sums[:, first:stop] = [rows.sum(each) for each in (own, _terms(own), lower, _terms(lower))]
+    return sums
+
+
+_filled = remembered(filled)
