@@ -29,7 +29,7 @@ Another.
 # Whatever the exercise gives: 1/1500 and its factors, bits and perplexity, a bar, a share.
 AN_ANSWER = re.compile(r"(?<![=\d])\d+\.\d|\d/\d|\d%|∞|because of|[▏▎▍▌▋▊▉█░]")
 # VS Code or macOS's Terminal keeps these, or a laptop needs Fn for them.
-A_LOST_KEY = re.compile(r"\b(f\d+|pg ?(up|dn)|ctrl\+[qpf])\b|\^[qpf]|⇧|shift\+", re.IGNORECASE)
+A_LOST_KEY = re.compile(r"\b(?:f\d+|pg ?(?:up|dn)|ctrl\+[qpf])\b|\^[qpf]|⇧|shift\+", re.IGNORECASE)
 
 
 def asking(size=(120, 36)):
@@ -97,9 +97,9 @@ async def test_no_view_shows_a_hidden_figure(size):
             screen.app.controls.perform(f"/view {view}")
             await screen.settled()
             assert not AN_ANSWER.findall(screen.text.replace("on 34%", "")), view
-        await screen.enter("/grid counts")
+        await screen.command("/grid counts")
         assert "like 0 0 0 0" in screen.pane("view")
-        await screen.enter("/reveal")
+        await screen.command("/reveal")
         assert "P = 1/1500" in screen.text
 
 
@@ -118,7 +118,7 @@ def test_the_prompt_hides_the_same_figures(capsys):
     assert "P = ?" in question and not AN_ANSWER.findall(question) and "P = 1/1500" in answer
 
     prompt = Repl(with_lessons(opening.default_bench()))
-    lines = ["/hide", "/open coding", "/order 2", "/method laplace", "I like mathematics"]
+    lines = ["/hide", "/method laplace", "/open coding", "/order 2", "I like mathematics"]
     lines += ["/word 3", "/match 1/1800", "P(mathematics | like)", "I like mathematics"]
     for line in [*lines, *(f"/view {view}" for view in VIEWS), "/words"]:
         prompt.enter(line)
