@@ -154,6 +154,19 @@ async def test_zoom_gives_one_view_all_the_room(size):
         assert "Corpus" in screen.text
 
 
+async def test_only_the_methods_taught_so_far_are_listed():
+    async with asking() as screen:
+        await screen.press(*"/only mle add-k", "enter")
+        listed = [row.split()[0] for row in screen.rows("methods")[2:-1] if row]
+        assert listed == ["Unsmoothed", "▸Laplace", "Add-k"]
+        await screen.press("down", "down")
+        assert "Unsmoothed" in screen.lines[0] and "Laplace" not in screen.text
+        await screen.enter("/only mel")
+        assert "Did you mean 'mle'?" in screen.pane("status")
+        await screen.enter("/leave keep")
+        assert "Laplace" in screen.pane("methods") and "P = ?" not in screen.text
+
+
 async def test_the_mouse_lowers_and_raises_the_order(exercise):
     async with exercise as screen:
         for button, order in ("‹", 1), ("›", 2), ("›", 3):

@@ -1,8 +1,11 @@
 """Commands that choose how much an audience sees."""
 
-from smoothlab import one_of
+from prompt_toolkit.completion import Completion
+
+from smoothlab import all_methods, one_of
 from smoothlab_tui.commands.command import Among, Group
 from smoothlab_tui.panes import VIEWS
+from smoothlab_tui.session.completion import choices
 from smoothlab_tui.session.workbench import Workbench
 
 COMMANDS = Group()
@@ -29,3 +32,16 @@ def _zoom(bench: Workbench, name: str) -> str:
     else:
         bench.update(zoomed=True, view=name)
     return name
+
+
+def _methods(_: Workbench, typed: str) -> list[Completion]:
+    described = {name: method.summary for name, method in all_methods().items()}
+    return choices(typed.rpartition(" ")[2], (described | {"all": "every method"}).items())
+
+
+@COMMANDS.add("/only METHOD...|all", complete=_methods)
+def _only(bench: Workbench, given: str) -> None:
+    """List only these methods, and the chosen one."""
+    known = [*all_methods(), "all"]
+    names = [one_of("method", name, known) for name in given.replace(",", " ").split()]
+    bench.update(methods=() if "all" in names else tuple(names))

@@ -99,6 +99,8 @@ def _leave(bench: Workbench, argument: str) -> None:
         bench.earlier = [*own.earlier, *filter(bench.is_unsaved, bench.earlier)]
         bench.recorded, bench.last_sentence = own.recorded, own.last_sentence
         news = "You are back where you were."
+    if keep or not own:
+        bench.update(methods=(), hidden=False, zoomed=False)
     bench.lesson = bench.set_aside = None
     bench.say(f"That was “{lesson.title}”. {news}")
 

@@ -143,4 +143,4 @@ def _worked(figure: Figure, view: View) -> str:
     if figure.method:
         model.require_counts()
         model = model.vary(**vars(view.state.model_set.settings_for(figure.method, model.settings)))
-    return FIGURES[figure.name](Asked(view, model, figure.argument))
+    return FIGURES[figure.name](Asked(view, view.recalling(model), figure.argument))

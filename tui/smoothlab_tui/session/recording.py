@@ -31,6 +31,8 @@ def _restated(state: State) -> list[str]:
     if values:
         lines += [f"/set {values}"]
     lines += [f"/pin {pin}" for pin in state.pins]
+    if state.methods:
+        lines += [f"/only {' '.join(state.methods)}"]
     if state.hidden:
         lines += ["/hide"]
     if state.zoomed:
