@@ -1,6 +1,6 @@
 """The keys and commands, from their table."""
 
-from smoothlab_tui.commands import COMMANDS, GROUPS
+from smoothlab_tui.commands import COMMANDS, GROUPS, KEYS
 from smoothlab_tui.panes.content import Content, Room
 from smoothlab_tui.panes.lines import Line, Span, fit, wrap
 
@@ -9,6 +9,7 @@ _INTRODUCTION = (
     "Type a sentence to score it. A command starts with /, on its own or after the sentence and a "
     "space: I like mathematics /match 1/1800"
 )
+_IF_KEPT = ": if your terminal keeps one for itself, type its command"
 
 
 def _entry(term: Span, text: str, width: int, indent: int) -> list[Line]:
@@ -20,10 +21,11 @@ def _entry(term: Span, text: str, width: int, indent: int) -> list[Line]:
 def help_content(room: Room, keys: bool = True) -> Content:
     rows = wrap(_INTRODUCTION, room.width)
     if keys:
-        rows += [[], [Span("Keys", "head")]]
+        rows += [[], [Span("Keys", "head"), Span(_IF_KEPT, "dim")]]
         for command in COMMANDS.values():
             for key, _, text in command.keys:
-                rows += _entry(Span(key, "key"), text or command.help, room.width, _INDENT // 2)
+                described = f"{KEYS[key]:<18}{text or command.help}"
+                rows += _entry(Span(key, "key"), described, room.width, _INDENT // 2)
     for title, commands in GROUPS.items():
         rows += [[], [Span(title, "head")]]
         for command in commands:

@@ -48,7 +48,7 @@ def plot(view: View, room: Room) -> Content:
             "+ Z_r, averaged over gaps": "good",
         }
     legend = spaced(([Span(*key)] for key in keys.items()), room.width)
-    note = [Span("f6 ", "key"), *switch(PLOTS, state.plot, "/plot ")]
+    note = [Span("/plot ", "key", "/switch"), *switch(PLOTS, state.plot, "/plot ")]
     return _plotted(report, room, chart, [legend], note)
 
 
@@ -91,6 +91,6 @@ def tuning(view: View, room: Room) -> Content:
         nearest = min(points, key=lambda point: abs(point[0] - now))
         series.append(Series(nearest[:1], nearest[1:], "warn", "◆"))
     chart = Chart(parameter.name, "perplexity", tuple(series), 0 < 100 * x[0] < x[-1], False)
-    note = [Span(f"{parameter.name} across; ◆ follows ", "dim"), Span("⇧↑↓", "key")]
+    note = [Span(f"{parameter.name} across; ◆ follows ", "dim"), Span("/set up|down", "key")]
     report = counts.points(title, {parameter.name: x, "perplexity": y})
     return _plotted(report, room, chart, head, note)

@@ -81,7 +81,7 @@ def _sentences(view: View, text: Text, title: str) -> Content:
     return Content(
         title,
         Lazy(text.sentences, row),
-        note=[Span("^f searches", "dim", "/find")],
+        note=[Span("/find searches", "dim", "/find")],
         command=lambda at: f"/type {_sentence(view, text, at)}",
         subject=text,
     )

@@ -58,7 +58,7 @@ def ngrams(view: View, room: Room) -> Content:
         look("count", "count", max(6, len(f"{max(report.table['count'], default=0):,}"))),
         look("unsmoothed", "unsmoothed", 11),
         look("smoothed", "smoothed", 9, "strong"),
-        note=[*orders, Span(" f6 sorts · /filter WORDS", "dim", "/sort")],
+        note=[*orders, Span(" /sort · /filter WORDS", "dim", "/sort")],
         command=lambda at: f"/find {model.tokeniser.join(report.table['n-gram'][at].split(' '))}",
         subject=listing,
     )
@@ -100,6 +100,6 @@ def grid(view: View, room: Room) -> Content:
             for at, column in enumerate(columns)
         ),
         title=f"{part} of {len(sizes)}" if len(places) < len(sizes) else report.title,
-        note=[Span("f6 ", "key"), *switch(counts.GRIDS, kind, "/grid ")],
+        note=[Span("/grid ", "key", "/switch"), *switch(counts.GRIDS, kind, "/grid ")],
         report=make,
     )

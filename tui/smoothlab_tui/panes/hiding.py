@@ -16,8 +16,8 @@ from smoothlab_tui.reports.report import letter
 from smoothlab_tui.session.state import State
 from smoothlab_tui.session.view import View
 
-# A number that stands alone, unlike those in k=0.5 and N_1.
-_FIGURE = re.compile(r"(?<![^\s(<>])(?:∞|-?\d(?:[\d.,/]|e[-+]?\d)*(?<![.,])%?…?)(?![\w-])")
+# A number that stands alone, unlike those in k=0.5, N_1 and a family's (3).
+_FIGURE = re.compile(r"(?<![^\s<>])(?:∞|-?\d(?:[\d.,/]|e[-+]?\d)*(?<![.,])%?…?)(?![\w-])")
 _BARS = str.maketrans(dict.fromkeys("▏▎▍▌▋▊▉█░", " "))
 _HINT = [Span("/reveal shows the figures", "dim", "/reveal")]
 

@@ -83,7 +83,8 @@ class Board(Vertical):
 
     @property
     def in_sight(self) -> list[Pane]:
-        return [pane for pane in self.panes.values() if pane.display and pane.cells.height]
+        shown = (pane for pane in self.panes.values() if pane.parent and pane.parent.display)
+        return [pane for pane in shown if pane.display and pane.cells.height]
 
     def show(self, bench: Workbench, hints: list[Line], waiting: bool) -> None:
         """While `waiting` for the first corpus, there is only its progress to show."""

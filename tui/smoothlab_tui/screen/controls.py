@@ -67,6 +67,8 @@ class Controls:
         hints = chrome.IN_A_COMMAND if menu.typed else hints
         self.board.show(bench, chrome.IN_A_PANE if self._active else hints, self.waiting)
         self.board.show_menu(menu.content(self.board.menu.room.width))
+        wanted = "your answer" if bench.view.answering else "a sentence"
+        entry.placeholder = f" Type {wanted}, or / for commands"
         if menu.typed or self.waiting:
             text, whole = menu.draft.text, menu.completed.text
             command = range(len(menu.draft.before), len(text) - len(menu.draft.after))

@@ -13,7 +13,6 @@ from textual.widgets import Input
 from smoothlab_tui.panes.lines import Line, Span, fitting, width_of
 from smoothlab_tui.screen.role_styles import RoleStyles
 
-_PLACEHOLDER = " Type a sentence, or / for commands"
 _EDITING = {
     key: binding.action
     for binding in Binding.make_bindings(Input.BINDINGS)
@@ -111,7 +110,7 @@ class Entry(Input):
 
     def render_line(self, y: int) -> Strip:
         width = self.size.width
-        ghost = self._ghost if self.ghost_shown else "" if self.value else _PLACEHOLDER
+        ghost = self._ghost if self.ghost_shown else "" if self.value else self.placeholder
         text, roles = self.value + (ghost or " "), self._roles()
         roles += ["ghost"] * (len(text) - len(roles))
         self._scroll(text, ghost, width)
