@@ -12,6 +12,7 @@ from smoothlab.files.sources import BLOCK_CHARACTERS, InputFile, Source, input_f
 from smoothlab.files.tables import Records
 from smoothlab.loading import load
 from smoothlab.methods.method import Method
+from smoothlab.methods.own_file import chosen_method, sums_to_one
 from smoothlab.methods.parameters import Value, written
 from smoothlab.methods.registry import DEFAULT_METHOD, all_methods, family_of, method_named
 from smoothlab.methods.turing_estimate import fit_line
@@ -48,6 +49,7 @@ __all__ = [  # noqa: RUF022 (in groups)
     "DEFAULT_METHOD", "IMPORTED", "MARKERS", "MAX_ORDER", "MAX_TYPED_CHARACTERS", "SENTENCE_MODES",
     "KINDS", "MODEL_KINDS", "TOKEN_KINDS",
     "Method", "Value", "family_of", "method_named", "one_of", "share_of", "written",
+    "chosen_method", "sums_to_one",
     # files,
     "BLOCK_CHARACTERS", "InputFile", "Records", "Sentences", "Source", "input_files",
     "SaveOptions", "check_output", "check_save", "plain_suffix", "writing",

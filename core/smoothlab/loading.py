@@ -12,6 +12,7 @@ from smoothlab.errors import SettingError
 from smoothlab.files.sources import Source
 from smoothlab.formats.conventions import Conventions, read_conventions
 from smoothlab.formats.saved.contents import read_saved
+from smoothlab.methods.own_file import chosen_method
 from smoothlab.model.model import Model
 from smoothlab.model.pickling import Origin
 from smoothlab.model.saved_model import settings_of
@@ -40,6 +41,8 @@ def load(
     one, and otherwise the default. Without `keep_written`, only a text's tokens are kept.
     """
     changes = {name: value for name, value in settings.items() if value is not None}
+    if "method" in changes:
+        changes["method"] = chosen_method(changes["method"])
     files = Files(
         *sources, sentences=sentences, encoding=encoding, column=column, kind=kind, on_note=on_note
     )

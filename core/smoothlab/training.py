@@ -6,6 +6,7 @@ from typing import Any, cast
 
 from smoothlab.corpus import Corpus
 from smoothlab.errors import InputError, SettingError
+from smoothlab.methods.own_file import chosen_method
 from smoothlab.methods.parameters import Parameter
 from smoothlab.methods.registry import DEFAULT_METHOD
 from smoothlab.model.model import Model
@@ -27,7 +28,7 @@ def train(
     **settings: Any,
 ) -> Model:
     """`settings` are `markers`, `unk`, `vocabulary_size`, `prune`, and the method's parameters."""
-    chosen = Settings().changed(method=method, order=order, **settings)
+    chosen = Settings().changed(method=chosen_method(method), order=order, **settings)
     model = Model(corpus if isinstance(corpus, Corpus) else Corpus(corpus), chosen)
     return model if heldout is None else tune(model, heldout).model
 

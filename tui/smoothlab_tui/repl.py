@@ -14,11 +14,22 @@ from smoothlab import MAX_TYPED_CHARACTERS, InputError, SmoothlabError, input_fi
 from smoothlab.output import Lazy, inert
 from smoothlab_tui import commands
 from smoothlab_tui.commands.command import Command, Kind
-from smoothlab_tui.commands.help import help_content
-from smoothlab_tui.panes import VIEWS, Draw, corpus, hiding, methods, reader, sentence, why
+from smoothlab_tui.commands.help import explain_term, help_content
+from smoothlab_tui.panes import (
+    VIEWS,
+    Draw,
+    corpus,
+    guidance,
+    hiding,
+    methods,
+    reader,
+    sentence,
+    why,
+)
 from smoothlab_tui.panes.content import Content, Room
 from smoothlab_tui.panes.lines import Line, Span, cut, shown, wrap
 from smoothlab_tui.reports.progress import showing_progress
+from smoothlab_tui.session.example import example_for
 from smoothlab_tui.session.history import history
 from smoothlab_tui.session.model_set import prepare_all
 from smoothlab_tui.session.state import State
@@ -59,7 +70,7 @@ class Repl:
         self._console = Console(highlight=False, width=width)
         self._going, self._failed, self._warned = True, False, False
         bench.handlers |= {
-            "help": lambda _: self._content(help_content(self._room, keys=False)),
+            "help": self._help,
             "history": self._history,
             "cancel": lambda _: bench.update(search=""),
             "quit": self._quit,
@@ -73,7 +84,9 @@ class Repl:
         """Piped lines are all tried; if any fails, so does the run."""
         if sys.stdin.isatty():
             self._model()
-            self._print([[Span("Type a sentence, or /help. Tab completes; ctrl+d quits.", "dim")]])
+            hint = "Type a sentence, or /help. Tab completes; ctrl+d quits."
+            example = f"For example: {example_for(self.bench.model)}"
+            self._print([[Span(hint, "dim")], [Span(example, "dim")]])
         self._read()
 
     def play(self) -> None:
@@ -215,6 +228,8 @@ class Repl:
 
     def _scored(self) -> None:
         self._totals()
+        if sys.stdin.isatty() and not (self.bench.state.pins or self.bench.state.hidden):
+            self._print([guidance.meaning(self.bench.view, self._room.width)])
         if self.bench.view.asked and not self.bench.view.blank:
             self._draw(why.brief)
         elif not self.bench.view.blank:
@@ -238,6 +253,12 @@ class Repl:
             text = Text.assemble(*((shown(s.text), _STYLES.get(s.role, "")) for s in line))
             text.rstrip()
             self._console.print(text, soft_wrap=True)
+
+    def _help(self, term: str) -> None:
+        if term:
+            explain_term(self.bench, term)
+        else:
+            self._content(help_content(self._room, keys=False))
 
     def _history(self, typed: str) -> None:
         lines = (line for line in history().lines if typed in line)

@@ -192,6 +192,10 @@ class Explanation(Sequence[TokenExplanation]):
         pairs = zip(self.contexts, self.score.tokens, strict=True)
         return [context for context, token in pairs if token.log10_probability == -np.inf]
 
+    def row(self, index: int) -> Floats:
+        """Every id's probability in the place of this token."""
+        return self._row(self._query.part(slice(index, index + 1)))
+
     def _mass(self, one: Query, context: Context) -> Mass | None:
         """For the longest part of the history that was seen. A partial table can't tell."""
         method = self.method

@@ -1,5 +1,6 @@
 """Looking through a corpus and its counts."""
 
+from smoothlab.exploration.curves import perplexity_by_order, perplexity_by_size
 from smoothlab.exploration.ngrams import (
     Grid,
     Ngram,
@@ -11,6 +12,7 @@ from smoothlab.exploration.ngrams import (
     rank_frequencies,
     vocabulary_contents,
 )
+from smoothlab.exploration.textbook import adjusted_counts, shares, whole_table
 from smoothlab.exploration.word_classes import WordClass, classes
 
 __all__ = [
@@ -18,11 +20,16 @@ __all__ = [
     "Ngram",
     "Overview",
     "WordClass",
+    "adjusted_counts",
     "classes",
     "commonest",
     "grid",
     "overview",
+    "perplexity_by_order",
+    "perplexity_by_size",
     "phrase_ids",
     "rank_frequencies",
+    "shares",
     "vocabulary_contents",
+    "whole_table",
 ]

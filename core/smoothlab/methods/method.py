@@ -34,6 +34,7 @@ class Source(NamedTuple):
 
 class Method(Formula, OwnArrays):
     rank: ClassVar[int]  # Its place in lists. Only a method that has one is listed.
+    about: ClassVar[str] = ""  # Two plain sentences, for the glossary.
     file: ClassVar[str] = ""  # The user's own file, if it came from one.
     on_request: ClassVar[bool] = False  # Whether it is built only when it is chosen.
     compared_up_to: ClassVar[float] = math.inf  # Tokens. Beyond, `compare` waits to be asked.

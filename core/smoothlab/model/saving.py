@@ -71,6 +71,11 @@ def check_save(
             "Entropy pruning leaves only probabilities, with no counts or text. "
             "End the name in .arpa or .smoothlab, without --with-text."
         )
+    if kind == "saved" and method not in (None, IMPORTED) and method_named(str(method)).file:
+        raise SettingError(
+            f"{method} is your own method, and a saved model never holds or runs code. End the "
+            "name in .counts and open that with -m again; or, for a Backoff method, in .arpa."
+        )
     if kind == "counts" and method == IMPORTED:
         raise SettingError("An ARPA model has no counts to write. Save it as .arpa or .smoothlab.")
     if (kind == "arpa" or options.prunes) and method not in (None, IMPORTED):

@@ -32,6 +32,9 @@ COMMANDS = {
     "generate": Command("prediction.generate", "SOURCE", streams=True),
     "ngrams": Command("ngrams.ngrams", "SOURCE...", streams=True),
     "classes": Command("classes.classes", "SOURCE [WORD]"),
+    "table": Command("textbook.table", "SOURCE [FIGURES]"),
+    "smoothing": Command("textbook.smoothing", "SOURCE [WORDS...]"),
+    "curve": Command("textbook.curve", "SOURCE TEST..."),
     "perplexity": Command("evaluation.perplexity", "SOURCE TEST..."),
     "compare": Command("evaluation.compare", "SOURCE TEST..."),
     "read": Command("surprises.read", "SOURCE [TEXT...]"),
@@ -41,6 +44,7 @@ COMMANDS = {
     "exercises": Command("exercises.exercises", "-o FOLDER"),
     "mark": Command("exercises.mark", "FOLDER ANSWERS.csv..."),
     "methods": Command("methods.methods", "[METHOD]"),
+    "glossary": Command("glossary.glossary", "[TERM]"),
     "completion": Command("app.completion", "SHELL"),
 }
 

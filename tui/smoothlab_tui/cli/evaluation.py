@@ -27,13 +27,13 @@ def perplexity(
       smoothlab perplexity book.txt other-book.txt -n 4 --heldout 10% --json
       smoothlab perplexity town 10%
     """
-    text = _test_text([source], test, options)
+    text = test_text([source], test, options)
     if is_share := isinstance(text, float):
         model = opening.open_untuned([source], options)
     else:
         model = opening.open_model([source], options, keep_written=False)
     if model.settings.tuned_on and model.settings.tuned_on.fingerprint:
-        text = _held(text)
+        text = rereadable(text)
     model, notes = evaluation.unflattered(model, text)
     console.note(*notes)
     model, tested = evaluation.leaving_out(model, text)
@@ -48,9 +48,7 @@ def perplexity(
         output.show(evaluation.perplexity(result))
 
 
-def _test_text(
-    sources: Sequence[Source], test: Sequence[Source], options: Options
-) -> Files | float:
+def test_text(sources: Sequence[Source], test: Sequence[Source], options: Options) -> Files | float:
     if not test:
         raise SettingError(
             "No test text was given. Name a file after the SOURCE, - for a pipe, or a share of the "
@@ -71,7 +69,7 @@ def _test_text(
     return opening.text_files(test, options)
 
 
-def _held(text: Files | float) -> Files | float:
+def rereadable(text: Files | float) -> Files | float:
     """For work that goes through a text more often than a pipe allows."""
     return text.held() if isinstance(text, Files) else text
 
@@ -109,7 +107,7 @@ def compare(
         Instead of the methods, rank the source and this model, over all their words. Repeatable.
     """
     sources = [source, *(against or ())]
-    text = _test_text(sources, test, options)
+    text = test_text(sources, test, options)
     if against and not isinstance(text, float):
         models = [opening.open_model([each], options) for each in sources]
         report = evaluation.of_models(list(map(str, sources)), models, text.held())
@@ -129,4 +127,4 @@ def _of_methods(model: Model, text: Files | float, options: Options) -> Report:
         )
     heldout = opening.heldout_text(options)
     held = heldout.held() if isinstance(heldout, Files) else share_of(heldout)
-    return evaluation.of_methods(model, _held(text), heldout=held)
+    return evaluation.of_methods(model, rereadable(text), heldout=held)

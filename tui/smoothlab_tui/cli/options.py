@@ -16,6 +16,8 @@ from smoothlab import (
     SettingError,
     Source,
     all_methods,
+    chosen_method,
+    method_named,
 )
 from smoothlab_tui.cli.arguments import AS_TYPED, EACH_AS_TYPED
 
@@ -29,7 +31,12 @@ def _group(title: str, place: int) -> Callable[..., Parameter]:
 
 
 _model, _text = _group("Model", 1), _group("Reading text", 2)
-_METHOD = _model("NAME", f"Default: {DEFAULT_METHOD}.", alias="-m", choices=tuple(all_methods()))
+_METHOD = _model(
+    "NAME",
+    f"{', '.join(all_methods())}; or your own, as ./mine.py. Default: {DEFAULT_METHOD}.",
+    alias="-m",
+    completer=lambda _: list(all_methods()),
+)
 _PARAM = _model("NAME=VALUE", "Repeatable. To list them: smoothlab methods", alias="-p")
 _MARKERS = _model("WHICH", "Sentence markers. Default: both.", choices=MARKERS)
 _UNK = _model("RULE", "open (default), rarest:N, min-count:N, top:N, list:FILE or none.")
@@ -62,6 +69,10 @@ class Options:
     input_encoding: Annotated[Given, _INPUT_ENCODING] = None
     kind: Annotated[Given, _KIND] = None
     column: Annotated[Given, AS_TYPED, _COLUMN] = None
+
+    def __post_init__(self) -> None:
+        if self.method is not None:
+            vars(self)["method"] = method_named(chosen_method(self.method)).name
 
     def for_load(self) -> dict[str, Any]:
         """Keyword arguments for `smoothlab.load`: only those that were given."""

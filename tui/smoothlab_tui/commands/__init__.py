@@ -16,10 +16,12 @@ from smoothlab_tui.commands import (
     quizzing,
     sentences,
     teaching,
+    textbook,
     viewing,
     writing,
 )
 from smoothlab_tui.commands.command import Command, Group, Kind
+from smoothlab_tui.reports import glossary
 from smoothlab_tui.session import recording
 from smoothlab_tui.session.completion import WordCompleter, choices
 from smoothlab_tui.session.history import recalled
@@ -46,8 +48,14 @@ def _themes(_: Workbench, typed: str) -> list[Completion]:
     return choices(typed, shades)
 
 
+def _terms(_: Workbench, typed: str) -> list[Completion]:
+    return choices(typed, dict.fromkeys(glossary.entries(), "").items())
+
+
 _OWN = Group()
-_OWN.define("/help", "list the keys and commands", None, "f1")
+_OWN.define(
+    "/help [TERM]", "the keys, commands and glossary; or one term", None, "f1", complete=_terms
+)
 _OWN.define("/focus", "move to the next pane, where arrows and Enter act on it", None, "f2")
 _OWN.define("/cancel", "return to the sentence, or stop work or a search", None, "escape")
 _OWN.define("/history [TEXT]", "recall an earlier line", None, "ctrl+r", complete=recalled)
@@ -62,6 +70,7 @@ GROUPS = {
     "The sentence": sentences.COMMANDS,
     "Views": viewing.COMMANDS,
     "Memory and classes": memory.COMMANDS,
+    "The textbook": textbook.COMMANDS,
     "The corpus": corpora.COMMANDS,
     "Other texts": other_texts.COMMANDS,
     "Files": writing.COMMANDS,

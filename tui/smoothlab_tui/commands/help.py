@@ -1,13 +1,17 @@
 """The keys and commands, from their table."""
 
+from smoothlab import SettingError
 from smoothlab_tui.commands import COMMANDS, GROUPS, KEYS
 from smoothlab_tui.panes.content import Content, Room
 from smoothlab_tui.panes.lines import Line, Span, fit, wrap
+from smoothlab_tui.reports import glossary
+from smoothlab_tui.session.workbench import Workbench
 
 _INDENT = 24
 _INTRODUCTION = (
     "Type a sentence to score it. A command starts with /, on its own or after the sentence and a "
-    "space: I like mathematics /match 1/1800"
+    "space: I like mathematics /match 1/1800. /help TERM explains one term or method, and the "
+    "glossary at the end has them all."
 )
 _IF_KEPT = ": if your terminal keeps one for itself, type its command"
 
@@ -30,5 +34,22 @@ def help_content(room: Room, keys: bool = True) -> Content:
         rows += [[], [Span(title, "head")]]
         for command in commands:
             rows += _entry(Span(command.spelled, "accent"), command.help, room.width, _INDENT)
-    note = [Span("↑↓ scroll · esc closes", "dim")] if keys else []
-    return Content("Keys and commands", rows, note=note)
+    rows += [[], [Span("Glossary", "head")]]
+    if keys:
+        for term, meaning in glossary.entries().items():
+            rows += _entry(Span(term, "strong"), meaning, room.width, _INDENT)
+    else:
+        rows += wrap(", ".join(glossary.entries()), room.width)
+    note = [Span("↑↓ scroll · end: glossary · esc closes", "dim")] if keys else []
+    return Content("Keys, commands and glossary", rows, note=note)
+
+
+def explain_term(bench: Workbench, asked: str) -> None:
+    """A word that is both a term and a command's name is the term, unless it has its slash."""
+    name = asked.removeprefix("/")
+    try:
+        bench.say(": ".join(glossary.look_up(asked)))
+    except SettingError:
+        if name not in COMMANDS:
+            raise
+        bench.say(f"{COMMANDS[name].spelled}: {COMMANDS[name].help}.")

@@ -5,6 +5,7 @@ from weakref import ref
 
 from smoothlab import SettingError, input_files, one_of, share_of
 from smoothlab_tui.commands.command import Among, Group, Key, shares_and_files, stepped, whole
+from smoothlab_tui.commands.textbook import curve, table
 from smoothlab_tui.panes import VIEWS
 from smoothlab_tui.panes.charts import PLOTS
 from smoothlab_tui.reports.counts import GRIDS, SORTS
@@ -28,7 +29,8 @@ def _view(bench: Workbench, name: str) -> str:
 @COMMANDS.add("/switch", "f6")
 def _switch(bench: Workbench, _: str) -> None:
     """Switch the grid's figures, the plot or the sort."""
-    if action := {"grid": _grid, "plot": _plot, "ngrams": _sort}.get(bench.state.view):
+    actions = {"grid": _grid, "plot": _plot, "ngrams": _sort, "table": table, "curve": curve}
+    if action := actions.get(bench.state.view):
         action(bench, "next")
     else:
         bench.update(view="words" if bench.state.view == "why" else "why")

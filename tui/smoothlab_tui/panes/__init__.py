@@ -17,6 +17,7 @@ from smoothlab_tui.panes import (
     quiz,
     reader,
     sentence,
+    textbook,
     why,
 )
 from smoothlab_tui.panes.content import Content, Room, saying
@@ -40,6 +41,7 @@ VIEWS = {
     "methods": Tab("Methods", methods.by_word, "each word under every method"),
     "next": Tab("Next", sentence.next_words, "the likeliest next words"),
     "grid": Tab("Grid", counts.grid),
+    "table": Tab("Table", textbook.table, listed=False),
     "ngrams": Tab("N-grams", counts.ngrams),
     "overview": Tab("Overview", counts.overview, "the corpus in figures"),
     "plot": Tab("Plots", charts.plot),
@@ -48,6 +50,8 @@ VIEWS = {
     "read": Tab("Read", reader.draw, listed=False),
     "surprises": Tab("Surprises", reader.ranked, listed=False),
     "against": Tab("Against", against.draw, listed=False),
+    "smoothing": Tab("Smoothing", textbook.smoothing, "one history, before and after smoothing"),
+    "curve": Tab("Curve", textbook.curve, listed=False),
     "match": Tab("Match", match.match, listed=False),
     "quiz": Tab("Quiz", quiz.quiz, listed=False),
     "vocabulary": Tab("Vocabulary", counts.vocabulary, "all that V counts", listed=False),

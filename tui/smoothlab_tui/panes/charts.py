@@ -16,7 +16,7 @@ PLOTS = ("zipf", "good-turing")
 
 
 def _plotted(report: Report, room: Room, chart: Chart, legend: list[Line], note: Line) -> Content:
-    points = laid_out(report, room, *[Look(12)] * 4, chart=chart, note=note)
+    points = laid_out(report, room, *[Look(12)] * 6, chart=chart, note=note)
     rows = Lazy(len(points.rows) + 1, lambda at: points.rows[at - 1] if at else points.head[0])
     if room.height > 11:
         legend = [*legend, [Span(f"↑ {chart.y_label} against {chart.x_label} →", "dim")]]

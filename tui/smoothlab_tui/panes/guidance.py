@@ -56,13 +56,13 @@ def meaning(view: View, width: int) -> Line:
     score = view.score
     if stopped := with_full_stop(view):
         then = f"With one, the perplexity is {figures.amount(stopped.perplexity)}."
-        said = "The biggest surprise is that it ends with no full stop.", then
-        return spaced(([Span(part, "warn")] for part in said), width, " ")
+        parts = "The biggest surprise is that it ends with no full stop.", then
+        return spaced(([Span(part, "warn")] for part in parts), width, " ")
     if not math.isfinite(score.perplexity):
         return []
-    choices = figures.counted(round(score.perplexity), "word")
-    unsure = f"Perplexity: as unsure as choosing among {choices} at each step."
-    parts = [unsure, "Lower is better."]
-    if width > 100:
-        parts.insert(0, "P: the chance of just this sentence.")
-    return spaced(([Span(part, "dim")] for part in parts), width, " ")
+    by_words = view.model.tokeniser.kind in ("words", "whitespace")
+    choices = figures.counted(round(score.perplexity), "word" if by_words else "token")
+    said = f"Perplexity (lower is better): like guessing among {choices} each time."
+    if width > 105:
+        said = f"P: the chance of just this sentence. {said}"
+    return [Span(said, "dim")]

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from smoothlab.explanation import TEXT
 from smoothlab.output import Lazy
-from smoothlab_tui.panes import corpus, counts, methods, quiz, sentence, why
+from smoothlab_tui.panes import corpus, counts, methods, quiz, sentence, textbook, why
 from smoothlab_tui.panes.content import Content, Room, saying
 from smoothlab_tui.panes.lines import Line, Span, wrap
 from smoothlab_tui.reports.report import letter
@@ -54,6 +54,7 @@ def _formula(view: View, room: Room) -> Content:
 def concealed(title: str, draw: Callable[[View, Room], Content], view: View, room: Room) -> Content:
     """What `draw` draws, less whatever is hidden."""
     counted = draw is counts.grid and view.state.grid == "counts"
+    counted |= draw is textbook.table and view.state.table == "counts"
     if not view.state.hidden or counted or draw in (corpus.corpus, counts.vocabulary, quiz.quiz):
         return draw(view, room)
     if draw in (why.brief, why.full):

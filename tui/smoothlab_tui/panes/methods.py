@@ -6,12 +6,12 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-from smoothlab import Settings, all_methods, family_of, share_of
+from smoothlab import Method, Settings, all_methods, family_of, share_of, sums_to_one
 from smoothlab.output import Column, Table
 from smoothlab_tui.panes import wording
 from smoothlab_tui.panes.content import Content, Room, saying
 from smoothlab_tui.panes.layout import Look, laid_out
-from smoothlab_tui.panes.lines import Line, Span, around, paragraphs, switch, widest
+from smoothlab_tui.panes.lines import Line, Span, around, paragraphs, widest
 from smoothlab_tui.reports import evaluation, figures, sentence
 from smoothlab_tui.reports.methods import method_title
 from smoothlab_tui.reports.report import Report
@@ -83,6 +83,9 @@ def _scores(view: View, room: Room, names: list[str]) -> Content:
         title = method_title(rival.name)
         if rival.excuse or not rival.model:
             return title
+        if all_methods().get(rival.name, Method).file:
+            sums = "Σ=1" if sums_to_one(rival.model.require_method()) else "Σ≠1"
+            return f"{title[: _NAME_WIDTH - 4]} {sums}"
         dial = wording.dial(rival.model, always=rival.name == "add-k")
         return f"{title} {dial}" if len(title + dial) < _NAME_WIDTH else title
 
@@ -96,7 +99,6 @@ def _scores(view: View, room: Room, names: list[str]) -> Content:
             absent="" if view.blank else "score",
         ),
     )
-    dial = [Span(wording.dial(model)), Span(" /set", "dim"), *switch(("down", "up"), "", "/set ")]
     return laid_out(
         Report("Methods", table),
         room,
@@ -104,7 +106,7 @@ def _scores(view: View, room: Room, names: list[str]) -> Content:
         Look(8, _roles(rivals).__getitem__),
         Look(7, "dim", spare=1),
         excuses=[rival.excuse for rival in rivals],
-        note=dial if model.method.dial() else [],
+        note=wording.dial_hint(model),
     )
 
 

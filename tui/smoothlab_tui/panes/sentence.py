@@ -147,7 +147,7 @@ def offers(view: View, room: Room) -> Content:
     chances = [offer.probability for offer in found]
     tokens = Column(None, "", [offer.token for offer in found])
     table = Table(
-        tokens, Column(None, "", chances, figures.small_column(chances)), bars(chances, 4)
+        tokens, Column(None, "", chances, figures.ranked_column(chances)), bars(chances, 4)
     )
     return laid_out(
         Report(f"Finish “{found[0].typed}”" if found[0].typed else "Next word", table),

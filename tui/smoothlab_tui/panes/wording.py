@@ -2,6 +2,7 @@
 
 from smoothlab import Model, written
 from smoothlab.explanation import Context
+from smoothlab_tui.panes.lines import Line, Span
 
 
 def ngram_text(context: Context) -> str:
@@ -18,6 +19,12 @@ def dial(model: Model, always: bool = True) -> str:
         if len(text) <= 24:
             return text
     return "tuned" if is_tuned(model) else "your values"
+
+
+def dial_hint(model: Model) -> Line:
+    """The parameter, and a button for each way that it turns."""
+    buttons = [Span(f" {way}", "key", f"/set {way}") for way in ("down", "up")]
+    return [Span(dial(model)), Span(" /set", "dim"), *buttons] if model.method.dial() else []
 
 
 def is_tuned(model: Model) -> bool:

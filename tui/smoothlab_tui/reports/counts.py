@@ -8,7 +8,7 @@ import smoothlab
 from smoothlab import END, FIRST_WORD, UNKNOWN, Model, Occurrences, SettingError, exploration
 from smoothlab.output import Column, Lazy, Table
 from smoothlab_tui.reports import figures
-from smoothlab_tui.reports.report import Report, bars, figure
+from smoothlab_tui.reports.report import Report, alike, bars, figure
 
 GRIDS = ("counts", "probabilities", "reconstituted")
 SORTS = ("count", "unsmoothed", "smoothed", "words")
@@ -84,8 +84,8 @@ def ngrams(
     table = Table(
         Column("n-gram", "n-gram", [" ".join(ngram.words) for ngram in found]),
         figure("count", [ngram.count for ngram in found]),
-        figure("unsmoothed P", [ngram.unsmoothed for ngram in found]),
-        figure("smoothed P" if model.method.normalised else "score", [n.smoothed for n in found]),
+        alike("unsmoothed P", [ngram.unsmoothed for ngram in found]),
+        alike("smoothed P" if model.method.normalised else "score", [n.smoothed for n in found]),
     )
     kind = f"{name}s with “{containing}”" if containing else f"{name}s"
     return Report(
@@ -104,7 +104,7 @@ def grid(model: Model, sentence: str, kind: str, most: int = 30) -> Report:
     histories = [" ".join(history) or None for history in found.histories]
     table = Table(
         Column(corner, corner, histories, absent="(start)"),
-        *map(figure, found.words, getattr(found, kind).T.tolist()),
+        *map(alike, found.words, getattr(found, kind).T.tolist()),
     )
     tokens = model.reader.sentence(sentence)[0]
     is_cut = len(tokens) - (not model.scores_end) > most
@@ -129,7 +129,7 @@ def concordance(model: Model, found: Occurrences) -> Report:
 
 def points(title: str, axes: Mapping[str, Sequence[float]], *summary: str) -> Report:
     """A plot's data."""
-    return Report(title, Table(*map(figure, axes, map(tuple, axes.values()))), summary)
+    return Report(title, Table(*map(alike, axes, map(tuple, axes.values()))), summary)
 
 
 def zipf(model: Model) -> Report:
@@ -145,8 +145,13 @@ def counts_of_counts(model: Model, order: int) -> Report:
         raise SettingError("A line needs two different counts. Try a lower order.")
     fit = smoothlab.fit_line(found)
     fitted = [math.exp(fit.intercept) * x**fit.slope for x in r]
+    adjusted = exploration.adjusted_counts(model, order)[1:]
+    r_star = {
+        "raw r*": [float(row.raw or 0) for row in adjusted],
+        "smoothed r*": [row.smoothed for row in adjusted],
+    }
     return points(
         f"N_r: how many {figures.ngram_name(order)}s were seen r times",
-        {"r": r, "N_r": found.n.tolist(), "Z_r": fit.z.tolist(), "fit": fitted},
+        {"r": r, "N_r": found.n.tolist(), "Z_r": fit.z.tolist(), "fit": fitted, **r_star},
         f"fit, slope {fit.slope:.2f}",
     )

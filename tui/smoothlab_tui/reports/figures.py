@@ -68,6 +68,15 @@ def small_column(values: Iterable[float | None]) -> Callable[[float], str]:
     return _in_one_format(f".{places}f" if least >= 1e-5 else ".2e")
 
 
+def ranked_column(values: Iterable[float | None]) -> Callable[[float], str]:
+    """For a list whose largest probabilities matter: a long tail doesn't make them hard to read."""
+    found = _finite(values)
+    if min(found, default=1) >= 1e-3 or max(found) < 1e-3:
+        return small_column(found)
+    in_full = _in_one_format(".5f")
+    return lambda value: "<0.00001" if 0 < value < 1e-5 else in_full(value)
+
+
 def chance_column(logs: Iterable[float | None]) -> Callable[[float], str]:
     """The same from logarithms, however small."""
     shown = small_column([10 ** max(log, -99) for log in logs if log and log > -math.inf])
@@ -81,13 +90,13 @@ def amount_column(values: Iterable[float | None]) -> Callable[[float], str]:
     return _in_one_format(next(pattern for limit, pattern in patterns.items() if most < limit))
 
 
-def number_column(values: Iterable[float | None]) -> Callable[[float], str]:
-    """One format for a column: counts in full, and otherwise four digits of the smallest."""
+def number_column(values: Iterable[float | None], digits: int = 4) -> Callable[[float], str]:
+    """One format for a column: counts in full, and otherwise these digits of the smallest."""
     found = _finite(values)
     if all(isinstance(value, int) for value in found):
         return _in_one_format(",.0f")
-    places = 3 - math.floor(math.log10(min(found)))
-    return _in_one_format(f",.{max(0, places)}f" if places <= 8 else ".3e")
+    places = digits - 1 - math.floor(math.log10(min(found)))
+    return _in_one_format(f",.{max(0, places)}f" if places <= 8 else f".{digits - 1}e")
 
 
 def ngram_name(order: int) -> str:

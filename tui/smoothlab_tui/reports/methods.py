@@ -42,6 +42,7 @@ def described(method: type[Method]) -> dict[str, Any]:
         "name": method.name,
         "title": method.title,
         "summary": method.summary,
+        "about": method.about,
         "normalised": method.normalised,
         "arpa": method.has_table,
         "prune": method.can_prune,

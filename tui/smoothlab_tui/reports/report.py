@@ -32,6 +32,11 @@ def figure(name: str, values: Sequence[float | None]) -> Column:
     return Column(name, name, values, figures.number)
 
 
+def alike(name: str, values: Sequence[float | None]) -> Column:
+    """The same, all written to as many places."""
+    return Column(name, name, values, figures.number_column(values))
+
+
 def bars(
     values: Sequence[float | None], cells: int, title: str = "", most: float | None = None
 ) -> Column:

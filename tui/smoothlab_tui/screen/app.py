@@ -10,6 +10,7 @@ from typing import ClassVar
 from textual.app import App, ComposeResult
 
 from smoothlab import SmoothlabError, one_of
+from smoothlab_tui.commands.help import explain_term
 from smoothlab_tui.screen.compositor import MainScreen
 from smoothlab_tui.screen.controls import Controls
 from smoothlab_tui.screen.dialogs import Dialog, Help, PasteBox, QuitQuestion
@@ -38,7 +39,7 @@ class Smoothlab(App[SmoothlabError]):
         # Each is made once, since Textual's caches keep all that a closed one has drawn.
         self._help, self._box, self._question = Help(self._role_styles), PasteBox(), QuitQuestion()
         bench.handlers |= {
-            "help": lambda _: self._open(self._help),
+            "help": lambda term: explain_term(bench, term) if term else self._open(self._help),
             "paste": self._paste_box,
             "theme": self._change_theme,
             "quit": self._quit,

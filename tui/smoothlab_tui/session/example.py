@@ -14,6 +14,8 @@ _CHARACTERS = 60
 def example_for(model: Model) -> str:
     """A short sentence of the corpus; where there is no text, one that the model draws."""
     text = model.corpus.text
+    if model.corpus.name in _BUILT_IN:
+        return _BUILT_IN[model.corpus.name]
     if text is None:
         return model.generate(seed=0, most=_TOKENS)[:_CHARACTERS]
     sentences = map(text.sentence, range(min(text.sentences, _LOOKED_AT)))
@@ -22,5 +24,5 @@ def example_for(model: Model) -> str:
 
 
 def with_example(state: State) -> State:
-    text = _BUILT_IN.get(state.model.corpus.name) or example_for(state.model)
+    text = example_for(state.model)
     return replace(state, text=text, cursor=len(text), example=bool(text))

@@ -81,6 +81,8 @@ class State:
     class_of: str = ""  # The word whose class is listed.
     listing: Listing = field(default_factory=Listing)
     grid: str = "counts"
+    table: str = "counts"
+    curve: str = "order"
     plot: str = "zipf"
     plot_order: int = 0
     test: str = ""  # A path, or a share of the corpus.

@@ -20,8 +20,8 @@ _SHAPE = "Give lines such as 'the cat<TAB>3', or a header that names 'count'"
 _WORD = re.compile(r"\S+", re.ASCII)
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,.'’ \u00a0\u202f])\d{3}(\1\d{3})*", re.ASCII)
 _DECIMAL = re.compile(r"\+?\d{1,30}([.,]\d{0,30})?([eE][-+]?\d{1,2})?", re.ASCII)
-_VAGUE_COUNTS = "occurrences?|[nc]|number|times|total|value"
-_COUNTS = "count", "freq(uency)?", ".*counts?|cnt|freq.*", _VAGUE_COUNTS  # The likeliest first.
+_VAGUE = "occurrences?|[nc]|number|times|total|value"
+COUNT_NAMES = "count", "freq(uency)?", ".*counts?|cnt|freq.*", _VAGUE  # The likeliest first.
 _NGRAM = re.compile(".*grams?|phrase")
 _BEFORE = "(previous|history|context|prefix)(.word)?"
 _WORDS = re.compile(rf"(w|word|token).?\d|word|next|{_BEFORE}")
@@ -55,7 +55,7 @@ class Columns(NamedTuple):
                 why = f"has too many columns. {_SHAPE}"
             elif len(words) > MAX_ORDER:
                 why = f"has over {MAX_ORDER} words, the highest order. Delete it"
-            elif not 0 <= (whole := _whole(count, self.table.delimiter)) < 10**COUNT_DIGITS:
+            elif not 0 <= (whole := whole_count(count, self.table.delimiter)) < 10**COUNT_DIGITS:
                 why = f"has the count {count[:40]!r}. Write a whole number of 0 or more, "
                 why += f"in at most {COUNT_DIGITS} plain digits"
             else:
@@ -64,7 +64,7 @@ class Columns(NamedTuple):
             raise InputError(f"{self.table.file}, line {line:,}, {why}.")
 
 
-def _whole(count: str, delimiter: str) -> int:
+def whole_count(count: str, delimiter: str) -> int:
     """The number, or -1 if it isn't whole or could be read two ways."""
     if grouped := _GROUPED.fullmatch(count):
         # One point, or one comma where semicolons part the cells, may mark decimals.
@@ -82,7 +82,7 @@ def find_columns(file: InputFile, start: str, column: str | None) -> Columns:
     top = [(line, trimmed(cells)) for line, cells in table.top]
     rows = [cells for _, cells in top if is_numbered(cells)]
     above = table.above_numbers if rows else top[:1]
-    for (line, names), pattern in product(reversed(above), _COUNTS):
+    for (line, names), pattern in product(reversed(above), COUNT_NAMES):
         counts = [at for at, name in enumerate(names) if re.fullmatch(pattern, name.lower())]
         if counts and len(names) > 1:
             headed = Columns(table._replace(start=line + 1), header=names)

@@ -13,6 +13,7 @@ from smoothlab.errors import InputError
 from smoothlab.files.delimited import TOTAL_LABEL
 from smoothlab.files.sources import InputFile
 from smoothlab.formats.counts.columns import COUNT_DIGITS, FROM_A_TOOLKIT, find_columns
+from smoothlab.formats.counts.matrix import find_matrix
 from smoothlab.formats.counts.tally import Stated, tally
 from smoothlab.formats.ngram_lines import NEWLINE, SPACE, TAB, ZERO
 from smoothlab.support.arrays import Ints
@@ -90,6 +91,8 @@ def _stated(
 ) -> list[Stated]:
     blocks = file.blocks(encoding)
     first = _CONVENTIONS.sub("", next(blocks, "\n"))
+    if not FROM_A_TOOLKIT.match(first) and (matrix := find_matrix(file, first, column)):
+        return _read_tidy(matrix.tidied(chain([first], blocks)), ids_in) or []
     columns = find_columns(file, first, column)
     line, last = 1, ""
 

@@ -9,6 +9,10 @@ from smoothlab.methods.parameters import Parameter, Table
 class AbsoluteDiscounting(Discounting):
     name, title, rank = "absolute-discounting", "Absolute discounting", 70
     summary = "Take d from every seen n-gram, and share it out by the shorter history."
+    about = (
+        "It takes the same small amount off every count that was seen. The shorter history shares"
+        " out what was taken."
+    )
     by_counts_alone = True
     discounts = "d"
     parameters: ClassVar[tuple[Parameter, ...]] = (

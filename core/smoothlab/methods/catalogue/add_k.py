@@ -12,6 +12,10 @@ K = Symbol("k", "what is added to every count")
 class AddK(SingleOrder):
     name, title, rank = "add-k", "Add-k", 30
     summary = "Add k to every count."
+    about = (
+        "It pretends that every word was seen k more times after every history. A small k takes "
+        "less from the seen words than Laplace's 1 does."
+    )
     by_counts_alone = True
     short_fractions = True
     parameters = (

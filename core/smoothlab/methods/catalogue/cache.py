@@ -29,6 +29,10 @@ _WEIGHTS = (0, 0.01, 0.02, 0.05, 0.07, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.7)
 class CacheModel(WithMemory):
     name, title, rank = "cache", "Cache", 150
     summary = "Modified Kneser-Ney, mixed with fading counts of the document so far."
+    about = (
+        "It remembers the document so far, and favours what it has just met. A name that has come"
+        " once is likely to come again."
+    )
     compared_up_to = 5_000_000
     why_no_table = "ARPA has no memory of the document"
     parameters = (

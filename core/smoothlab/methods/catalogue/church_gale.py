@@ -49,6 +49,10 @@ class _Groups(NamedTuple):
 class ChurchGale(SingleOrder, turing.Adjusting):
     name, title, rank = "church-gale", "Church-Gale", 100
     summary = "Good-Turing inside buckets of predicted frequency, so unseen n-grams don't tie."
+    about = (
+        "It sorts n-grams into buckets by how common their parts are, and applies Good-Turing in "
+        "each. So an unseen pair of common words gets more than one of rare words."
+    )
     by_counts_alone = True
     shortens_history = True
     parameters = (

@@ -35,6 +35,10 @@ CLASS_COUNT = Symbol("c(C({w}))", "the same, summed over the words of its class"
 class ClassBased(Method):
     name, title, rank = "class-based", "Class-based", 140
     summary = "Modified Kneser-Ney over words, mixed with the same over classes of similar words."
+    about = (
+        "It groups words that behave alike, and counts n-grams of those groups too. What was seen"
+        " of “Monday” then helps with “Tuesday”."
+    )
     on_request = True
     compared_up_to = 5_000_000
     why_no_table = "ARPA has no classes"

@@ -72,6 +72,10 @@ def _gate(name: str, meaning: str) -> Parameter:
 class Ensemble(WithMemory):
     name, title, rank = "ensemble", "Ensemble", 160
     summary = "Word and class n-grams, the topic and the document so far, weighted by the history."
+    about = (
+        "It asks several models at once: of words, of classes, of the topic and of the document "
+        "so far. It learns how far to trust each, after each kind of history."
+    )
     compared_up_to = 1_500_000
     why_no_table = "ARPA has no classes and no memory of the document"
     parameters = (

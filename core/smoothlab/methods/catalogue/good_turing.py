@@ -18,6 +18,10 @@ R_STAR_UNSEEN = Symbol("r*(0)", "the adjusted count of an unseen n-gram")
 class GoodTuring(SingleOrder, turing.Adjusting):
     name, title, rank = "good-turing", "Good-Turing", 80
     summary = "Adjust each count r to r*, by how many n-grams were seen r + 1 times."
+    about = (
+        "It judges how likely the unseen is from how much was seen just once. Every count is then"
+        " adjusted, to leave that much room."
+    )
     by_counts_alone = True
     shortens_history = True
     parameters = (

@@ -22,6 +22,10 @@ _THIN_BUCKET = 100
 class Interpolation(Backoff):
     name, title, rank = "interpolation", "Interpolation", 50
     summary = "A weighted mean of the relative frequencies of every order (Jelinek-Mercer)."
+    about = (
+        "It always blends the estimates from long and short histories, with set weights. The long"
+        " ones are precise, and the short ones are rarely 0."
+    )
     by_counts_alone = True
     parameters = (
         Parameter(

@@ -23,6 +23,10 @@ LOWER = Symbol("ΣP(seen | shorter)", "what the same successors have at the orde
 class Katz(Backoff, Adjusting):
     name, title, rank = "katz", "Katz backoff", 90
     summary = "Good-Turing discounts for seen n-grams; only unseen ones back off."
+    about = (
+        "Seen n-grams keep their counts, less a Good-Turing discount. Only unseen ones turn to "
+        "the shorter history, and share what was taken."
+    )
     by_counts_alone = True
     weight_symbol = Symbol("B({h})", "the history's backoff weight", "weight", bare="B")
     parameters = (

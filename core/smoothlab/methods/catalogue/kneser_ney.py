@@ -21,4 +21,8 @@ class Continuations(Method):
 class KneserNey(Continuations, AbsoluteDiscounting):
     name, title, rank = "kneser-ney", "Kneser-Ney", 110
     summary = "Absolute discounting, with lower orders that count contexts instead of occurrences."
+    about = (
+        "It discounts every count, and shares out what it took by how many different words each "
+        "word has followed. So “Francisco”, common only after “San”, gets little elsewhere."
+    )
     by_counts_alone = True

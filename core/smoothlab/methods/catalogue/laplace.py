@@ -8,6 +8,10 @@ from smoothlab.methods.terms import Term
 class Laplace(SingleOrder):
     name, title, rank = "laplace", "Laplace", 20
     summary = "Add 1 to every count."
+    about = (
+        "It pretends that every word was seen once more after every history. Nothing gets 0, but "
+        "with a large vocabulary far too much goes to unseen words."
+    )
     by_counts_alone = True
     short_fractions = True
 

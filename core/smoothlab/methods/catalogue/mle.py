@@ -8,6 +8,10 @@ from smoothlab.methods.terms import Term, choose
 class MaximumLikelihood(SingleOrder):
     name, title, rank = "mle", "Unsmoothed", 10
     summary = "Relative frequency: whatever was never seen gets 0."
+    about = (
+        "A word's probability is its share of what followed the history in the corpus. Anything "
+        "unseen gets 0, which is the problem that every other method mends."
+    )
     by_counts_alone = True
     short_fractions = True
 

@@ -13,6 +13,10 @@ _MOST_STRENGTH = 1e4
 class ModifiedKneserNey(Continuations, Discounting):
     name, title, rank = "modified-kneser-ney", "Modified Kneser-Ney", 120
     summary = "Kneser-Ney with a discount each for counts of 1, 2, and 3 or more."
+    about = (
+        "It is Kneser-Ney with three discounts: for counts of 1, of 2, and of more. It is the "
+        "usual choice in practice, and the default here."
+    )
     by_counts_alone = True
     discounts = "discounts"
     closed_form = staticmethod(three_discounts)

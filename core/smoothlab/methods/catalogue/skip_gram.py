@@ -105,6 +105,10 @@ def _look_up(query: Query, tallies: SkipTallies) -> Grams:
 class SkipGram(ModifiedKneserNey):
     name, title, rank = "skip-gram", "Skip-gram", 130
     summary = "Modified Kneser-Ney over every subset of the history, not only its newest words."
+    about = (
+        "It can ignore any word of the history, where other methods drop only the oldest. So “the"
+        " red bus” can help after “the old bus”."
+    )
     on_request = True
     can_prune = False
     why_no_table = "ARPA can drop only the oldest word of a history"

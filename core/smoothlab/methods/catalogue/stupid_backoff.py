@@ -15,6 +15,10 @@ ALPHA = Symbol("α", "the fixed penalty for backing off", "weight")
 class StupidBackoff(Backoff):
     name, title, rank = "stupid-backoff", "Stupid backoff", 40
     summary = "The longest n-gram seen, times alpha for each step down. A score, not a probability."
+    about = (
+        "It uses the longest n-gram that was seen, with a fixed penalty for each word of history "
+        "that it drops. It is simple and quick, but its scores don't sum to 1."
+    )
     by_counts_alone = True
     normalised = False
     needs_pruned_counts = False

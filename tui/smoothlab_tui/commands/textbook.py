@@ -1,0 +1,27 @@
+"""Commands that open the textbook's tables and curves."""
+
+from smoothlab import input_files, one_of, share_of
+from smoothlab_tui.commands.command import Among, Group, stepped
+from smoothlab_tui.reports.textbook import CURVES, TABLES
+from smoothlab_tui.session.workbench import Workbench
+
+COMMANDS = Group()
+
+
+@COMMANDS.add("/table [FIGURES]", complete=Among(TABLES))
+def table(bench: Workbench, kind: str) -> None:
+    """Every word after every history, with row totals; or Good-Turing's r*."""
+    kind = stepped(TABLES, bench.state.table, kind or bench.state.table)
+    bench.update(view="table", table=one_of("table", kind, TABLES))
+
+
+@COMMANDS.add("/curve [order|size [TEST]]", complete=Among(CURVES))
+def curve(bench: Workbench, argument: str) -> str:
+    """Perplexity against the order, or against the size of the corpus."""
+    against, _, given = argument.partition(" ")
+    against = stepped(CURVES, bench.state.curve, against or bench.state.curve)
+    one_of("curve", against, CURVES)
+    if (test := bench.path(given.strip())) and share_of(test) is None:
+        input_files([test])
+    bench.update(view="curve", curve=against, test=test or bench.state.test)
+    return f"{against} {test}".rstrip()

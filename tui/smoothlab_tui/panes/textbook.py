@@ -1,0 +1,112 @@
+"""The textbook's tables and pictures."""
+
+import math
+from dataclasses import replace
+
+from smoothlab import share_of
+from smoothlab_tui.panes import wording
+from smoothlab_tui.panes.content import Chart, Content, Room, Series
+from smoothlab_tui.panes.layout import Look, laid_out
+from smoothlab_tui.panes.lines import Span, around, paragraphs, switch, widest
+from smoothlab_tui.reports import textbook
+from smoothlab_tui.reports.report import Report
+from smoothlab_tui.session.opening import other_text
+from smoothlab_tui.session.view import View
+
+_EXPORTED = 200  # Histories, and words.
+_MOST_SHARES = 24
+_PLOT_ROWS = 8  # The least in which a line says more than bars.
+
+
+def table(view: View, room: Room) -> Content:
+    model, kind = view.model, view.state.table
+    model.require_counts()
+    report = view.later(textbook.table, "Tabulating", kind, by_method=True)
+    note = switch(textbook.TABLES, kind, "/table ") if room.width > 56 else []
+    above = paragraphs([*report.summary, *report.notes], room.width, "dim")
+    if kind == "good-turing":
+        return laid_out(report, room, above=above, note=note)
+    histories, *words, total = report.table.for_people
+    label, last, *sizes = (
+        widest([column.title or "", *map(column.shown, column.listed())], 1, 16)
+        for column in (histories._replace(title=""), total, *words)
+    )
+    titles, context = [column.title for column in words], None
+    if not view.blank:
+        context = view.explanation.contexts[view.focus]
+    centre = titles.index(context.word) if context and context.word in titles else 0
+    places = around([size + 1 for size in sizes], centre, room.width - label - last - 1)
+    if len(places) < len(words):
+        part = f"words {places.start + 1}-{places.stop} of {len(words)}"
+        note = [Span(f"{part}; it follows the cursor", "dim")]
+
+    def look(at: int) -> Look:
+        values = words[at].listed()
+        return Look(sizes[at], lambda row: "" if values[row] else "dim", hidden=at not in places)
+
+    labels, history = list(histories.listed()), context and " ".join(context.history)
+    return laid_out(
+        report,
+        room,
+        Look(label, "head", keep_end=True, title=""),
+        *map(look, range(len(words))),
+        Look(last, "strong"),
+        above=above,
+        note=note,
+        current=labels.index(history) if history in labels else None,
+        report=lambda: textbook.table(model, kind, _EXPORTED),
+    )
+
+
+def smoothing(view: View, room: Room) -> Content:
+    """For the history of the word under the cursor; with nothing typed, of a first word."""
+    view.model.require_counts()
+    explanation, focus = view.explanation, view.focus
+    if not len(explanation):
+        explanation, focus = view.model.explain("<unk>"), 0
+    context = explanation.contexts[focus]
+    word = 0 if view.blank else context.ids[-1]
+    most = max(4, min(_MOST_SHARES, room.height - 2))
+
+    def work() -> Report:
+        return textbook.smoothing(view.model, context, explanation.row(focus), most, word)
+
+    report = view.memo.get(smoothing, (explanation, focus, most), work)
+    names, counts = list(report.table["word"]), report.table["count"]
+    return laid_out(
+        report,
+        room,
+        Look(6, most=20),
+        Look(role="dim", spare=2),
+        Look(),
+        Look(3, "dim"),
+        Look(role="strong"),
+        Look(3, lambda at: "bar" if counts[at] else "warn"),
+        above=paragraphs(report.summary, room.width),
+        note=wording.dial_hint(view.model),
+        current=names.index(context.word) if word and context.word in names else None,
+    )
+
+
+def curve(view: View, room: Room) -> Content:
+    model, state = view.model, view.state
+    test, by_order = state.test or "10%", state.curve == "order"
+
+    def work() -> Report:
+        text = share_of(test) or other_text(test, state.origin)
+        return textbook.curve(model, text, state.curve)
+
+    report = view.memo.get(curve, (model, test, by_order), work, "Measuring", quiet=False)
+    x, y = (tuple(column.listed()) for column in report.table.for_programs)
+    content = laid_out(
+        report,
+        room,
+        above=paragraphs([*report.summary, *report.notes], room.width, "dim"),
+        note=[Span(f"on {test} ", "dim"), *switch(textbook.CURVES, state.curve, "/curve ")],
+    )
+    head = [*content.head, *content.rows]
+    if room.height - len(head) < _PLOT_ROWS or len(x) < 2 or math.inf in y:
+        return content
+    series = Series(x, y, "bar"), Series(x, y, "warn", "•")
+    chart = Chart(state.curve, "perplexity", series, log_x=not by_order, log_y=False)
+    return replace(content, head=head, rows=(), chart=chart)
