@@ -5,7 +5,6 @@ from smoothlab.corpus import Corpus
 from smoothlab.counts.counts import Counts
 from smoothlab.counts.trie import MARKERS, Trie
 from smoothlab.errors import InputError, OutputError, SettingError, SmoothlabError, one_of
-from smoothlab.exploration.concordance import Occurrences
 from smoothlab.files.atomic import check_output, writing
 from smoothlab.files.kinds import KINDS, MODEL_KINDS
 from smoothlab.files.sources import BLOCK_CHARACTERS, InputFile, Source, input_files, plain_suffix
@@ -26,6 +25,8 @@ from smoothlab.model.scores import READABLE_DIGITS, Score, Scores, TokenScore, b
 from smoothlab.model.settings import IMPORTED, Settings
 from smoothlab.model.tuned_on import TunedOn, fingerprint
 from smoothlab.model.words import WordScores
+from smoothlab.search.hits import Hit, Hits
+from smoothlab.search.phrases import Match
 from smoothlab.support.arrays import Array, Floats, Ints
 from smoothlab.support.caching import cached_property
 from smoothlab.support.limits import MAX_ORDER, MAX_TYPED_CHARACTERS
@@ -44,6 +45,7 @@ __all__ = [  # noqa: RUF022 (in groups)
     "Corpus", "Document", "Files", "Model", "Settings", "Mixture", "Tuning",
     "Candidate", "Explanation", "Perplexity", "Score", "Scores", "TokenScore", "WordScores",
     "classify", "Classifier", "Verdict", "surprises", "Surprise",
+    "Hit", "Hits", "Match",
     "SmoothlabError", "InputError", "OutputError", "SettingError",
     # For a front end: what an option may be,
     "DEFAULT_METHOD", "IMPORTED", "MARKERS", "MAX_ORDER", "MAX_TYPED_CHARACTERS", "SENTENCE_MODES",
@@ -55,7 +57,7 @@ __all__ = [  # noqa: RUF022 (in groups)
     "SaveOptions", "check_output", "check_save", "plain_suffix", "writing",
     # and what results are made of.
     "ABSENT", "END", "FIRST_WORD", "UNKNOWN", "bits_of", "READABLE_DIGITS",
-    "Array", "Floats", "Ints", "Counts", "Occurrences", "Text", "Tokeniser",
+    "Array", "Floats", "Ints", "Counts", "Text", "Tokeniser",
     "Trie", "TunedOn", "cached_property", "fingerprint", "fit_line", "report",
 ]
 # fmt: on

@@ -13,6 +13,11 @@ from smoothlab.files.kinds import MODEL_KINDS
 from smoothlab.files.sources import Source
 from smoothlab.formats.conventions import Conventions, read_conventions
 from smoothlab.formats.saved.contents import Saved, read_saved
+from smoothlab.search.hits import Hits
+from smoothlab.search.pattern import parse
+from smoothlab.search.phrases import Match, Phrases
+from smoothlab.search.scanning import scan
+from smoothlab.search.spellings import left_out
 from smoothlab.support.arrays import Flags, Ints
 from smoothlab.support.caching import cached_property
 from smoothlab.support.memory import require_room_for_text, within_memory
@@ -176,6 +181,34 @@ class Corpus:
                 f"This needs the training text, which {self.name} doesn't hold. {_WITH_TEXT}"
             )
         return self.text
+
+    def find(self, pattern: str, punctuation: bool = True, known: Vocabulary | None = None) -> Hits:
+        """Every place where a phrase occurs. It may have `*`, `?` and `a|b`.
+
+        Without `punctuation`, no wildcard matches any, and none counts as a neighbour. Given a
+        model's vocabulary as `known`, <unk> matches the words that are outside it.
+        """
+        text = self.require_text()
+        parsed = parse(pattern, self.tokeniser, text.vocabulary, punctuation, known)
+        skipped = left_out(text.vocabulary, punctuation)
+        return Hits(self.documents, parsed, lambda: scan(text, parsed), skipped)
+
+    def count(self, pattern: str) -> int:
+        """`len(find(pattern))`. The first call makes an index, in which phrases are quick."""
+        count = self._phrases.count(pattern)
+        return len(self.find(pattern)) if count is None else count
+
+    def longest_matches(self, text: str) -> list[Match]:
+        """Each part of a text that the corpus has, unless it has a longer one around it."""
+        return self._phrases.longest_matches(text)
+
+    def longest_match(self, text: str) -> Match | None:
+        """The first of those with the most tokens. None if the corpus has none of its words."""
+        return max(self.longest_matches(text), key=lambda match: len(match.words), default=None)
+
+    @cached_property
+    def _phrases(self) -> Phrases:
+        return Phrases(self.require_text(), self.tokeniser)
 
     def save_text(self, path: Source) -> None:
         """Write its documents one after another, as they were written."""

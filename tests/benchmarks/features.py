@@ -9,7 +9,6 @@ from measuring import SETTINGS, SMOOTHLAB, duration, heading, row, timed
 import smoothlab
 from smoothlab import exploration
 from smoothlab.comparison import sibling
-from smoothlab.exploration.concordance import Occurrences
 
 
 def run(bench):
@@ -47,13 +46,13 @@ def _method(bench, model, short):
 
 def _library(bench, model):
     word, pair = (exploration.commonest(model, order, 3)[-1].words for order in (1, 2))
-    phrase = exploration.phrase_ids(model, " ".join(pair))
+    phrase = exploration.pattern_of(pair, model.tokeniser)
     paste = " ".join(bench.sentences[:2000])[:10_000]
     for name, work in {
         "a lower order": lambda: model.vary(order=3).explain(bench.sentences[0]),
         "completion from one letter": lambda: model.completions(word[0], "s"),
         "a paste of 10,000 characters": lambda: model.explain(paste).contexts,
-        "indexing, and a first concordance": lambda: Occurrences(model.counts.text, phrase).line(0),
+        "indexing, and a first concordance": lambda: model.corpus.find(phrase)[0],
         "near spellings": lambda: model.vocabulary.near("langauge"),
         "the 1,000 commonest 5-grams": lambda: exploration.commonest(model, 5, 1000),
         "the same, with a given word": lambda: exploration.commonest(model, 5, 1000, word[0]),

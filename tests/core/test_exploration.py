@@ -12,7 +12,6 @@ import smoothlab
 from reference import DEFAULTS, Reference
 from smoothlab import exploration
 from smoothlab.comparison import compare, ranked
-from smoothlab.exploration.concordance import Line, Occurrences
 
 seeded = pytest.mark.parametrize("seed", range(8))
 
@@ -122,30 +121,6 @@ def test_rank_against_frequency(seed):
 )
 def test_what_v_contains(settings, expected):
     assert exploration.vocabulary_contents(smoothlab.load("coding", **settings)) == expected
-
-
-@seeded
-def test_the_concordance(seed):
-    sentences = drawn(seed)
-    model = smoothlab.train(sentences)
-    words = ["<s>", "</s>", "a", "b", "g", "zzz"]
-    for phrase in (list(p) for length in (1, 2, 3) for p in product(words, repeat=length)):
-        expected = []
-        for number, sentence in enumerate(sentences):
-            marked = ["<s>", *sentence, "</s>"]
-            for at in range(len(marked)):
-                if marked[at : (stop := at + len(phrase))] == phrase:
-                    parts = marked[:at], phrase, marked[stop:]
-                    bare = ([word for word in part if word[0] != "<"] for part in parts)
-                    expected.append(Line(number, *bare))
-        found = Occurrences(model.counts.text, exploration.phrase_ids(model, " ".join(phrase)))
-        assert [found.line(n) for n in range(len(found))] == expected, phrase
-
-
-def test_a_concordance_line_is_cut_to_its_surroundings():
-    model = smoothlab.train(["a b c d e f g"])
-    found = Occurrences(model.counts.text, exploration.phrase_ids(model, "d"))
-    assert found.line(0, around=2) == Line(0, ["b", "c"], ["d"], ["e", "f"])
 
 
 @pytest.mark.parametrize("seed", range(3))

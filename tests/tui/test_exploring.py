@@ -11,17 +11,17 @@ from tui.driver import opened
 async def test_the_corpus_pane_follows_the_cursor(exercise):
     async with exercise as screen:
         await screen.type("She likes coding")
-        assert "“likes coding” occurs once 3 she [likes coding]" in screen.pane("corpus")
+        assert "“likes coding” occurs once 3 She [likes coding]" in screen.pane("corpus")
         await screen.enter("I like mathematics")
         assert "never occurs; “mathematics” occurs once" in screen.pane("corpus")
-        assert "2 prakriti likes [mathematics]" in screen.pane("corpus")
+        assert "2 Prakriti likes [mathematics]" in screen.pane("corpus")
 
 
 async def test_search_and_load_a_line(exercise):
     async with exercise as screen:
         await screen.press("ctrl+f", *"likes", "enter")
         assert "Search: “likes” occurs 2 times" in screen.text
-        await screen.press("f2", "f2", "f2", "down", "enter")
+        await screen.press("f2", "down", "enter", "enter")
         assert screen.box == "she likes coding"
         await screen.enter("/find like zebras")
         assert "“like zebras” never occurs" in screen.text

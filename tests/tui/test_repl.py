@@ -33,7 +33,7 @@ def repl():
         ("/grid", "<s> 1 0 0 0"),
         ("/ngrams", "coding </s> 2 1 0.2727"),
         ("/plot good-turing", "1 10 10 10"),
-        ("/find likes", "prakriti [likes] mathematics"),
+        ("/find likes", "Prakriti [likes] mathematics"),
         ("/add", "P = 54/17303"),
         ("/pins", "I like mathematics 1/1500"),
         ("/help", "/temperature T"),
@@ -90,7 +90,7 @@ def answer(repl, capsys, *lines):
 @pytest.mark.parametrize(
     ("lines", "written"),
     [
-        (["/find likes"], "2,prakriti,likes,mathematics"),
+        (["/find likes"], "coding,2,Prakriti ,likes, mathematics"),
         (["/ngrams", "/pin She likes coding"], "She likes coding,-2.78175537465"),  # 1/605
         (["/ngrams", "I like coding"], "coding,like,1,1,0.2"),
         (["I like mathematics /match 1/1800"], "factor,ours,yours"),

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 def _first_state(sources: Sequence[str], options: Mapping[str, Any]) -> State:
     settings = dict(options)
+    punctuation = settings.pop("punctuation", True)
     heldout, test = (str(settings.pop(name, None) or "") for name in ("heldout", "test"))
     if test and share_of(test) is None:
         input_files([test])
@@ -34,7 +35,7 @@ def _first_state(sources: Sequence[str], options: Mapping[str, Any]) -> State:
     tuned = opening.tuned(model, heldout, origin) if heldout else None
     model_set = ModelSet(prepare(tuned.model if tuned else model))
     view = "test" if test else "words"
-    return State(model_set, origin, view=view, test=test, tuned=tuned)
+    return State(model_set, origin, view=view, test=test, tuned=tuned, punctuation=punctuation)
 
 
 def screen_for(

@@ -13,6 +13,7 @@ from rich.text import Text
 from smoothlab import MAX_TYPED_CHARACTERS, InputError, SmoothlabError, input_files
 from smoothlab.output import Lazy, inert
 from smoothlab_tui import commands
+from smoothlab_tui.commands import searching
 from smoothlab_tui.commands.command import Command, Kind
 from smoothlab_tui.commands.help import explain_term, help_content
 from smoothlab_tui.panes import (
@@ -52,7 +53,6 @@ _STYLES = {
 }
 _OPENS = {
     "read": "surprises",
-    "find": "corpus",
     "pin": "pins",
     "unpin": "pins",
     "word": "why",
@@ -72,7 +72,7 @@ class Repl:
         bench.handlers |= {
             "help": self._help,
             "history": self._history,
-            "cancel": lambda _: bench.update(search=""),
+            "cancel": lambda _: searching.go_back(bench),
             "quit": self._quit,
         }
 
@@ -178,6 +178,7 @@ class Repl:
         if state.model is not before.model:
             self._model()
         opened = command.kind is Kind.STEP and state.view != before.view
+        opened |= command in searching.COMMANDS and (name, state.view) != ("punctuation", "words")
         if name in _OPENS:
             self.bench.update(view=_OPENS[name])  # So that /export writes what was printed.
             self._draw(why.brief if name == "word" else VIEWS[_OPENS[name]].draw)
@@ -188,7 +189,7 @@ class Repl:
             self._scored()
         elif name == "memory" and state.view != "memory":
             self._totals()
-        elif opened or name in ("view", "switch", "sort", "filter", "reveal", "zoom", *VIEWS):
+        elif opened or name in ("view", "switch", "reveal", "zoom", *VIEWS):
             if state.view == "methods" and not self.bench.view.blank:
                 prepare_all(state.model_set.unprepared())
                 self.bench.stale()
@@ -209,7 +210,7 @@ class Repl:
             elif not self.bench.view.blank:
                 self._draw(sentence.words)
                 self._draw(why.brief)
-            if state.search and state.view != "corpus":
+            if state.search.pattern and state.view != "corpus":
                 self._draw(corpus.corpus)
             if state.pins and state.view != "pins":
                 self._draw(sentence.pins)
@@ -240,10 +241,10 @@ class Repl:
         self._content(hiding.concealed("", draw, self.bench.view, self._room))
 
     def _content(self, content: Content, most: int = _LISTED) -> None:
-        count = len(content.rows)
+        count = len(content.rows) - content.top
         listed = min(count, most) if isinstance(content.rows, Lazy) else count
         self._print([[Span(content.title, "head")]] if content.title else [])
-        rows = [*content.head, *islice(content.rows, listed)]
+        rows = [*content.head, *islice(content.rows, content.top, content.top + listed)]
         self._print([Span("  "), *cut(row, self._room.width)] for row in rows)
         if count > listed:
             self._print([[Span(f"  … and {count - listed:,} more", "dim")]])

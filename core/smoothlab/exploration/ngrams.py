@@ -1,19 +1,17 @@
-"""Views of a model's counts: an overview, the commonest n-grams, and the textbook's grid."""
+"""Views of a model's counts: an overview, the textbook's grid, and Zipf's plot."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from smoothlab.errors import SettingError
 from smoothlab.explanation import sentence
-from smoothlab.methods.query import Query
-from smoothlab.model.generation import best
+from smoothlab.exploration.ngram_list import look_up_rows
 from smoothlab.model.model import Model
+from smoothlab.search.spellings import left_out
 from smoothlab.support.arrays import Floats, Ints
 from smoothlab.text.stream import translation
-from smoothlab.text.vocabulary import ABSENT, END, FIRST_WORD, START, UNKNOWN
+from smoothlab.text.vocabulary import ABSENT, FIRST_WORD, UNKNOWN
 
 
 class OrderSummary(NamedTuple):
@@ -28,14 +26,6 @@ class Overview(NamedTuple):
     types: int
     orders: list[OrderSummary]
     hidden: list[str]  # The words that became <unk>, commonest first.
-
-
-@dataclass(frozen=True)
-class Ngram:
-    words: tuple[str, ...]
-    count: int
-    unsmoothed: float
-    smoothed: float
 
 
 class Grid(NamedTuple):
@@ -72,57 +62,19 @@ def vocabulary_contents(model: Model) -> str:
     return sentence.vocabulary_contents(model.method.basis)
 
 
-def commonest(model: Model, order: int, top: int | None = 20, containing: str = "") -> list[Ngram]:
-    """The commonest n-grams of one order, or those of them in which a phrase occurs."""
-    counts = model.counts
-    if not 1 <= order <= model.order:
-        raise SettingError(
-            f"The model has orders 1 to {model.order}, not {order}. Raise its order."
-        )
-    span = counts.span(order)
-    found = counts.count[span]
-    if phrase := phrase_ids(model, containing):
-        found = found * _containing(model, order, phrase)
-    places = best(found, len(found) if top is None else top)
-    nodes = span.start + places[found.take(places) > 0]
-    spelled = counts.spell(nodes, order).tolist()
-    r = counts.count.take(nodes)
-    unsmoothed = r / counts.total.take(counts.history_of(nodes))
-    words = (tuple(map(model.vocabulary.words.__getitem__, ids)) for ids in spelled)
-    smoothed, _ = look_up(model, spelled)
-    return list(map(Ngram, words, r.tolist(), unsmoothed.tolist(), smoothed.tolist()))
-
-
 def look_up(model: Model, ngrams: Sequence[Sequence[int]]) -> tuple[Floats, Ints]:
     """For n-grams of word ids: P(last word | the others), each at its own order; and its node."""
     probabilities, nodes = np.zeros(len(ngrams)), np.zeros(len(ngrams), np.int32)
     for length in set(map(len, ngrams)):
         chosen = [at for at, ngram in enumerate(ngrams) if len(ngram) == length]
-        stream = np.array([ngrams[at] for at in chosen], np.int32).ravel()
-        stream[stream == START] = END
-        last, apart = slice(length - 1, None, length), np.arange(0, len(stream), length)
-        query = Query(model.trie, length, stream, last, documents=apart)
-        probabilities[chosen] = model.method.probability(query).value
-        nodes[chosen] = query.nodes[-1]
+        rows = np.array([ngrams[at] for at in chosen], np.int32)
+        probabilities[chosen], nodes[chosen] = look_up_rows(model, rows)
     return probabilities, nodes
 
 
 def phrase_ids(model: Model, phrase: str) -> list[int]:
-    """A phrase to search for: markers only where they are typed, and ABSENT for an unknown word."""
+    """Markers only where they are typed, and ABSENT for an unknown word."""
     return [model.vocabulary.ids.get(token, ABSENT) for token in model.tokeniser.split(phrase)]
-
-
-def _containing(model: Model, order: int, phrase: list[int]) -> Ints:
-    """An n-gram holds a phrase if it is the phrase, or its history or its suffix holds it."""
-    counts = model.counts
-    holds = np.zeros(counts.starts[order + 1], np.bool_)
-    if len(phrase) <= order and (node := counts.node(phrase)) != ABSENT:
-        holds[node] = True
-        for longer in range(len(phrase) + 1, order + 1):
-            histories, span = counts.history_span(longer), counts.span(longer)
-            widths = np.diff(counts.first_child[histories.start : histories.stop + 1])
-            holds[span] = np.repeat(holds[histories], widths) | holds.take(counts.suffix[span])
-    return holds[counts.span(order)]
 
 
 def grid(model: Model, text: str, most: int = 30) -> Grid:
@@ -138,8 +90,9 @@ def grid(model: Model, text: str, most: int = 30) -> Grid:
     return Grid(histories, list(columns.values()), seen, probabilities, probabilities * totals)
 
 
-def rank_frequencies(model: Model) -> tuple[Ints, Ints]:
+def rank_frequencies(model: Model, punctuation: bool = True) -> tuple[Ints, Ints]:
     """Zipf's plot: the last rank at which each word count occurs, and that count."""
     counts = model.counts.count[FIRST_WORD : len(model.vocabulary)]
-    frequencies, how_many = np.unique(counts[counts > 0], return_counts=True)
+    wanted = (counts > 0) & ~left_out(model.vocabulary, punctuation)[FIRST_WORD:]
+    frequencies, how_many = np.unique(counts[wanted], return_counts=True)
     return np.cumsum(how_many[::-1]), frequencies[::-1]

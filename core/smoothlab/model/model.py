@@ -35,6 +35,7 @@ from smoothlab.model.predictor import Predictor, State
 from smoothlab.model.saving import SaveOptions, save
 from smoothlab.model.scores import Batch, Figures, Score, Scores, results_in
 from smoothlab.model.settings import IMPORTED, Settings
+from smoothlab.search.spellings import left_out
 from smoothlab.support.arrays import Flags, Floats, Ints
 from smoothlab.support.caching import cached_property
 from smoothlab.support.remembering import remembered
@@ -393,11 +394,16 @@ class Model:
         """Every id's probability of coming next in a sentence that starts with these words."""
         return self.predictor.row(self._state(self.reader.sentence(words)[1][:-1]))
 
-    def next_words(self, words: Record = "", top: int | None = 10) -> list[Candidate]:
+    def next_words(
+        self, words: Record = "", top: int | None = 10, punctuation: bool = True
+    ) -> list[Candidate]:
         """The likeliest outcomes, </s> and <unk> among them. `top=None` gives them all."""
         if top is not None and top < 0:
             raise SettingError(f"Can't list {top} words. Give a number of at least 0.")
         row, outcomes = self.distribution(words), self.method.basis.outcomes
+        if not punctuation:
+            outcomes = outcomes & ~left_out(self.vocabulary, punctuation)
+            row = np.where(outcomes, row, -1)
         ids = best(row, len(row) if top is None else top + FIRST_WORD)
         return self._candidates(row, ids[outcomes.take(ids)][:top])
 

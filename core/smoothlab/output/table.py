@@ -68,10 +68,11 @@ class Column(NamedTuple):
     format: Format | None = None  # Of a figure, for people. Text has none.
     absent: str = "-"  # What people read for None.
     is_bar: bool = False  # Its values are shares of its width. Only a terminal shows it.
+    is_flush_right: bool = False  # Of text. Figures always are.
 
     @property
     def to_the_right(self) -> bool:
-        return self.format is not None and not self.is_bar
+        return self.is_flush_right or (self.format is not None and not self.is_bar)
 
     def listed(self) -> Sequence[Any]:
         """Its values, as Python's own."""

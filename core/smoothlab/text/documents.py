@@ -16,10 +16,13 @@ from smoothlab.support.caching import cached_property
 from smoothlab.text.blocks import Block, file_blocks, gathered, record_blocks
 from smoothlab.text.stream import Text
 from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser
+from smoothlab.text.vocabulary import END
 
 # The arrays with an entry for each document: its first line, its file, the line of that file at
 # which it starts (0 if it is the whole file), and whether it came as a list of tokens.
 COLUMNS = ("document_line", "document_file", "document_row", "document_as_given")
+_RECENT_LINES = 64
+_BYTES_PER_CHARACTER = 4  # At most, in UTF-8.
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,16 @@ class Place(NamedTuple):
     end: int
 
 
+class Excerpt(NamedTuple):
+    """Some tokens in their surrounding text, line breaks and all."""
+
+    document: Document
+    line: int  # On which `text` starts, as in a `Place`.
+    before: str
+    text: str
+    after: str
+
+
 class Documents(Sequence[Document]):
     """Lines are numbered from 0 through the whole corpus.
 
@@ -66,6 +79,7 @@ class Documents(Sequence[Document]):
 
     def __init__(self, text: Text, tokeniser: Tokeniser, files: list[str], arrays: Arrays) -> None:
         self.text, self.tokeniser, self.files, self.arrays = text, tokeniser, files, arrays
+        self._recent: dict[int, tuple[str, list[tuple[int, int]]]] = {}
 
     @classmethod
     def of_tokens(cls, name: str, text: Text, tokeniser: Tokeniser) -> "Documents":
@@ -105,6 +119,11 @@ class Documents(Sequence[Document]):
         """The position of each document's first token."""
         return np.append(1, self.arrays["line_ends"]).take(self.arrays["document_line"])
 
+    @cached_property
+    def highest_line(self) -> int:
+        """The highest number that a line of any file has."""
+        return int(max(np.diff(self._first_lines).max(), self.arrays["document_row"].max()))
+
     def first_position(self, line: int) -> int:
         return int(self.arrays["line_ends"][line - 1]) if line else 1
 
@@ -115,15 +134,67 @@ class Documents(Sequence[Document]):
 
     def locate(self, position: int) -> Place:
         """Where the token at this position of the corpus's text is written."""
+        line = self._line_of(position)
+        document, (written, spans) = self[self._document_of(line)], self._cut(line)
+        in_file = document.row or line - document._span.start + 1
+        return Place(document, in_file, written, *spans[position - self.first_position(line)])
+
+    def excerpt(self, positions: range, reach: int, running: bool = False) -> Excerpt:
+        """These tokens as written, with up to `reach` characters of their document on each side.
+
+        `running` text stops at a line that ends with its sentence: the next may be unrelated.
+        """
+        ends = positions.start, max(positions.start, positions.stop - 1)
+        (first, last), (top, bottom) = map(self.locate, ends), map(self._line_of, ends)
+        end = last.end if positions else first.start
+        if top == bottom:
+            text = first.text[first.start : end]
+        else:
+            text = f"{first.text[first.start :]}\n{self.written(top + 1, bottom)}{last.text[:end]}"
+        starts, most = self._line_starts, _BYTES_PER_CHARACTER * reach
+        opening, closing = first.document._span.start, last.document._span.stop
+        if running:
+            opening, closing = self._running(top, -1, reach), self._running(bottom, 1, reach) + 1
+        opening, closing = starts[opening], starts[closing] - 1
+        above = self._decoded(max(opening, starts[top] - most), starts[top])
+        below = self._decoded(starts[bottom + 1] - 1, min(closing, starts[bottom + 1] + most))
+        before = above + first.text[max(0, first.start - reach) : first.start]
+        after = last.text[end : end + reach] + below
+        before, after = before[max(0, len(before) - reach) :], after[:reach]
+        return Excerpt(first.document, first.line, before, text, after)
+
+    def _running(self, line: int, step: int, most: int) -> int:
+        """The furthest line, in one direction, that sentences run on to without a pause."""
+        ends, tokens = self.arrays["line_ends"], self.text.tokens
+        for _ in range(most):
+            if (upper := min(line, line + step)) < 0 or tokens[ends[upper] - 1] == END:
+                break
+            line += step
+        return line
+
+    def _decoded(self, start: int, stop: int) -> str:
+        """Without any character that either end cuts through."""
+        return str(self.arrays["written"][start:stop].data, "utf-8", "ignore")
+
+    def _line_of(self, position: int) -> int:
         ends = self.arrays["line_ends"]
-        line = int(ends.searchsorted(ends.dtype.type(position), side="right"))
-        number = int(self._first_lines.searchsorted(line, side="right")) - 1
-        document, written = self[number], self.written(line, line + 1)[:-1]
-        ids = self.text.tokens[self.first_position(line) : position + 1].tolist()
-        tokeniser = AS_GIVEN if self.arrays["document_as_given"][number] else self.tokeniser
-        span = tokeniser.spans(written, [self.text.vocabulary.words[word] for word in ids])[-1]
-        in_file = document.row or line - int(self._first_lines[number]) + 1
-        return Place(document, in_file, written, *span)
+        return int(ends.searchsorted(ends.dtype.type(position), side="right"))
+
+    def _document_of(self, line: int) -> int:
+        return int(self._first_lines.searchsorted(line, side="right")) - 1
+
+    def _cut(self, line: int) -> tuple[str, list[tuple[int, int]]]:
+        """A line, and where its tokens are. It is kept a while, as it may be a whole book."""
+        if (found := self._recent.get(line)) is None:
+            written, words = self.written(line, line + 1)[:-1], self.text.vocabulary.words
+            ids = self.text.tokens[self.first_position(line) : self.first_position(line + 1)]
+            as_given = self.arrays["document_as_given"][self._document_of(line)]
+            tokeniser = AS_GIVEN if as_given else self.tokeniser
+            if len(self._recent) >= _RECENT_LINES:
+                self._recent.clear()
+            spans = tokeniser.spans(written, [words[word] for word in ids.tolist()])
+            found = self._recent[line] = written, spans
+        return found
 
     def blocks(self, tokeniser: Tokeniser) -> Iterator[Block]:
         """The same documents, to be read by another tokeniser."""

@@ -35,6 +35,9 @@ COMMANDS = {
     "table": Command("textbook.table", "SOURCE [FIGURES]"),
     "smoothing": Command("textbook.smoothing", "SOURCE [WORDS...]"),
     "curve": Command("textbook.curve", "SOURCE TEST..."),
+    "find": Command("exploring.find", "SOURCE PATTERN", streams=True),
+    "collocates": Command("exploring.collocates", "SOURCE PATTERN", streams=True),
+    "keywords": Command("exploring.keywords", "SOURCE REFERENCE", streams=True),
     "perplexity": Command("evaluation.perplexity", "SOURCE TEST..."),
     "compare": Command("evaluation.compare", "SOURCE TEST..."),
     "read": Command("surprises.read", "SOURCE [TEXT...]"),
@@ -143,7 +146,7 @@ def _misuse(error: CycloptsError, name: str) -> str:
     parts = [unmarked(str(error))]
     if isinstance(error, exceptions.MissingArgumentError) and name and not error.keyword:
         parts = [f"Something is missing from: {_usage(name)}."]
-    takes_text = name and any(part in _usage(name) for part in ("SENTENCE", "WORDS"))
+    takes_text = name and any(part in _usage(name) for part in ("SENTENCE", "WORDS", "PATTERN"))
     if isinstance(error, exceptions.UnknownOptionError) and takes_text:
         parts.append("If that is text, put -- before it.")
     if isinstance(error, exceptions.UnusedCliTokensError):

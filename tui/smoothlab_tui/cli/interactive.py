@@ -10,7 +10,7 @@ from cyclopts import Parameter
 
 from smoothlab import Source, input_files
 from smoothlab_data import DEFAULT_CORPUS
-from smoothlab_tui.cli.arguments import AS_TYPED, ModelSource
+from smoothlab_tui.cli.arguments import AS_TYPED, ModelSource, NoPunctuation
 from smoothlab_tui.cli.opening import check_inputs
 from smoothlab_tui.cli.options import DEFAULTS, Options
 
@@ -18,7 +18,12 @@ _TEST = Parameter(metavar="FILE", help="A text to compare the methods on.")
 Test = Annotated[Source | None, AS_TYPED, _TEST]
 
 
-def screen(*sources: ModelSource, test: Test = None, options: Options = DEFAULTS) -> None:
+def screen(
+    *sources: ModelSource,
+    test: Test = None,
+    no_punctuation: NoPunctuation = False,
+    options: Options = DEFAULTS,
+) -> None:
     """A workbench for n-gram language models and their smoothing.
 
     With no command, it opens full screen: type a sentence, and watch its probability.
@@ -33,10 +38,15 @@ def screen(*sources: ModelSource, test: Test = None, options: Options = DEFAULTS
     """
     from smoothlab_tui import launch
 
-    launch.run_screen(*_checked(sources, test, options))
+    launch.run_screen(*_checked(sources, test, no_punctuation, options))
 
 
-def repl(*sources: ModelSource, test: Test = None, options: Options = DEFAULTS) -> None:
+def repl(
+    *sources: ModelSource,
+    test: Test = None,
+    no_punctuation: NoPunctuation = False,
+    options: Options = DEFAULTS,
+) -> None:
     """The workbench at a plain prompt, for screen readers, small terminals and piped input.
 
     For example:
@@ -45,7 +55,7 @@ def repl(*sources: ModelSource, test: Test = None, options: Options = DEFAULTS) 
     """
     from smoothlab_tui import launch
 
-    launch.run_repl(*_checked(sources, test, options))
+    launch.run_repl(*_checked(sources, test, no_punctuation, options))
 
 
 def demo(script: Annotated[Source | None, AS_TYPED] = None, /, *, plain: bool = False) -> None:
@@ -67,12 +77,17 @@ def demo(script: Annotated[Source | None, AS_TYPED] = None, /, *, plain: bool = 
 
 
 def _checked(
-    sources: Sequence[Source], test: Source | None, options: Options
+    sources: Sequence[Source], test: Source | None, no_punctuation: bool, options: Options
 ) -> tuple[list[str], dict[str, Any]]:
     """After the checks that take no time: a slip is best reported in the shell."""
     tests = [] if test is None else [test]
     input_files([*sources, *tests])
     check_inputs(sources or [DEFAULT_CORPUS], options, tests)
-    texts = {"test": test, "heldout": options.heldout, "input_encoding": options.input_encoding}
+    texts: dict[str, object] = {
+        "test": test,
+        "heldout": options.heldout,
+        "input_encoding": options.input_encoding,
+    }
+    texts["punctuation"] = False if no_punctuation else None
     given = {name: text for name, text in texts.items() if text is not None}
     return list(map(str, sources)), options.for_load() | given

@@ -6,7 +6,7 @@ from cyclopts import Parameter
 from cyclopts.types import NonNegativeInt, PositiveInt
 
 from smoothlab import SettingError
-from smoothlab_tui.cli.arguments import AS_TYPED, ModelSource, Text
+from smoothlab_tui.cli.arguments import AS_TYPED, ModelSource, NoPunctuation, Text
 from smoothlab_tui.cli.opening import open_model
 from smoothlab_tui.cli.options import DEFAULTS, Options
 from smoothlab_tui.cli.output import READABLE, Output
@@ -21,6 +21,7 @@ def ngrams(
     containing: Annotated[Text, Parameter(alias="--filter", metavar="PHRASE")] = "",
     sort: Literal["count", "unsmoothed", "smoothed", "words"] = "count",
     reverse: bool = False,
+    no_punctuation: NoPunctuation = False,
     overview: bool = False,
     grid: Annotated[str | None, AS_TYPED, Parameter(metavar="SENTENCE")] = None,
     cells: Annotated[str | None, Parameter(choices=counts.GRIDS, metavar="KIND")] = None,
@@ -39,15 +40,15 @@ def ngrams(
     length
         List n-grams of this lower order of the model. Default: its own order.
     top
-        How many of the commonest to list. Default: 20.
+        How many to list. Default: 20.
     every
         List them all.
     containing
-        Only those in which this word or phrase occurs.
+        Only those in which this phrase or pattern occurs, as for find.
     sort
-        How to arrange those listed. Default: count.
+        What to rank all the n-grams by. Default: count.
     reverse
-        Arrange them the other way round.
+        Start from the other end.
     overview
         Show the size of the corpus and of each order instead.
     grid
@@ -55,7 +56,7 @@ def ngrams(
     cells
         What the grid holds. Default: counts.
     """
-    listing = bool(length or every or containing or reverse) or sort != "count"
+    listing = bool(length or every or containing or reverse or no_punctuation) or sort != "count"
     if listing + overview + (grid is not None) > 1 or (cells and grid is None):
         raise SettingError(
             "Those options belong to different views. Choose one: the list of n-grams, "
@@ -65,8 +66,9 @@ def ngrams(
     if overview:
         report = counts.overview(model)
     elif grid is None:
-        most = None if every else top
-        report = counts.ngrams(model, length or model.order, most, containing, sort, reverse)
+        order = length or model.order
+        found = counts.ngram_list(model, order, containing, sort, reverse, not no_punctuation)
+        report = counts.ngrams(found, len(found) if every else top)
     elif model.tokeniser.split(grid):
         report = counts.grid(model, grid, cells or "counts")
     else:

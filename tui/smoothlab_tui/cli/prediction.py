@@ -9,7 +9,7 @@ from cyclopts.types import NonNegativeInt, PositiveInt
 from smoothlab import Model
 from smoothlab.output import inert
 from smoothlab_tui.cli import console
-from smoothlab_tui.cli.arguments import ModelSource, Text
+from smoothlab_tui.cli.arguments import ModelSource, NoPunctuation, Text
 from smoothlab_tui.cli.opening import open_model
 from smoothlab_tui.cli.options import DEFAULTS, Options
 from smoothlab_tui.cli.output import READABLE, Json, Output, write_json
@@ -22,6 +22,7 @@ def next_words(
     *words: Text,
     top: NonNegativeInt = 10,
     every: Annotated[bool, Parameter(name="--all")] = False,
+    no_punctuation: NoPunctuation = False,
     output: Output = READABLE,
     options: Options = DEFAULTS,
 ) -> None:
@@ -42,7 +43,7 @@ def next_words(
     """
     model, start = open_model([source], options), " ".join(words)
     _note_unknown(model, start)
-    output.show(sentence.next_words(model, start, None if every else top))
+    output.show(sentence.next_words(model, start, None if every else top, not no_punctuation))
 
 
 def generate(

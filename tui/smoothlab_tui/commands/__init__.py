@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
@@ -14,6 +15,7 @@ from smoothlab_tui.commands import (
     other_texts,
     presenting,
     quizzing,
+    searching,
     sentences,
     teaching,
     textbook,
@@ -71,6 +73,7 @@ GROUPS = {
     "Views": viewing.COMMANDS,
     "Memory and classes": memory.COMMANDS,
     "The textbook": textbook.COMMANDS,
+    "Searching": searching.COMMANDS,
     "The corpus": corpora.COMMANDS,
     "Other texts": other_texts.COMMANDS,
     "Files": writing.COMMANDS,
@@ -135,13 +138,27 @@ def attempt(bench: Workbench, line: str) -> None:
         bench.fail(error)
 
 
+@contextmanager
+def previewing(bench: Workbench, line: str) -> Iterator[None]:
+    """For a moment, the state as a live command would leave it."""
+    before, (command, argument) = bench.state, parse(line)
+    with suppress(SmoothlabError):  # Enter will say what is wrong.
+        if command.action:
+            command.action(bench, argument)
+    try:
+        yield
+    finally:
+        bench.state = before
+
+
 class LineCompleter(Completer):
     """Words in a sentence; names and arguments in a command."""
 
     def __init__(self, bench: Workbench) -> None:
-        self._bench, self._words = (
-            bench,
-            WordCompleter(lambda: bench.view.recalling(bench.model, bench.state.memory)),
+        self._bench = bench
+        self._words = WordCompleter(
+            lambda: bench.view.recalling(bench.model, bench.state.memory),
+            lambda: bench.state.punctuation,
         )
 
     def get_completions(

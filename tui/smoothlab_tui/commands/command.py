@@ -39,6 +39,7 @@ class Command:
     keys: tuple[Key, ...]
     complete: Complete | None
     kind: Kind
+    is_live: bool  # It only changes the state, so the screen shows its result as it is typed.
 
     @property
     def needs_argument(self) -> bool:
@@ -65,11 +66,12 @@ class Group(list[Command]):
         *keys: Key | str,
         complete: Complete | None = None,
         kind: Kind = Kind.STEP,
+        is_live: bool = False,
     ) -> None:
         name, _, usage = spelled.removeprefix("/").partition(" ")
         bound = tuple(Key(key) if isinstance(key, str) else key for key in keys)
         kind = kind if action else Kind.OUTSIDE
-        self.append(Command(name, usage, help, action, bound, complete, kind))
+        self.append(Command(name, usage, help, action, bound, complete, kind, is_live))
 
     def add(self, spelled: str, *keys: Key | str, **more: Any) -> Callable[[Action], Action]:
         """`define`, as a decorator. The action's docstring is the help."""

@@ -5,10 +5,11 @@ from weakref import ref
 
 from smoothlab import SettingError, input_files, one_of, share_of
 from smoothlab_tui.commands.command import Among, Group, Key, shares_and_files, stepped, whole
+from smoothlab_tui.commands.searching import SWITCHES
 from smoothlab_tui.commands.textbook import curve, table
 from smoothlab_tui.panes import VIEWS
 from smoothlab_tui.panes.charts import PLOTS
-from smoothlab_tui.reports.counts import GRIDS, SORTS
+from smoothlab_tui.reports.counts import GRIDS
 from smoothlab_tui.session.state import Matched
 from smoothlab_tui.session.workbench import Workbench
 
@@ -29,7 +30,7 @@ def _view(bench: Workbench, name: str) -> str:
 @COMMANDS.add("/switch", "f6")
 def _switch(bench: Workbench, _: str) -> None:
     """Switch the grid's figures, the plot or the sort."""
-    actions = {"grid": _grid, "plot": _plot, "ngrams": _sort, "table": table, "curve": curve}
+    actions = {"grid": _grid, "plot": _plot, "table": table, "curve": curve, **SWITCHES}
     if action := actions.get(bench.state.view):
         action(bench, "next")
     else:
@@ -80,19 +81,6 @@ def _ngrams(bench: Workbench, given: str) -> None:
     bench.update(view="ngrams", listing=bench.state.listing._replace(order=order))
 
 
-@COMMANDS.add("/sort [COLUMN]", complete=Among(SORTS))
-def _sort(bench: Workbench, by: str) -> None:
-    """Sort the n-grams."""
-    by = one_of("column", stepped(SORTS, bench.state.listing.sort, by or "next"), SORTS)
-    bench.update(view="ngrams", listing=bench.state.listing._replace(sort=by))
-
-
-@COMMANDS.add("/filter [WORDS]")
-def _filter(bench: Workbench, words: str) -> None:
-    """List only the n-grams that hold these words."""
-    bench.update(view="ngrams", listing=bench.state.listing._replace(containing=words))
-
-
 @COMMANDS.add("/plot [KIND [ORDER]]", complete=Among(PLOTS))
 def _plot(bench: Workbench, argument: str) -> None:
     """Rank against frequency, or N_r and its fit."""
@@ -110,10 +98,3 @@ def _test(bench: Workbench, given: str) -> str:
     bench.memo.forget(VIEWS["test"].draw)
     bench.update(view="test", test=test)
     return test
-
-
-@COMMANDS.add("/find PHRASE", "ctrl+f")
-def _find(bench: Workbench, phrase: str) -> None:
-    """Search the corpus."""
-    bench.model.corpus.require_text()
-    bench.update(search=phrase)

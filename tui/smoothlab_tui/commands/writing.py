@@ -82,7 +82,7 @@ def _export(bench: Workbench, argument: str) -> None:
     path, name = output_path(bench, argument), bench.state.view
     if (style := _STYLES.get(Path(path).suffix.lower())) is None:
         raise SettingError(f"Can't tell the format of {path}. End it in {', '.join(_STYLES)}.")
-    if name == "words" and bench.view.blank and bench.state.search:
+    if name == "words" and bench.view.blank and bench.state.search.pattern:
         name = "corpus"
     if name in ("words", "why", "methods", "grid"):
         bench.require_sentence()

@@ -12,6 +12,7 @@ from smoothlab_tui.lessons import captions, script
 from smoothlab_tui.session import opening, recording
 from smoothlab_tui.session.jobs import Lane
 from smoothlab_tui.session.lesson import Lesson, Scene, built_in
+from smoothlab_tui.session.search import Search
 from smoothlab_tui.session.workbench import Workbench
 
 
@@ -23,10 +24,10 @@ def load_lesson(name: str) -> Lesson:
             f"There is no lesson {name!r}. Check the path, or choose from: {', '.join(built_in())}."
         )
     lesson, bench = script.read(path), opening.default_bench()
-    bench.folder = path.parent
+    bench.folder, bench.is_scripted = path.parent, True
     scenes = []
     for number, step in enumerate(lesson.steps, 1):
-        bench.update(search="")
+        bench.update(search=Search())
         if step.question:
             asked = _scene(bench, lesson.name, step.question, number)
             scenes.append(asked._replace(state=replace(asked.state, hidden=True), asks=True))

@@ -10,6 +10,7 @@ from smoothlab_tui.panes import (
     classes,
     corpus,
     counts,
+    findings,
     hiding,
     match,
     memory,
@@ -32,6 +33,7 @@ class Tab(NamedTuple):
     draw: Draw
     help: str = ""  # Given this, it gets a command that only opens it.
     listed: bool = True  # Whether it has a tab even while it is not open.
+    wide: bool = False  # Whether the panes about the model make way for it.
 
 
 # Each is opened by the command of the same name.
@@ -59,7 +61,15 @@ VIEWS = {
     "memory": Tab("Memory", memory.draw, listed=False),
     "classes": Tab("Classes", classes.draw, listed=False),
     "pins": Tab("Pins", sentence.pins, "the pinned sentences, ranked", listed=False),
-    "corpus": Tab("Corpus", corpus.corpus, "the corpus pane, large", listed=False),
+    "corpus": Tab("Corpus", corpus.corpus, "the corpus pane, large", listed=False, wide=True),
+    "hit": Tab("Hit", corpus.passage, listed=False, wide=True),
+    "forms": Tab("Forms", findings.forms, listed=False, wide=True),
+    "collocates": Tab("Collocates", findings.collocates, listed=False, wide=True),
+    "dispersion": Tab("Dispersion", findings.dispersion, listed=False, wide=True),
+    "keywords": Tab("Keywords", findings.keywords, listed=False, wide=True),
+    "longest": Tab(
+        "Longest", findings.longest, "the sentence's longest parts in the corpus", listed=False
+    ),
 }
 
 

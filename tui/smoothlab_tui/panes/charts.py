@@ -31,7 +31,7 @@ def plot(view: View, room: Room) -> Content:
     model, state = view.model, view.state
     model.require_counts()
     if state.plot == "zipf":
-        report = view.later(counts.zipf, "Plotting")
+        report = view.later(counts.zipf, "Plotting", state.punctuation)
         words = _series(report.table, "count", "bar", "•")
         middle, ends = len(words.x) // 2, (1, max(2, words.x[-1]))
         law = tuple(words.y[middle] * words.x[middle] / rank for rank in ends)

@@ -35,6 +35,7 @@ class Content:
     head: Sequence[Line] = ()  # Stays put while the rows scroll.
     note: Line = field(default_factory=list)  # On the bottom border.
     current: int | None = None  # The row that is marked, and kept in sight.
+    top: int = 0  # The first row in sight, until the user scrolls.
     command: Callable[[int], str] | None = None  # What Enter or a click on a row runs.
     keys: Mapping[str, str] = field(default_factory=dict)  # Keys that it takes, and what they run.
     report: Callable[[], Report] | None = None  # What /export writes.

@@ -1,49 +1,48 @@
-"""The corpus, keyword in context."""
+"""The corpus: its sentences, a search's hits in their context, and the text around one hit."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
-from smoothlab import ABSENT, Occurrences, Text
-from smoothlab.exploration import phrase_ids
+from smoothlab import Hits, SettingError, Text
+from smoothlab.exploration import HIT_SORTS, pattern_of
 from smoothlab.output import Lazy
-from smoothlab_tui.panes import wording
-from smoothlab_tui.panes.content import Content, Room, saying
-from smoothlab_tui.panes.lines import Line, Span, fit, width_of
-from smoothlab_tui.reports.counts import concordance
+from smoothlab_tui.panes import searching, wording
+from smoothlab_tui.panes.content import Content, Room
+from smoothlab_tui.panes.lines import Line, Span, fit, fitting, paragraphs, switch, widest, width_of
+from smoothlab_tui.reports import concordance
+from smoothlab_tui.reports.concordance import quoted, times
+from smoothlab_tui.reports.report import Report
+from smoothlab_tui.session.jobs import Pending
 from smoothlab_tui.session.view import View
 
 _MOST_WORDS = 1000  # Of a sentence that is listed or loaded into the input.
+_PASSAGE_CHARACTERS = 4000  # On each side of a hit.
+_ROWS_ABOVE = 10
 
 
 def corpus(view: View, room: Room) -> Content:
-    if view.model.corpus.text is None:
-        kind = "A table of counts" if view.model.has_counts else "An ARPA model"
-        return saying("Corpus", room, f"{kind} has no text to show. /open the text to search it.")
-    counts = view.model.counts
-
-    def index() -> Text:
-        text = counts.text
-        _ = text.positions, text.boundaries
-        return text
-
-    text = view.memo.get(corpus, counts, index, view.stage("Indexing the text"))
-    if search := view.state.search:
-        found = _occurrences(view, text, phrase_ids(view.model, search))
-        return _in_context(view, room, found, f"Search: “{search}” {_times(len(found))}")
+    text = searching.indexed(view)
+    if view.state.search.pattern:
+        return _search(view, room)
     if view.blank:
         return _sentences(view, text, "Corpus")
-    context = view.explanation.contexts[view.focus]
+    context, counts = view.explanation.contexts[view.focus], view.model.counts
     words, title = [*context.history, context.word], f"Corpus: “{wording.ngram_text(context)}”"
     for part in _parts(len(words)):
         ids = context.ids[part]
-        if counts.count[counts.node(ids)] and (found := _occurrences(view, text, ids)):
-            if len(ids) == len(words):
-                return _in_context(view, room, found, f"{title} {_times(len(found))}")
-            instead = f"“{' '.join(words[part])}” {_times(len(found))}"
-            if width_of(both := f"{title} never occurs; {instead}") < room.width - 1:
-                return _in_context(view, room, found, both)
-            content = _in_context(view, room, found, f"{title} never occurs")
-            return replace(content, note=[Span(instead, "dim")])
+        if not counts.count[counts.node(ids)]:
+            continue
+        tokens = [counts.vocabulary.words[word] for word in ids]
+        hits = searching.matching(view, pattern_of(tokens, view.model.tokeniser), corpus)
+        content = replace(_in_context(hits, room, len(hits)), command=partial(_load, view, hits))
+        if len(ids) == len(words):
+            return replace(content, title=f"{title} {times(len(hits))}")
+        instead = f"“{' '.join(words[part])}” {times(len(hits))}"
+        if width_of(both := f"{title} never occurs; {instead}") < room.width - 1:
+            return replace(content, title=both)
+        return replace(content, title=f"{title} never occurs", note=[Span(instead, "dim")])
     return _sentences(view, text, f"{title} never occurs")
 
 
@@ -55,15 +54,6 @@ def _parts(length: int) -> list[slice]:
         for stop in (length, length - 1)
         if stop >= size
     ]
-
-
-def _times(count: int) -> str:
-    return {0: "never occurs", 1: "occurs once"}.get(count, f"occurs {count:,} times")
-
-
-def _occurrences(view: View, text: Text, ids: Sequence[int]) -> Occurrences:
-    phrase = () if ABSENT in ids else tuple(ids)
-    return view.memo.get(Occurrences, (text, phrase), lambda: Occurrences(text, phrase))
 
 
 def _sentence(view: View, text: Text, number: int) -> str:
@@ -87,27 +77,115 @@ def _sentences(view: View, text: Text, title: str) -> Content:
     )
 
 
-def _in_context(view: View, room: Room, found: Occurrences, title: str) -> Content:
-    text, tokeniser = found.text, view.model.tokeniser
-    digits, gap = len(str(text.sentences)), "" if tokeniser.spaced else " "
+def _load(view: View, hits: Hits, at: int) -> str:
+    """The command that puts a hit's sentence in the input."""
+    number = int(hits.text.boundaries.searchsorted(hits.span(at).start)) - 1
+    return f"/type {_sentence(view, hits.text, number)}"
+
+
+def _arranged(view: View) -> Hits:
+    hits, sort = searching.searched(view), view.state.arrangement.corpus
+    if sort == "text":
+        return hits
+    return searching.kept(view, _arranged, (hits, sort), partial(hits.sorted, sort), "Sorting")
+
+
+def _search(view: View, room: Room) -> Content:
+    hits, search, sort = _arranged(view), view.state.search, view.state.arrangement.corpus
+    try:
+        rows = searching.counted(view, hits)
+        title = f"Search: {quoted(hits)} {times(rows)}"
+    except Pending:
+        rows, title = len(hits.first_page.starts), f"Search: {quoted(hits)}, counting…"
+    if search.near:
+        title += f" near “{search.near}”"
+    if search.document is not None:
+        title += f" in {hits.documents[search.document].name}"
+    remarks = paragraphs(concordance.remarks(view.model.corpus, hits), room.width, "warn")
+    if view.state.view == "corpus":
+        sorts = [Span("/sort ", "key", "/sort"), *switch(HIT_SORTS, sort, "/sort ")]
+        note = searching.footnote(view, room.width, "corpus", sorts)
+    else:
+        note = [Span("/corpus enlarges", "dim", "/corpus")]
+    content = _in_context(hits, room, rows, search.near)
+    return replace(
+        content, title=title, head=remarks, note=note, command=lambda at: f"/hit {at + 1}"
+    )
+
+
+def _in_context(hits: Hits, room: Room, rows: int, near: str = "") -> Content:
+    """The matches start in one column, so that the words on both sides line up."""
+    documents, typed = hits.documents, " ".join(hits.pattern.words)
+    label = len(str(documents.highest_line))
+    if len(documents.files) > 1:
+        label += 1 + widest(map(concordance.file_name, documents.files[:50]), 1, room.width // 7)
+    side = max(0, (room.width - label - 3 - min(width_of(typed), room.width // 3)) // 2)
 
     def row(at: int) -> Line:
-        number, *parts = found.line(at, room.width // (2 if tokeniser.spaced else 4))
-        before, phrase, after = map(tokeniser.join, parts)
-        phrase = f"[{phrase or text.vocabulary.words[found.phrase[-1]]}]"
-        side = max(0, (room.width - digits - 3 - width_of(phrase)) // 2)
+        hit = hits.hit(at, max(1, side // 2))
+        file, colon, line = concordance.place(hit, hits).rpartition(":")
+        place = fit(file, label - len(line) - 1) + colon + line if file else line.rjust(label)
         return [
-            Span(f"{number + 1:>{digits}} ", "dim"),
-            Span(fit(before, side, right=True, keep_end=True) + gap),
-            Span(phrase, "accent"),
-            Span(gap + after),
+            Span(f"{place} ", "dim"),
+            *_marked(fit(hit.left, side, right=True, keep_end=True), near),
+            Span(f"[{hit.match or typed}]", "accent"),
+            *_marked(hit.right, near),
         ]
 
+    def export() -> Report:
+        return searching.exported(partial(concordance.concordance, hits), len(hits))
+
+    return Content("", Lazy(rows, row), report=export, subject=hits)
+
+
+def _marked(text: str, word: str) -> Line:
+    """With the collocate picked out."""
+    if not word:
+        return [Span(text)]
+    spelled = re.escape(word).replace("'", "['’]")
+    whole = rf"\b({spelled})\b" if word[0].isalnum() else f"({spelled})"
+    parts = re.split(whole, text, flags=re.IGNORECASE)
+    return [Span(part, "key" if at % 2 else "") for at, part in enumerate(parts) if part]
+
+
+def passage(view: View, room: Room) -> Content:
+    """One hit among its document's lines."""
+    hits, at = _arranged(view), view.state.search.hit
+    if at >= len(hits.first_page.starts) and at >= (count := searching.counted(view, hits)):
+        raise SettingError(f"There is no hit {at + 1:,}: {quoted(hits)} {times(count)}.")
+    found = hits.documents.excerpt(hits.span(at), _PASSAGE_CHARACTERS)
+    rows: list[Line] = []
+    digits, current = len(str(hits.documents.highest_line)), 0
+    text, start = (found.before + found.text + found.after).replace("\t", " "), len(found.before)
+    stop, place = start + len(found.text), 0
+    for number, line in enumerate(text.split("\n"), found.line - found.before.count("\n")):
+        label = "" if found.document.row else str(number)
+        for first, last in _folded(line, room.width - digits - 2):
+            first, last = first + place, last + place
+            current = len(rows) if first <= start else current
+            a, b = (min(max(edge, first), last) for edge in (start, stop))
+            spans = Span(text[first:a]), Span(text[a:b], "tab"), Span(text[b:last])
+            rows.append([Span(f"{label:>{digits}}  ", "dim"), *spans])
+            label = ""
+        place += len(line) + 1
+    steps = [Span("/hit next", "dim", "/hit next"), Span(" · enter scores its sentence", "dim")]
+    where = found.document.name if found.document.row else f"{found.document.name}:{found.line}"
     return Content(
-        title,
-        Lazy(len(found), row),
-        note=[Span("esc follows the cursor again", "dim", "/cancel")] if view.state.search else [],
-        command=lambda at: f"/type {_sentence(view, text, found.line(at).sentence)}",
-        report=lambda: concordance(view.model, found),
-        subject=found,
+        f"Hit {at + 1:,} of {quoted(hits)}: {where}",
+        Lazy(len(rows), rows.__getitem__),
+        note=steps,
+        current=current,
+        top=max(0, current - min(_ROWS_ABOVE, room.height // 2)),
+        command=lambda _: _load(view, hits, at),
+        subject=(hits, at),
     )
+
+
+def _folded(line: str, width: int) -> Iterator[tuple[int, int]]:
+    """Where each row of a long line starts and stops."""
+    start = 0
+    while (stop := start + max(1, fitting(line[start : start + 4 * width], width))) < len(line):
+        stop = line.rfind(" ", start, stop) + 1 or stop
+        yield start, stop
+        start = stop
+    yield start, len(line)

@@ -4,14 +4,17 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
+from smoothlab import Model
+from smoothlab.exploration import NgramList, pattern_of
 from smoothlab_tui.panes.content import Content, Room, saying
 from smoothlab_tui.panes.layout import Look, laid_out
-from smoothlab_tui.panes.lines import Span, around, paragraphs, switch, widest
+from smoothlab_tui.panes.lines import Span, around, paragraphs, spaced, switch, widest
+from smoothlab_tui.panes.searching import exported, punctuation_switch
 from smoothlab_tui.reports import counts
 from smoothlab_tui.session.view import View
 
-LISTED = 1000
 _GRID_TOKENS = 12  # More would take longer than a frame. An export has more.
 _HEATS = 5
 
@@ -36,31 +39,48 @@ def vocabulary(view: View, room: Room) -> Content:
 
     looks = Look(len(f"{len(words):,}"), "dim"), Look(24, role), Look(12, role)
     return laid_out(
-        report, room, *looks, command=lambda at: f"/find {words[at] if numbers[at] else '<unk>'}"
+        report,
+        room,
+        *looks,
+        command=lambda at: f"/find {pattern_of([words[at]], view.model.tokeniser)}",
     )
+
+
+def _all_in_order(model: Model, *asked: Any) -> NgramList:
+    found = counts.ngram_list(model, *asked)
+    _ = found[-1:]  # Or the first scroll to the end would wait for it.
+    return found
 
 
 def ngrams(view: View, room: Room) -> Content:
     model, listing = view.model, view.state.listing
     order = min(listing.order or model.order, model.order)
-    asked = order, LISTED, listing.containing, listing.sort
-    report = view.later(counts.ngrams, "Finding the commonest", *asked, by_method=True)
+    asked = order, listing.containing, listing.sort, listing.reverse, view.state.punctuation
+    by_method = listing.sort == "smoothed"
+    found = view.later(_all_in_order, "Sorting the n-grams", *asked, by_method=by_method)
+    found = found.under(model)
+    report = view.memo.get(ngrams, (model, asked), lambda: counts.ngrams(found))
 
     def look(sort: str, title: str, width: int, role: str = "") -> Look:
-        title = f"{title}▾" if sort == listing.sort else title
-        return Look(width, role, stretch=sort == "words", title=title, command=f"/sort {sort}")
+        command = f"/sort {sort}"
+        if sort == listing.sort:
+            title += "▴" if listing.reverse else "▾"
+            command += "" if listing.reverse else " reverse"
+        return Look(width, role, stretch=sort == "words", title=title, command=command)
 
     orders = switch(map(str, range(1, min(model.order, 6) + 1)), str(order), "/ngrams ")
+    hints = [Span("/sort", "dim", "/sort")], [Span("/filter WORDS", "dim", "/filter")]
     return laid_out(
         report,
         room,
         look("words", "n-gram", 12),
-        look("count", "count", max(6, len(f"{max(report.table['count'], default=0):,}"))),
+        look("count", "count", max(6, len(f"{model.counts.tokens:,}"))),
         look("unsmoothed", "unsmoothed", 11),
         look("smoothed", "smoothed", 9, "strong"),
-        note=[*orders, Span(" /sort · /filter WORDS", "dim", "/sort")],
-        command=lambda at: f"/find {model.tokeniser.join(report.table['n-gram'][at].split(' '))}",
-        subject=listing,
+        note=spaced([orders, *hints, punctuation_switch(view)], room.width - 2, " · "),
+        command=lambda at: f"/find {pattern_of(found[at].words, model.tokeniser)}",
+        report=partial(exported, partial(counts.ngrams, found), len(found)),
+        subject=asked,
     )
 
 

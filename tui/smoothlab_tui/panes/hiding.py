@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from smoothlab.explanation import TEXT
 from smoothlab.output import Lazy
-from smoothlab_tui.panes import corpus, counts, methods, quiz, sentence, textbook, why
+from smoothlab_tui.panes import corpus, counts, findings, methods, quiz, sentence, textbook, why
 from smoothlab_tui.panes.content import Content, Room, saying
 from smoothlab_tui.panes.lines import Line, Span, wrap
 from smoothlab_tui.reports.report import letter
@@ -20,6 +20,7 @@ from smoothlab_tui.session.view import View
 _FIGURE = re.compile(r"(?<![^\s<>])(?:∞|-?\d(?:[\d.,/]|e[-+]?\d)*(?<![.,])%?…?)(?![\w-])")
 _BARS = str.maketrans(dict.fromkeys("▏▎▍▌▋▊▉█░", " "))
 _HINT = [Span("/reveal shows the figures", "dim", "/reveal")]
+_EVIDENCE = (corpus.corpus, corpus.passage, counts.vocabulary, findings.forms, findings.longest)
 
 
 def news(text: str, state: State) -> str:
@@ -55,7 +56,7 @@ def concealed(title: str, draw: Callable[[View, Room], Content], view: View, roo
     """What `draw` draws, less whatever is hidden."""
     counted = draw is counts.grid and view.state.grid == "counts"
     counted |= draw is textbook.table and view.state.table == "counts"
-    if not view.state.hidden or counted or draw in (corpus.corpus, counts.vocabulary, quiz.quiz):
+    if not view.state.hidden or counted or draw in (*_EVIDENCE, quiz.quiz):
         return draw(view, room)
     if draw in (why.brief, why.full):
         return draw(view, room) if view.blank else _formula(view, room)

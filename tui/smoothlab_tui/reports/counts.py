@@ -1,20 +1,23 @@
 """The counts as a whole: an overview, the vocabulary, the commonest n-grams, a grid, and plots."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from operator import attrgetter
+from typing import Any
 
 import smoothlab
-from smoothlab import END, FIRST_WORD, UNKNOWN, Model, Occurrences, SettingError, exploration
+from smoothlab import END, FIRST_WORD, UNKNOWN, Model, SettingError, exploration
+from smoothlab.exploration import Ngram, NgramList
 from smoothlab.output import Column, Lazy, Table
 from smoothlab_tui.reports import figures
 from smoothlab_tui.reports.report import Report, alike, bars, figure
 
 GRIDS = ("counts", "probabilities", "reconstituted")
-SORTS = ("count", "unsmoothed", "smoothed", "words")
 
 _HIDDEN_SHOWN = 20
-_CONCORDANCE_LINES = 10_000
+_SAMPLED = 1000
+_PAGE = 64  # N-grams that are looked up together.
 
 
 def overview(model: Model) -> Report:
@@ -64,36 +67,55 @@ def vocabulary(model: Model) -> Report:
     return Report(exploration.vocabulary_contents(model), table)
 
 
-def ngrams(
-    model: Model,
-    order: int,
-    top: int | None,
-    containing: str = "",
-    sort: str = "count",
-    reverse: bool = False,
-) -> Report:
-    model.require_counts()
-    name = figures.ngram_name(order)
-    if (length := len(model.tokeniser.split(containing))) > order:
+def ngrams(found: NgramList, top: int | None = None) -> Report:
+    @lru_cache(maxsize=4)
+    def page(number: int) -> list[Ngram]:
+        return found[number * _PAGE : (number + 1) * _PAGE]
+
+    rows = (
+        Lazy(len(found), lambda at: page(at // _PAGE)[at % _PAGE]) if top is None else found[:top]
+    )
+
+    def column(read: Callable[[Ngram], Any]) -> Sequence[Any]:
+        return Lazy(len(rows), lambda at: read(rows[at])) if top is None else list(map(read, rows))
+
+    def probabilities(name: str, read: Callable[[Ngram], float]) -> Column:
+        """All to as many places as the first need. One that is smaller still has its own."""
+        sample = list(map(read, found[:_SAMPLED] if top is None else rows))
+        usual, least = figures.number_column(sample), min(filter(None, sample), default=0)
+
+        def shown(value: float) -> str:
+            return figures.number(value) if 0 < value < least else usual(value)
+
+        return Column(name, name, column(read), shown)
+
+    smoothed = "smoothed P" if found.model.method.normalised else "score"
+    table = Table(
+        Column("n-gram", "n-gram", column(lambda ngram: " ".join(ngram.words))),
+        figure("count", column(attrgetter("count"))),
+        probabilities("unsmoothed P", attrgetter("unsmoothed")),
+        probabilities(smoothed, attrgetter("smoothed")),
+    )
+    title, phrase = figures.counted(len(found), figures.ngram_name(found.order)), found.containing
+    return Report(
+        f"{title} with “{phrase}”" if phrase else title,
+        table,
+        notes=[f"No {found.order}-gram contains {phrase!r}."] if phrase and not found else [],
+        data=lambda: list(map(vars, rows)),
+    )
+
+
+def ngram_list(
+    model: Model, order: int, containing: str, sort: str, reverse: bool, punctuation: bool
+) -> NgramList:
+    found = NgramList(model, order, containing, sort, reverse, punctuation)
+    if (length := found.phrase_length) > order:
         raise SettingError(
             f"The phrase has {length} tokens, so it is longer than the order, {order}, and no "
-            f"{name} can hold it. Give a shorter phrase, or an order of at least {length}."
+            f"{figures.ngram_name(order)} can hold it. Give a shorter phrase, or an order of at "
+            f"least {length}."
         )
-    found = exploration.commonest(model, order, top, containing)
-    found.sort(key=attrgetter(sort), reverse=(sort != "words") != reverse)
-    table = Table(
-        Column("n-gram", "n-gram", [" ".join(ngram.words) for ngram in found]),
-        figure("count", [ngram.count for ngram in found]),
-        alike("unsmoothed P", [ngram.unsmoothed for ngram in found]),
-        alike("smoothed P" if model.method.normalised else "score", [n.smoothed for n in found]),
-    )
-    kind = f"{name}s with “{containing}”" if containing else f"{name}s"
-    return Report(
-        f"The {top:,} commonest {kind}" if len(found) == top else f"All {len(found):,} {kind}",
-        table,
-        notes=[f"No {order}-gram contains {containing!r}."] if containing and not found else [],
-        data=lambda: list(map(vars, found)),
-    )
+    return found
 
 
 def grid(model: Model, sentence: str, kind: str, most: int = 30) -> Report:
@@ -116,24 +138,13 @@ def grid(model: Model, sentence: str, kind: str, most: int = 30) -> Report:
     )
 
 
-def concordance(model: Model, found: Occurrences) -> Report:
-    lines = list(map(found.line, range(min(len(found), _CONCORDANCE_LINES))))
-    parts = (
-        Column(name, name, [model.tokeniser.join(getattr(line, name)) for line in lines])
-        for name in ("before", "phrase", "after")
-    )
-    table = Table(figure("sentence", [line.sentence + 1 for line in lines]), *parts)
-    cut = [f"It has the first {len(lines):,} of {len(found):,} lines."]
-    return Report("Concordance", table, notes=cut if len(lines) < len(found) else [])
-
-
 def points(title: str, axes: Mapping[str, Sequence[float]], *summary: str) -> Report:
     """A plot's data."""
     return Report(title, Table(*map(alike, axes, map(tuple, axes.values()))), summary)
 
 
-def zipf(model: Model) -> Report:
-    ranks, counts = exploration.rank_frequencies(model)
+def zipf(model: Model, punctuation: bool = True) -> Report:
+    ranks, counts = exploration.rank_frequencies(model, punctuation)
     if not len(ranks):
         raise SettingError("Every word became <unk>. Choose another rule for it.")
     return points("Rank against frequency", {"rank": ranks.tolist(), "count": counts.tolist()})

@@ -60,8 +60,8 @@ def by_method(score: Score, scores: Mapping[str, Score | None]) -> Report:
     return Report("Each word under each method", table, data=data)
 
 
-def next_words(model: Model, start: str, top: int | None) -> Report:
-    found = model.next_words(start, top)
+def next_words(model: Model, start: str, top: int | None, punctuation: bool = True) -> Report:
+    found = model.next_words(start, top, punctuation)
     chances = [candidate.probability for candidate in found]
     kind = "probability" if model.method.normalised else "score"
     table = Table(

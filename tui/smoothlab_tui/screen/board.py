@@ -106,6 +106,7 @@ class Board(Vertical):
             "-zoomed": bench.state.zoomed or view.answering,
             "-reading": is_reading(view),
             "-no-side": width < _BESIDE_A_PAGE,
+            "-wide": VIEWS[bench.state.view].wide and bench.lesson is None,
             "-waiting": waiting,
         }
         if self.classes != (wanted := {name for name, applies in classes.items() if applies}):

@@ -1,9 +1,12 @@
 """The input box and the panes: what each key, paste and click does to the workbench."""
 
+from contextlib import nullcontext
+
 from textual import events
 
 from smoothlab import MAX_TYPED_CHARACTERS, InputError, SmoothlabError
 from smoothlab_tui import commands
+from smoothlab_tui.commands.searching import go_back
 from smoothlab_tui.commands.teaching import CLICKER
 from smoothlab_tui.panes import chrome
 from smoothlab_tui.screen.board import Board
@@ -14,6 +17,7 @@ from smoothlab_tui.screen.role_styles import RoleStyles
 from smoothlab_tui.session.history import history
 from smoothlab_tui.session.lesson import Lesson
 from smoothlab_tui.session.other_texts import is_reading
+from smoothlab_tui.session.search import Search
 from smoothlab_tui.session.workbench import Workbench
 
 _MENU_KEYS = {"up": -1, "shift+tab": -1, "down": 1, "ctrl+n": 1, "pageup": -10, "pagedown": 10}
@@ -65,7 +69,8 @@ class Controls:
         hints = chrome.IN_A_QUIZ if bench.view.answering else hints
         hints = chrome.READING if is_reading(bench.view) else hints
         hints = chrome.IN_A_COMMAND if menu.typed else hints
-        self.board.show(bench, chrome.IN_A_PANE if self._active else hints, self.waiting)
+        with commands.previewing(bench, menu.typed) if menu.is_live else nullcontext():
+            self.board.show(bench, chrome.IN_A_PANE if self._active else hints, self.waiting)
         self.board.show_menu(menu.content(self.board.menu.room.width))
         wanted = "your answer" if bench.view.answering else "a sentence"
         entry.placeholder = f" Type {wanted}, or / for commands"
@@ -97,7 +102,7 @@ class Controls:
         self.menu, bench.message = Menu(bench, draft), None
         if not draft.command:
             bench.type(draft.text, self._cursor, typing=changed or bench.state.typing)
-            bench.update(search="", edited=self._cursor if changed else None)
+            bench.update(search=Search(), edited=self._cursor if changed else None)
             if "/" in draft.text and commands.split(draft.text.replace("/", " /", 1))[1]:
                 bench.say("If that is meant as a command, put a space before the /.")
             return
@@ -133,6 +138,8 @@ class Controls:
 
         After one that was entered alone, the sentence comes back selected, so typing replaces it.
         """
+        if self.menu.is_live and not entered and line != "/cancel":
+            self.perform(self.menu.typed, entered=True)  # A key or a click acts on what is shown.
         bench, before = self.bench, self.bench.state
         command = commands.COMMANDS.get(line[1:].strip())
         if self.waiting and not (command and command.action is None):
@@ -207,6 +214,10 @@ class Controls:
             if line := pane.command:
                 self._activate(None if line.startswith(("/type", "/accept")) else pane)
                 self.perform(line)
+            return True
+        if key == "left" and self.bench.state.search.opened_from:
+            go_back(self.bench)
+            self.redraw()
             return True
         if key == "tab":
             self.perform("/focus")
@@ -286,10 +297,5 @@ class Controls:
         elif self.menu.typed:
             self.follow()
         elif not bench.jobs.cancel():
-            if bench.state.search:
-                bench.update(search="")
-            elif bench.state.zoomed:
-                bench.update(zoomed=False)
-            else:
-                bench.update(view="words")
+            go_back(bench)
             self.follow()

@@ -65,6 +65,11 @@ class Menu:
         name = self.command.name if self._space and self.command else ""
         return name if name in ("history", "palette") else ""
 
+    @property
+    def is_live(self) -> bool:
+        """Whether the panes show what the command would do."""
+        return bool(self.command and self.command.is_live and self._argument.strip())
+
     def move(self, step: int) -> None:
         self.chosen, self._moved = (self.chosen + step) % max(1, len(self.options)), True
 
@@ -99,6 +104,8 @@ class Menu:
 
     def content(self, width: int) -> Content | None:
         options, command = self.options, self.command
+        if self.is_live:
+            return None
         if not options:
             hint = "Nothing matches." if self.searching else command and command.help
             return Content(command.spelled, [[Span(hint, "dim")]]) if command and hint else None

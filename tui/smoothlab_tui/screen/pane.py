@@ -9,6 +9,7 @@ from smoothlab_tui.screen.role_styles import RoleStyles
 
 _MARGINS = 4  # The frame, and a cell inside it, on each side.
 _WHEEL_ROWS = 3
+_PLACES = 8
 
 
 def border(corners: str, label: Line, width: int, role: str, right: bool = False) -> Row:
@@ -29,6 +30,7 @@ class Pane(Lines):
         self._label: Line = []
         self.active = False
         self._top = self._cursor = 0
+        self._places: list[tuple[int, int, int]] = []  # Where the cursor was in earlier lists.
 
     @property
     def room(self) -> Room:
@@ -46,8 +48,12 @@ class Pane(Lines):
         """A `label` takes the place of the title."""
         self._label = label or [Span(content.title, "head")]
         before, self.content = self.content, content
-        if (content.subject, content.title) != (before.subject, before.title):
-            self._top = self._cursor = 0
+        left, entered = (hash((each.subject, each.title)) for each in (before, content))
+        if left != entered:
+            if self._cursor and before.current is None:
+                self._places = [*self._places[-_PLACES:], (left, self._top, self._cursor)]
+            places = {shown: place for shown, *place in self._places}
+            self._top, self._cursor = places.get(entered, (content.top, content.current or 0))
         if content.current is not None and (content.current != before.current or not self.active):
             self._cursor = content.current
             self._reveal()
@@ -56,7 +62,10 @@ class Pane(Lines):
     def activate(self, active: bool) -> None:
         if active != self.active:
             self.active = active
-            self._cursor = self._top if self.content.current is None else self.content.current
+            if self.content.current is not None:
+                self._cursor = self.content.current
+            elif not self._top <= self._cursor < self._top + self._page:
+                self._cursor = self._top
             self._draw()
 
     def press(self, key: str) -> bool:

@@ -26,8 +26,10 @@ class Offer(Completion):
 class WordCompleter(Completer):
     """Words that finish the one being typed, or else that come next, likeliest first."""
 
-    def __init__(self, model: Callable[[], Model], top: int = 20) -> None:
-        self._model, self._top = model, top
+    def __init__(
+        self, model: Callable[[], Model], punctuation: Callable[[], bool], top: int = 20
+    ) -> None:
+        self._model, self._punctuation, self._top = model, punctuation, top
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Offer]:
         model, before = self._model(), document.text_before_cursor
@@ -52,7 +54,9 @@ class WordCompleter(Completer):
         tokeniser = model.tokeniser
         # Under `chars` a gap is a token only once something follows it, so it is written out.
         context = tokeniser.prepared(before + "x")[:-1] if tokeniser.spaced else before
-        for candidate in model.next_words(context, self._top + 1):
+        for candidate in model.next_words(
+            context, self._top + 1, self._punctuation() or tokeniser.spaced
+        ):
             if candidate.token == "</s>":
                 yield Offer(candidate, "", "")
             elif candidate.token != "<unk>" and candidate.probability > 0:

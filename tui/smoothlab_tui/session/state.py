@@ -8,6 +8,7 @@ from weakref import ref
 from smoothlab import Corpus, Model
 from smoothlab_tui.session.model_set import ModelSet
 from smoothlab_tui.session.quiz import Quiz
+from smoothlab_tui.session.search import Arrangement, Search
 
 if TYPE_CHECKING:
     from smoothlab.matching import Matches
@@ -29,6 +30,7 @@ class Listing(NamedTuple):
     order: int = 0
     containing: str = ""
     sort: str = "count"
+    reverse: bool = False
 
 
 class Reading(NamedTuple):
@@ -77,7 +79,10 @@ class State:
     view: str = "words"
     methods: tuple[str, ...] = ()  # If any, the only ones listed beside the chosen one.
     folded: bool = True  # Whether the selector folds most families of methods away.
-    search: str = ""
+    search: Search = field(default_factory=Search)
+    arrangement: Arrangement = field(default_factory=Arrangement)
+    reference: Corpus | None = None  # What keywords are found against.
+    punctuation: bool = True  # Whether lists have it.
     class_of: str = ""  # The word whose class is listed.
     listing: Listing = field(default_factory=Listing)
     grid: str = "counts"

@@ -93,7 +93,9 @@ class View:
     def offers(self) -> list[Offer]:
         if self.asked or self.answering:
             return []
-        completer = WordCompleter(lambda: self.recalling(self.model))
+        completer = WordCompleter(
+            lambda: self.recalling(self.model), lambda: self.state.punctuation
+        )
         return cast(list[Offer], completions_of(completer, self.state.text, self.state.cursor))
 
     @property

@@ -48,6 +48,7 @@ class Workbench:
         self.random = Random()
         self.folder = Path()  # Where relative paths start.
         self.lesson: Lesson | None = None
+        self.is_scripted = False  # Whether it is working out a lesson's steps.
         self.set_aside: OwnWork | None = None
         self.recorded: list[list[str]] = []  # The steps taken, each as lines of a lesson.
         self.earlier: list[State] = []  # Before each change that can be undone.

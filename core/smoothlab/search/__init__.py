@@ -1,0 +1,1 @@
+"""Finding phrases and patterns in a text."""

@@ -1,0 +1,154 @@
+"""Tables made from a search, or from two corpora. Enter on any row opens its concordance."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from smoothlab import exploration
+from smoothlab.exploration import pattern_of
+from smoothlab_tui.panes.content import Content, Room, saying
+from smoothlab_tui.panes.layout import Look, laid_out
+from smoothlab_tui.panes.lines import Line, Span, spaced, switch
+from smoothlab_tui.panes.searching import (
+    exported,
+    footnote,
+    indexed,
+    kept,
+    punctuation_switch,
+    searched,
+)
+from smoothlab_tui.reports import concordance, words
+from smoothlab_tui.reports.report import Report
+from smoothlab_tui.session.view import View
+
+_FIGURES_OF_A_DOCUMENT = 32  # Cells, with their gaps.
+
+
+def _find(view: View, tokens: Sequence[str]) -> str:
+    return f"/find {pattern_of(tokens, view.model.tokeniser)}"
+
+
+def forms(view: View, room: Room) -> Content:
+    hits, word, tokeniser = searched(view), view.state.search.filler, view.model.tokeniser
+    found = kept(view, forms, (hits, word), lambda: concordance.tallied(hits, word), "Tallying")
+    make = partial(concordance.forms, hits, found, word, tokeniser.join)
+
+    def command(at: int) -> str:
+        typed = list(hits.pattern.words)
+        if word:
+            typed[word - 1] = pattern_of(found[at].words, tokeniser).strip(exploration.SPACE)
+            return f"/find {' '.join(typed)}"
+        opening, closing = (["<s>"] if typed[0] == "<s>" else []), typed[-1] == "</s>"
+        return _find(view, [*opening, *found[at].words, *(["</s>"] if closing else [])])
+
+    choices = ["all", *(str(at + 1) for at in hits.pattern.variable)]
+    fillers = [Span("/fillers ", "key"), *switch(choices, str(word or "all"), "/fillers ")]
+    return laid_out(
+        make(),
+        room,
+        Look(16, most=room.width // 2),
+        Look(7),
+        Look(7, "dim"),
+        note=footnote(view, room.width, "forms", fillers if len(hits.pattern.words) > 1 else []),
+        command=command,
+        report=partial(exported, make, len(found)),
+        subject=(hits, word),
+    )
+
+
+def _sortable(report: Report, sort: str) -> list[Look]:
+    """A click on a title sorts by its column."""
+    looks = []
+    for place, column in enumerate(report.table.for_people):
+        is_chosen, title = column.name == sort, column.title or ""
+        look = Look(max(8, len(title) + 2), spare=place) if place else Look(16, most=24)
+        if is_chosen:
+            look = look._replace(role="strong", spare=0, title=f"{title}▾")
+        looks.append(look._replace(command=f"/sort {column.name}"))
+    return looks
+
+
+_SORTS: Line = [Span("/sort", "key", "/sort")]
+
+
+def collocates(view: View, room: Room) -> Content:
+    hits, arrangement = searched(view), view.state.arrangement
+    asked = hits, arrangement.window, arrangement.collocates
+    found = kept(view, collocates, asked, lambda: exploration.collocates(*asked), "Counting nearby")
+    make = partial(words.collocates, hits, found, arrangement.window)
+    window = [Span(f"/window {arrangement.window}", "dim", "/window")]
+    report = make()
+    return laid_out(
+        report,
+        room,
+        *_sortable(report, arrangement.collocates),
+        note=footnote(view, room.width, "collocates", _SORTS, window),
+        command=lambda at: f"/near {found.word(at)}",
+        report=partial(exported, make, len(found)),
+        subject=asked,
+    )
+
+
+def keywords(view: View, room: Room) -> Content:
+    corpus, state = view.model.corpus, view.state
+    if (reference := state.reference) is None:
+        return saying("Keywords", room, "Name a corpus to compare with: /keywords SOURCE.")
+    asked = corpus, reference, state.arrangement.keywords, 1, state.punctuation
+    found = view.memo.get(keywords, asked, lambda: exploration.keywords(*asked), "Comparing")
+    make = partial(words.keywords, corpus, reference, found)
+    report = make()
+    return laid_out(
+        report,
+        room,
+        *_sortable(report, state.arrangement.keywords),
+        note=spaced([_SORTS, punctuation_switch(view)], room.width - 2, " · "),
+        command=lambda at: _find(view, [found.word(at)]),
+        report=partial(exported, make, len(found)),
+        subject=asked,
+    )
+
+
+def dispersion(view: View, room: Room) -> Content:
+    hits = searched(view)
+    found = kept(view, dispersion, hits, lambda: exploration.Dispersion(hits), "Placing the hits")
+    names = max(8, min(room.width // 5, max(len(name) for name in hits.documents.files[:50]) + 4))
+    cells = max(8, room.width - names - _FIGURES_OF_A_DOCUMENT)
+    make = partial(concordance.dispersion, hits, found)
+    return laid_out(
+        make(cells=cells),
+        room,
+        Look(names, keep_end=True),
+        Look(7),
+        Look(10, "dim"),
+        Look(10),
+        Look(cells, "bar"),
+        note=footnote(view, room.width, "dispersion"),
+        command=lambda at: f"/within {found.having[at] + 1}",
+        report=partial(exported, make, len(found.having)),
+        subject=hits,
+    )
+
+
+def longest(view: View, room: Room) -> Content:
+    corpus, sentence = view.model.corpus, view.sentence
+    indexed(view)
+    if view.blank:
+        return saying("Longest", room, "Type a sentence to see how much of it the corpus has.")
+    # The first sentence waits for the corpus's index of phrases.
+    kept(view, longest, corpus, lambda: corpus.longest_matches(sentence), "Indexing the text")
+    matches = corpus.longest_matches(sentence)
+    report, most = (
+        concordance.longest(corpus, matches),
+        max((len(m.words) for m in matches), default=0),
+    )
+    if not matches:
+        return saying(report.title, room, *report.notes)
+    return laid_out(
+        report,
+        room,
+        Look(12, lambda at: "accent" if len(matches[at].words) == most else "", stretch=True),
+        Look(6, spare=1),
+        Look(7),
+        Look(13, "dim", most=room.width // 3, keep_end=True),
+        command=lambda at: _find(view, matches[at].words),
+        subject=sentence,
+    )
