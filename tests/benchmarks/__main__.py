@@ -9,6 +9,7 @@ import os
 import tempfile
 from pathlib import Path
 
+import documents
 import features
 import growth
 import in_process
@@ -22,6 +23,7 @@ SECTIONS = {
     "screen": keystrokes.run,
     "growth": growth.run,
     "features": features.run,
+    "documents": documents.run,
 }
 
 parser = argparse.ArgumentParser(prog="python tests/benchmarks", description=__doc__)

@@ -1,6 +1,5 @@
 """Tokens that come from the user: ids, a function, or a Hugging Face tokeniser."""
 
-import json
 import pickle
 import sys
 import textwrap
@@ -11,6 +10,7 @@ import pytest
 
 import smoothlab
 from smoothlab import Corpus, Files, InputError, SettingError, load, train
+from subwords import tiny_tokeniser
 
 IDS = [[5, 17, 9], [5, 17, 0], [2, 17, 9]]
 SENTENCES = ["the cats sat.", "the cat ran.", "cats ran. the rats sat."]
@@ -72,16 +72,7 @@ def test_a_word_list_as_an_iterable(tmp_path):
 
 @pytest.fixture
 def tiny(tmp_path):
-    """A byte-level BPE, as GPT-2's is, with five merges."""
-    pytest.importorskip("tokenizers")
-    merges = [("a", "t"), ("c", "at"), ("Ġ", "cat"), ("h", "e"), ("t", "he")]
-    signs = [*map(chr, range(33, 127)), *map(chr, range(161, 173)), *map(chr, range(174, 324))]
-    vocabulary = {token: id for id, token in enumerate([*signs, *map("".join, merges)])}
-    bytewise = {"type": "ByteLevel", "add_prefix_space": False, "trim_offsets": True}
-    model = {"type": "BPE", "vocab": vocabulary, "merges": list(map(" ".join, merges))}
-    definition = {"version": "1.0", "model": model, "pre_tokenizer": bytewise, "decoder": bytewise}
-    (path := tmp_path / "tokenizer.json").write_text(json.dumps(definition | {"added_tokens": []}))
-    return f"hf:{path}"
+    return tiny_tokeniser(tmp_path)
 
 
 def test_subwords(tiny):

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, zip_longest
+from itertools import chain, takewhile, zip_longest
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
@@ -188,11 +188,25 @@ def _find_column(found: list[Table], column: str) -> tuple[Table, list[str], int
             f"The columns of {file} could be parted in two ways. Put the line "
             f"sep={best.delimiter} or sep={found[1].delimiter} at its top."
         )
+    if headers := _stacked_headers([cells for _, cells in best.body]):
+        raise InputError(
+            f"The header of {file} may have {len(headers)} rows. Give --column the name in its "
+            f"last row, as one of {listed(row[place] for row in headers)}."
+        )
     if _is_header(first, [cells for _, cells in best.body if cells != first]):
         return best._replace(start=line + 1), first, place
     # With no header below it, a row that fills only one cell is no title.
     start = next(line for line, cells in best.top if len(cells) == len(first))
     return best._replace(start=start), [str(at + 1) for at in range(len(first))], place
+
+
+def _stacked_headers(rows: list[list[str]]) -> list[list[str]]:
+    """Two or three whole rows at the top, of no numbers, over a column that has nothing else."""
+    top = list(takewhile(lambda row: all(row) and not any(map(is_number, row)), rows))
+    below = [row for row in rows[len(top) :] if row not in top]
+    is_stack = len(top) in (2, 3) and all(len(row) == len(top[0]) for row in top)
+    has_numbers = any(all(map(is_number, column)) for column in zip(*below, strict=False))
+    return top if is_stack and top[0] != top[1] and has_numbers else []
 
 
 def _is_header(first: list[str], below: list[list[str]]) -> bool:

@@ -17,11 +17,22 @@ def entropies(predictor: Predictor, ids: Ints, documents: Ints | None, fragment:
     predictor.method.require_probabilities("entropy")
     if not len(ids):
         return np.zeros(0)
-    if not predictor.method.has_table:
-        return _by_rows(predictor, ids, documents, fragment)
-    stream = as_fragments(ids) if fragment else ids
-    query = Query(predictor.trie, predictor.order, stream, np.flatnonzero(stream != ROOT))
-    return _by_table(predictor.table, predictor.method.basis.outcomes, query.histories)
+    basis = predictor.method.basis
+    if predictor.method.has_table:
+        stream = as_fragments(ids) if fragment else ids
+        query = Query(predictor.trie, predictor.order, stream, np.flatnonzero(stream != ROOT))
+        mass, entropy = _by_table(predictor.table, basis.outcomes, query.histories)
+    else:
+        mass, entropy = _by_rows(predictor, ids, documents, fragment)
+    # A V that was overridden has words with no id. They share what is left evenly.
+    if (unnamed := basis.size - int(basis.outcomes.sum())) > 0:
+        entropy = entropy + unnamed * _terms(np.maximum(1 - mass, 0) / unnamed)
+    return np.maximum(entropy, 0)
+
+
+def _sums(row: Floats) -> Floats:
+    """Its mass and its entropy."""
+    return np.array([row.sum(), _terms(row).sum()])
 
 
 def _terms(probabilities: Floats) -> Floats:
@@ -31,19 +42,19 @@ def _terms(probabilities: Floats) -> Floats:
 
 def _by_rows(predictor: Predictor, ids: Ints, documents: Ints | None, fragment: bool) -> Floats:
     starts = set() if documents is None else set(documents.tolist())
-    state, entropy = predictor.start(fragment), np.empty(len(ids))
-    found: dict[State, float] = {}
+    state, sums = predictor.start(fragment), np.empty((2, len(ids)))
+    found: dict[State, Floats] = {}
     for at, word in enumerate(ids.tolist()):
         if at in starts:
             state = predictor.start(fragment)
         if predictor.remembers:
             found.clear()  # Its states are long, and seldom come again.
         if state not in found:
-            found[state] = float(_terms(predictor.row(state)).sum())
+            found[state] = _sums(predictor.row(state))
             report("Finding entropies", at / len(ids))
-        entropy[at] = found[state]
+        sums[:, at] = found[state]
         state = predictor.after(state, [word, ROOT] if fragment and word == END else [word])
-    return entropy
+    return sums
 
 
 def _by_table(table: BackoffTable, outcomes: Flags, histories: Ints) -> Floats:
@@ -51,7 +62,7 @@ def _by_table(table: BackoffTable, outcomes: Flags, histories: Ints) -> Floats:
 
     So only those are visited, and never the whole vocabulary.
     """
-    unigrams = _unigram_sums(table, outcomes)
+    unigrams = _sums(power(table.log_probability[: len(outcomes)][outcomes]))
     mass, entropy = (np.full(histories.shape[1], each) for each in unigrams)
     for length, nodes in enumerate(histories[1:], start=1):
         seen = np.flatnonzero(nodes)
@@ -60,12 +71,7 @@ def _by_table(table: BackoffTable, outcomes: Flags, histories: Ints) -> Floats:
         weights, left = power(table.log_backoff.take(nodes[seen])), mass[seen] - lower_mass
         entropy[seen] = own + weights * (entropy[seen] - lower) + _terms(weights) * left
         mass[seen] = own_mass + weights * left
-    return np.maximum(entropy, 0)
-
-
-def _unigram_sums(table: BackoffTable, outcomes: Flags) -> tuple[float, float]:
-    row = power(table.log_probability[: len(outcomes)][outcomes].astype(np.float64))
-    return float(row.sum()), float(_terms(row).sum())
+    return np.array([mass, entropy])
 
 
 def _row_sums(table: BackoffTable, outcomes: Flags, histories: Ints, length: int) -> Floats:
