@@ -85,7 +85,7 @@ def test_a_record_is_passed_through_untouched(cli):
 def test_only_a_field_of_our_name_is_renamed_and_nothing_steers_a_terminal(cli):
     record = '{"perplexity" : 1.10, "in": {"perplexity": NaN}, "text": "\\"sentences\\": \x9b"}\n'
     assert cli(*SCORE, "--column", "text", "--json", stdin=record).out.startswith(
-        '{"input_perplexity" : 1.10, "in": {"perplexity": null}, "text": "\\"sentences\\": \\u009b",'
+        '{"input_perplexity" : 1.10, "in": {"perplexity": null}, "text": "\\"sentences\\": \\u009b"'
     )
 
 

@@ -92,6 +92,15 @@ def test_subwords(tiny):
     assert model.tokeniser.continuation("the", ["Ġcat", "s"]) == " cats"
 
 
+def test_a_tokenisers_own_ids_are_its_tokens(tiny):
+    """`the` and `Ġcat` are the last and the third of the merges that follow 256 bytes."""
+    model = train(Corpus(SENTENCES, tokens=tiny))
+    assert model.score([260, 258]).tokens == model.score("the cat").tokens
+    assert model.score_many([[260, 258]])[0].tokens == model.score("the cat").tokens
+    with pytest.raises(InputError, match=r"Sentence 1: The tokeniser .* has no id 261"):
+        model.score_many([[261]])
+
+
 def test_wrapping_changes_no_subword(tiny, tmp_path):
     text = " ".join(["The cats sat where the cat sat, and so the cats ran."] * 9)
     (tmp_path / "a.txt").write_text(wrapped := textwrap.fill(text, 40, subsequent_indent="  "))

@@ -82,7 +82,7 @@ def test_scores_travel_without_their_model(kind, folder):
         assert list(map(figures, sent(sent(singly)))) == list(map(figures, singly))
         assert list(map(figures, sent(sent(scores)))) == list(map(figures, scores))
         assert figures(sent(sent(scores)[2])) == figures(scores[2])
-        assert sent(scores).unknown_words(2) == scores.unknown_words(2)
+        assert sent(scores).spellings[0] == scores.spellings[0]
 
 
 def test_other_results():

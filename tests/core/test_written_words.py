@@ -1,6 +1,7 @@
 """Written words, running text, entropy, and figures per byte."""
 
 import math
+import pickle
 import textwrap
 from random import Random
 
@@ -25,10 +26,14 @@ def odd_text(random, gaps=GAPS, most=9):
     return "".join(word + random.choice(gaps) for word in words).removesuffix(" ")
 
 
+def lowered(text):
+    return text.lower().split()
+
+
 @pytest.fixture(params=["words", "cased", "whitespace", "chars", "function", *FAMILIES])
 def model(request, tmp_path):
     kind = request.param
-    tokens = {"cased": "words", "function": lambda text: text.lower().split()}.get(kind, kind)
+    tokens = {"cased": "words", "function": lowered}.get(kind, kind)
     tokens = tiny_tokeniser(tmp_path, kind) if kind in FAMILIES else tokens
     corpus = Corpus([*PETS, " ".join(ODD[::2])], tokens=tokens, keep_case=kind == "cased")
     return train(corpus, "witten-bell")
@@ -54,6 +59,26 @@ def test_each_word_has_the_tokens_that_typing_it_adds(model):
         typed = model.score_many([" ".join(words[:n]) for n in range(9)], fragment=True)
         found = model.score_many([" ".join(words)]).words()
         assert found.tokens.tolist() == np.diff(typed.lengths).tolist(), words
+
+
+def test_a_function_that_joins_or_respells_words():
+    def tokens_of_each(function):
+        model = train(Corpus(["a"], tokens=function))
+        return model.score_many(["We ran to New York, then home"]).words().tokens.tolist()
+
+    assert tokens_of_each(lambda text: text.replace("ran", "run PAST").split()) == [1, 2, *[1] * 5]
+    assert tokens_of_each(lambda text: text.replace("w Y", "w_Y").split()) == [1, 1, 1, 1, 0, 1, 1]
+
+
+def test_results_keep_their_words_when_pickled(model):
+    text = "The cat (Zoë's) eats. A yak"
+    score, scores = model.score(text), model.score_many(text.split(), groups="aaaaaa")
+    again, many = pickle.loads(pickle.dumps((score, scores)))
+    assert (again.words, again.bits_per_byte) == (score.words, score.bits / 28)
+    assert many.words().bits == pytest.approx([word.bits for word in score.words])
+    assert [each.tokens for each in many] == [each.tokens for each in scores]
+    with pytest.raises(SettingError, match="before pickling"):
+        many.words(entropy=True)
 
 
 def test_tokens_are_spelt_alike_in_bulk_and_alone(model):

@@ -26,9 +26,7 @@ class _Ids(dict[Word, int]):
         self._reader = reader
 
     def __missing__(self, word: Word) -> int:
-        token, splitter = text_of([word]), self._reader.tokeniser.splitter
-        if splitter and not isinstance(word, str):
-            token = splitter.token(int(word))
+        token = text_of([word], self._reader.tokeniser.splitter)
         (found,) = self._reader.identify([token])
         if found == START:
             raise InputError(f"{word!r} can't be predicted. Give a word, or begin with start().")

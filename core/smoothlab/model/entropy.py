@@ -26,7 +26,7 @@ def entropies(predictor: Predictor, ids: Ints, documents: Ints | None, fragment:
         mass, entropy = _by_rows(predictor, ids, documents, fragment)
     # A V that was overridden has words with no id. They share what is left evenly.
     if (unnamed := basis.size - int(basis.outcomes.sum())) > 0:
-        entropy = entropy + unnamed * _terms(np.maximum(1 - mass, 0) / unnamed)
+        entropy = entropy + unnamed * _terms(np.maximum(1 - mass, 0) * (mass > 0) / unnamed)
     return np.maximum(entropy, 0)
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar, overload
 
 import numpy as np
 
+from smoothlab.errors import SettingError
 from smoothlab.model.entropy import entropies
 from smoothlab.model.predictor import Predictor
 from smoothlab.model.words import WordScores
@@ -17,7 +18,7 @@ from smoothlab.text.encoder import Encoded
 from smoothlab.text.sizes import Sizes, sizes, written_words
 from smoothlab.text.spelling import unknown_words
 from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser
-from smoothlab.text.vocabulary import ABSENT, END, UNKNOWN
+from smoothlab.text.vocabulary import ABSENT, END, UNKNOWN, Vocabulary
 
 Figure = TypeVar("Figure", float, Floats)
 
@@ -40,6 +41,8 @@ def is_unknown(ids: Ints) -> Flags:
 
 
 class Speller(Protocol):
+    @property
+    def vocabulary(self) -> Vocabulary: ...
     def spell(self, ids: Ints, text: str, tokeniser: Tokeniser) -> list[str]: ...
     def excerpt(self, ids: Ints) -> "Speller": ...
 
@@ -95,6 +98,10 @@ class _Detached(NamedTuple):
     reader: Speller
     scores_end: bool
 
+    @property
+    def predictor(self) -> Predictor:
+        raise SettingError("These scores have no model. Work out entropies before pickling.")
+
     def exact_product(self, ids: Ints, first: int, fragment: bool) -> None:
         return None
 
@@ -125,13 +132,11 @@ class Score:
         figures = self._figures._replace(spelled=self._spelled)
         state = vars(self) | {"scores_end": self.scores_end, "fraction": self.fraction}
         if figures.tokeniser.splitter:
-            figures, state["spans"] = figures._replace(tokeniser=AS_GIVEN), self.spans
+            figures, state["_every_span"] = (
+                figures._replace(tokeniser=Tokeniser()),
+                self._every_span,
+            )
         return state | {"_figures": figures, "_scorer": None}
-
-    @property
-    def _spelled(self) -> list[str]:
-        ids, _, _, tokeniser, spelled = self._figures
-        return spelled or self._scorer.reader.spell(ids, self.text, tokeniser)
 
     @cached_property
     def _figures(self) -> Figures:
@@ -378,14 +383,14 @@ class Scores(Sequence[Score]):
     @cached_property
     def spellings(self) -> tuple[list[str], Ints]:
         """Some spellings, and which of them each token has. An unknown word has its own."""
-        vocabulary = self._scorer.reader.vocabulary
+        reader = self._scorer.reader
         ids, places = np.unique(self.token_ids, return_inverse=True)
-        texts = list(map(vocabulary.words.__getitem__, ids.tolist()))
+        texts = reader.spell(np.where(is_unknown(ids), END, ids), "", AS_GIVEN)
         unknown = np.flatnonzero(self.token_unknown)
         places[unknown] = len(texts) + np.arange(len(unknown))
         for batch in self._batches:
             if is_unknown(batch.ids).any():
-                texts += unknown_words(batch.joined or batch.block, vocabulary)
+                texts += unknown_words(batch.joined or batch.block, reader.vocabulary)
         return texts, places
 
     def words(self, *, entropy: bool = False) -> WordScores:

@@ -94,7 +94,7 @@ def record_blocks(
         for are_texts, run in groupby(records, lambda record: isinstance(record, str)):
             texts: list[str] = []
             try:
-                texts.extend(map(text_of, run))
+                texts.extend(text_of(record, tokeniser.splitter) for record in run)
             except InputError as error:
                 place = f"{name}, line" if name else "Sentence"
                 raise InputError(f"{place} {rows[done + len(texts)]:,}: {error}") from None

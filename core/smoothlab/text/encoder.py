@@ -61,6 +61,7 @@ class Encoder:
         if tokeniser.spaced and len(soft):  # The break is a gap, unless a marker stands beside it.
             by_marker = np.isin([ids.take(soft - 1), ids.take(soft + 1)], [START, END]).any(axis=0)
             ids[soft[~by_marker]] = self._find(f"{SPACE}\n".encode())[0]
+            line_ends[soft_lines[~by_marker]] -= 1  # A gap goes with the word after it.
             soft = soft[by_marker]
         ids, line_ends = _without(soft, ids, line_ends)
         return Encoded(block, *_without(spare_markers(ids), ids, line_ends), is_prose)

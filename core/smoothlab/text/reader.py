@@ -50,7 +50,7 @@ class Reader:
         if isinstance(record, str):
             tokeniser, text = self.tokeniser, with_plain_line_ends(record)
         else:
-            tokeniser, text = AS_GIVEN, text_of(record)
+            tokeniser, text = AS_GIVEN, text_of(record, self.tokeniser.splitter)
         tokens = tokeniser.split(with_end_markers(text, tokeniser))
         listed = list(self.identify(tokens))
         tokens.append("</s>")
@@ -72,13 +72,12 @@ class Reader:
 
     def spell(self, ids: Ints, text: str, tokeniser: Tokeniser) -> list[str]:
         """The tokens behind a text's ids. Only an unknown word needs the text cut again."""
-        words, known = self.vocabulary.words, self.vocabulary.ids
-        listed = ids.tolist()
+        words, listed = self.vocabulary.words, ids.tolist()
         if UNKNOWN not in listed and ABSENT not in listed:
             return list(map(words.__getitem__, listed))
-        tokens = tokeniser.split(
-            with_end_markers(text, tokeniser) if not tokeniser.has_words else text
-        )
+        cuts_matter = tokeniser.splitter or tokeniser.spaced
+        tokens = tokeniser.split(with_end_markers(text, tokeniser) if cuts_matter else text)
+        known = self.vocabulary.ids
         unknown = (token for token in tokens if known.get(token, UNKNOWN) == UNKNOWN)
         return [next(unknown, "<unk>") if id in (UNKNOWN, ABSENT) else words[id] for id in listed]
 

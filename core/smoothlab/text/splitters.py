@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -13,19 +14,19 @@ from smoothlab.support.caching import cached_property
 
 HUGGING_FACE, FUNCTION = "hf:", "function"  # As kinds of tokens.
 Tokens = Iterable[str | int]
+Span = tuple[int, int]
 CHUNK = re.compile(r"\S+", re.ASCII)
 
 # No model file can hold white space in a token, so a subword's is written as a picture of it.
 _PICTURES = str.maketrans(" \t\n\v\f\r", "␠␉␊␋␌␍")
-_SPACES = re.compile(r"\s*")
-_WORD = re.compile(r"\S*")
+_NEXT_WORDS = re.compile(r"(?:\s*\S*){3}")
 _AFTER_A_GAP = re.compile(r"(?<!\s)\s*+(\S+)")
 _LINE_BREAK = re.compile(r"[ \t]*[\r\n]+[ \t]*")
 _MARKERS = re.compile("</?s>")
 
 
-def text_of(record: str | Tokens) -> str:
-    """Tokens, which may be ids, as the text that white space cuts into just those."""
+def text_of(record: str | Tokens, splitter: "Splitter | None" = None) -> str:
+    """Tokens, or a splitter's ids, as the text that white space cuts into just those."""
     if isinstance(record, str):
         return record
     try:
@@ -35,7 +36,9 @@ def text_of(record: str | Tokens) -> str:
             f"A sentence must be a string or a list of tokens, not {record!r:.40}."
         ) from None
     if not all(isinstance(token, str) for token in tokens):
-        tokens = list(map(_spelled, tokens))
+        if all(type(token) is int for token in tokens) and min(tokens) >= 0 and not splitter:
+            return " ".join(map(str, tokens))
+        tokens = [_spelled(token, splitter) for token in tokens]
     if CHUNK.findall(text := " ".join(tokens)) != tokens:
         odd = next(token for token in tokens if not CHUNK.fullmatch(token))
         raise InputError(
@@ -45,10 +48,10 @@ def text_of(record: str | Tokens) -> str:
     return text
 
 
-def _spelled(token: object) -> str:
+def _spelled(token: Any, splitter: "Splitter | None") -> str:
     is_id = type(token) is int or (isinstance(token, Integral) and not isinstance(token, bool))
-    if isinstance(token, str) or (is_id and token >= 0):  # type: ignore[operator]
-        return str(token)
+    if isinstance(token, str) or (is_id and token >= 0):
+        return splitter.token(int(token)) if is_id and splitter else str(token)
     remedy = "Take out any padding" if is_id else "Give strings, or ids"
     raise InputError(f"A token can't be {token!r:.40}. {remedy}: an id is a whole number from 0.")
 
@@ -67,23 +70,36 @@ class Splitter:
         return str(id)
 
     def surface(self, token: str) -> str:
-        """The token as it would be written. A space before it says that it opens a word."""
+        """The token as it would be written."""
         return token
 
-    def spans(self, text: str, tokens: Sequence[str]) -> Iterator[tuple[int, int]]:
-        """A token that can't be found as written, such as half a letter, is placed in its word."""
-        folded = _folded(text)
-        at, is_in_word = 0, False
+    def spans(self, text: str, tokens: Sequence[str], ends: Sequence[int]) -> Iterator[Span]:
+        """A splitter gives no offsets, so each word takes tokens until it has its own length.
+
+        Sentences stop at `ends`. A token that isn't written as it is spelt is placed in its word.
+        """
+        text = _MARKERS.sub(lambda marker: " " * len(marker[0]), text)
+        sentences = pairwise([0, *ends, len(text)])
+        words = [word for span in sentences for word in _AFTER_A_GAP.finditer(text, *span)]
+        bare = map(_length, self.split([word[1] for word in words]))
+        with_gaps = map(_length, self.split([_LINE_BREAK.sub(" ", word[0]) for word in words]))
+        lengths = zip(words, bare, with_gaps, strict=True)
+        at = end = left = 0
+        opens = True  # A sentence, whose gap no token holds.
         for token in tokens:
-            surface = " " if token == "</s>" else self.surface(token)
-            if is_in_word and surface[:1].isspace():
-                at, is_in_word = _WORD.match(text, at).end(), False  # type: ignore[union-attr]
-            if not (letters := surface.strip().lower()):
+            if token == "</s>":
+                opens = True
                 yield at, at
                 continue
-            at, is_in_word = _SPACES.match(text, at).end(), True  # type: ignore[union-attr]
-            start = folded.find(letters, at, _WORD.match(text, at).end() + len(letters) + 1)  # type: ignore[union-attr]
-            yield (at, at) if start < 0 else (start, at := start + len(letters))
+            while left <= 0 and (following := next(lengths, None)):
+                (at, end), left = following[0].span(1), following[1 if opens else 2]
+            opens, left = False, left - _length(token)
+            letters = self.surface(token).strip().lower()
+            start = _folded(text[at:end]).find(letters) if letters else -1
+            if start < 0:
+                yield (max(0, min(at, end - 1)),) * 2
+            else:
+                yield at + start, (at := at + start + len(letters))
 
 
 @dataclass(frozen=True)
@@ -99,6 +115,15 @@ class Function(Splitter):
                 "again, as in smoothlab.load(path, tokens=function), or give lists of tokens."
             )
         return [text_of(self._tokens(sentence)) if sentence else "" for sentence in sentences]
+
+    def spans(self, text: str, tokens: Sequence[str], ends: Sequence[int]) -> Iterator[Span]:
+        """A function may join words, as in `new_york`, or be missing. Then tokens are sought."""
+        if self.function:
+            pieces = [text[start:end] for start, end in pairwise([0, *ends, len(text)])]
+            by_word = "".join(self.split(_MARKERS.sub(" ", " ".join(pieces)).split()))
+            if by_word.replace(" ", "").startswith("".join(tokens).replace("</s>", "")):
+                return super().spans(text, tokens, ends)
+        return _sought(_folded(text), tokens)
 
     def _tokens(self, sentence: str) -> Tokens:
         assert self.function
@@ -174,29 +199,18 @@ class HuggingFace(Splitter):
     def surface(self, token: str) -> str:
         return self.appended([token])
 
-    def spans(self, text: str, tokens: Sequence[str]) -> Iterator[tuple[int, int]]:
-        """The library gives no offsets, so each word takes tokens until it has its own length."""
-        text = _MARKERS.sub(lambda marker: " " * len(marker[0]), text)
-        words = list(_AFTER_A_GAP.finditer(text))
-        bare = map(_length, self.split([word[1] for word in words]))
-        with_gaps = map(_length, self.split([_LINE_BREAK.sub(" ", word[0]) for word in words]))
-        lengths = zip(words, bare, with_gaps, strict=True)
-        at = end = left = 0
-        opens = True  # A sentence, whose gap no token holds.
-        for token in tokens:
-            if token == "</s>":
-                opens = True
-                yield at, at
-                continue
-            while left <= 0 and (following := next(lengths, None)):
-                (at, end), left = following[0].span(1), following[1 if opens else 2]
-            opens, left = False, left - _length(token)
-            letters = self.surface(token).strip().lower()
-            start = _folded(text[at:end]).find(letters) if letters else -1
-            if start < 0:
-                yield (max(0, min(at, end - 1)),) * 2
-            else:
-                yield at + start, (at := at + start + len(letters))
+
+def _sought(text: str, tokens: Sequence[str]) -> Iterator[Span]:
+    """Each token's letters and digits, or else its signs, at or just after the one before."""
+    at = 0
+    for token in tokens:
+        parts = re.findall(r"[^\W_]+", _folded(token)) or [token]
+        letters = re.compile(r"[\W_]*".join(map(re.escape, parts)))
+        nearby = _NEXT_WORDS.match(text, at)
+        assert nearby
+        found = None if token == "</s>" else letters.search(text, at, nearby.end() + len(token))
+        yield found.span() if found else (at, at)
+        at = found.end() if found else at
 
 
 def _length(tokens: str) -> int:

@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from smoothlab.errors import one_of
+from smoothlab.text.sentences import sentence_end
 from smoothlab.text.splitters import (
     CHUNK,
     FUNCTION,
@@ -102,6 +103,10 @@ class Tokeniser:
             one_of("kind of tokens", self.kind, (*TOKEN_KINDS, f"{HUGGING_FACE}NAME_OR_FILE"))
         one_of("way to find sentences", self.sentences, SENTENCE_MODES)
 
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
+        """`AS_GIVEN` is told from its equals by identity."""
+        return "AS_GIVEN" if self is AS_GIVEN else super().__reduce_ex__(protocol)
+
     @property
     def finds_sentences(self) -> bool:
         """Whether punctuation ends a sentence. Otherwise each line is one."""
@@ -159,7 +164,8 @@ class Tokeniser:
     def spans(self, text: str, tokens: list[str]) -> list[tuple[int, int]]:
         """Where the text's tokens are written. An end marker or a gap has no width."""
         if self.splitter:
-            return list(self.splitter.spans(text, tokens))
+            ends = sentence_end(False).finditer(text) if self.finds_sentences else ()
+            return list(self.splitter.spans(text, tokens, [end.end() for end in ends]))
         spans, end = [], 0
         written = self._written(text)
         for token in tokens:
