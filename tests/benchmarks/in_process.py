@@ -31,7 +31,7 @@ def _beside_kenlm(bench):
     lines = bench.sentences
 
     def race(work, name, ours, theirs, times=1, per=1):
-        ours(), theirs()
+        timed(ours, 3), timed(theirs, 3)  # Until all that will be compiled has been.
         both = bench.in_turn(partial(timed, ours, times), partial(timed, theirs, times))
         versus(work, name, *(seconds / per for seconds in both))
 

@@ -124,14 +124,31 @@ def test_a_table_of_either_width(both_ways):
         assert each.score("a b a").log10_probability == pytest.approx(expected.sum(), abs=1e-6)
 
 
-def test_written_markers_and_long_texts_give_the_same_total():
-    model = smoothlab.train([line.split() for line in LINES], "kneser-ney", 3)
-    texts = ["<s> a b </s>", "a </s> <s> b", "a <unk>", "", " a\tb ", "a b " * 300]
-    expected = [
-        sum(token.log10_probability for token in model.explain(t).score.tokens) for t in texts
+@pytest.mark.parametrize("unk", ["open", "none", "list:words.txt"])
+def test_a_total_is_the_same_as_by_the_formula(unk, both_ways, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    odd = ["é", "中文", "a\xa0b", *("x" * n for n in (7, 8, 9, 11, 12, 16, 17, 40))]
+    (tmp_path / "words.txt").write_text("\n".join(["<UNK>", "a", "b", *odd]), "utf-8")
+    lines = random_lines(generator := random.Random(0), ["a", "b", "c", *odd], 40)
+    model = smoothlab.train([line.split(" ") for line in lines], "kneser-ney", 3, unk=unk)
+    texts = [
+        *("a", "b", "", " a\tb ", "a\rb", "a  b ", "\ud800", "<s> a b </s>", "a </s> <s> b"),
+        *("a <unk>", "a <UNK> b", "a " * 255, "a " * 256, "a b " * 900, *lines),
+        *random_lines(generator, [*odd, *(f"{word}y" for word in odd)], 20),
     ]
-    model.start()
+    expected = [model.explain(text).score.log10_probability for text in texts]
+    assert model.table
     assert [model.score(text).log10_probability for text in texts] == pytest.approx(expected)
+
+
+def test_a_kernel_is_compiled_again_when_a_subroutine_changes(tmp_path):
+    imports = "from smoothlab.support.kernels import Kernel, subroutine\n"
+    kernel = "from part import part\n@Kernel\ndef f(): return part()\nprint(f.sized(1e9)())"
+    (tmp_path / "main.py").write_text(imports + kernel)
+    for answer in ("1", "22"):
+        (tmp_path / "part.py").write_text(f"{imports}@subroutine\ndef part(): return {answer}")
+        printed = subprocess.check_output([sys.executable, tmp_path / "main.py"], text=True)
+        assert printed.strip() == answer
 
 
 def test_a_small_job_compiles_nothing():

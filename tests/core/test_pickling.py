@@ -1,8 +1,12 @@
 """Models, scores and states sent to other processes."""
 
+import inspect
 import multiprocessing
 import pickle
+import subprocess
+import sys
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
@@ -96,6 +100,21 @@ def test_other_results():
     assert sent(tuning).curve() == tuning.curve()
     rows = list(compare(model, TEXTS))
     assert [row.result for row in sent(rows)] == [row.result for row in rows]
+
+
+def test_a_method_from_the_users_file_is_run_where_it_arrives(folder):
+    source = Path(inspect.getfile(smoothlab.method_named("laplace"))).read_text("utf-8")
+    (folder / "mine.py").write_text(source, "utf-8")
+    try:
+        pickled = pickle.dumps(smoothlab.load("m.txt", method="mine.py", order=2))
+    finally:
+        del smoothlab.all_methods()["my-laplace"]
+    program = (
+        "import pickle, sys; print(pickle.load(sys.stdin.buffer).score('we like jam').fraction)"
+    )
+    assert (
+        subprocess.check_output([sys.executable, "-c", program], input=pickled).strip() == b"1/200"
+    )
 
 
 def test_a_pool_under_spawn(folder):

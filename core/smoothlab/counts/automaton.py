@@ -1,7 +1,7 @@
 """A backoff table read a word, a beam or a sentence at a time, in calls that cost very little.
 
 A state is the node of the longest history that can still make a difference: one that has
-successors or a backoff weight. With none, it is ABSENT. Integers go in as bytes, which are much
+successors or a backoff weight. With none, it is ABSENT. A beam goes in as bytes, which are much
 quicker to make than an array.
 """
 
@@ -22,26 +22,27 @@ _WIDEST_BEAM = 128  # A wider one is taken in parts.
 
 class Automaton:
     """`step.call(state, id)` gives a log10 probability and the next state. For a state that isn't
-    the table's, it raises IndexError. `total.call(packed ids)` gives a text's log10 probability.
+    the table's, it raises IndexError. `total.call(ids)` gives a text's log10 probability.
     """
 
     def __init__(self, table: BackoffTable) -> None:
         trie = table.trie
         arrays = trie.first_child, trie.suffix, table.log_probability, table.log_backoff
         fixed = *arrays, np.array(trie.starts[1 : table.order + 1]), trie.opening, int(trie.has_end)
+        self.arrays = fixed
         self.step = BoundKernel(_step, fixed, (0, 0))
-        self.total = BoundKernel(_total, fixed, (b"",))
+        self.total = BoundKernel(summed, fixed, (np.empty(0, np.int32),))
         self._steps = BoundKernel(_steps, fixed, (b"", b"", np.empty(0), np.empty(0, np.int32)))
 
     def steps(self, states: Sequence[int], ids: Sequence[int]) -> tuple[Floats, Ints]:
         """`step` for each pair."""
-        pack, log10, after = packer(len(ids)), np.empty(len(ids)), np.empty(len(ids), np.int32)
+        pack, log10, after = _packer(len(ids)), np.empty(len(ids)), np.empty(len(ids), np.int32)
         self._steps.call(pack(*states), pack(*ids), log10, after)
         return log10, after
 
 
-@lru_cache(2 * LONGEST_TEXT)
-def packer(integers: int) -> Callable[..., bytes]:
+@lru_cache
+def _packer(integers: int) -> Callable[..., bytes]:
     return Struct(f"<{integers}I").pack
 
 
@@ -150,7 +151,8 @@ def _steps(
             log10[first + lane], after[first + lane] = scores[beam + lane], tokens[lane]
 
 
-def _total(
+@subroutine
+def summed(
     first_child: Ints,
     suffix: Ints,
     log_probability: Floats,
@@ -158,13 +160,11 @@ def _total(
     starts: Ints,
     opening: int,
     has_end: int,
-    ids: bytes,
+    tokens: Ints,
 ) -> float:
-    size = len(ids) // 4
-    tokens, found = scratch(size, np.int32), scratch((len(starts), size), np.int32)
+    size = len(tokens)
+    found = scratch((len(starts), size), np.int32)
     scores, matched = scratch(size, np.float64), scratch(size, np.int8)
-    for at in range(size):
-        tokens[at] = _unpacked(ids, at)
     score_tokens(
         first_child,
         suffix,

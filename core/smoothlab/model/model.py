@@ -7,13 +7,13 @@ from fractions import Fraction
 from functools import partial
 from itertools import islice
 from os import PathLike
+from pathlib import Path
 from random import Random
 from typing import Any, cast
 
 import numpy as np
 
 from smoothlab.corpus import Corpus
-from smoothlab.counts.automaton import LONGEST_TEXT, packer
 from smoothlab.counts.backoff_table import BackoffTable
 from smoothlab.counts.counts import Counts
 from smoothlab.counts.trie import Trie
@@ -35,6 +35,7 @@ from smoothlab.model.predictor import Predictor, State
 from smoothlab.model.saving import SaveOptions, save
 from smoothlab.model.scores import Batch, Figures, Score, Scores, results_in
 from smoothlab.model.settings import IMPORTED, Settings
+from smoothlab.model.totals import Totals
 from smoothlab.search.spellings import left_out
 from smoothlab.support.arrays import Flags, Floats, Ints
 from smoothlab.support.caching import cached_property
@@ -82,9 +83,14 @@ class Model:
     def _packed(self) -> bytes:
         if self.origin:
             opened = pickling.packed(pickling.Origin.open, self.origin)
-            return pickling.packed(pickling.varied, opened, vars(self.settings))
-        table = None if self.has_counts else self.table
-        return pickling.packed(Model, self.corpus, self.settings, table)
+            call = pickling.packed(pickling.varied, opened, vars(self.settings))
+        else:
+            table = None if self.has_counts else self.table
+            call = pickling.packed(Model, self.corpus, self.settings, table)
+        if isinstance(method := self.method, Method) and method.file:
+            file = str(Path(method.file).absolute())
+            return pickling.packed(pickling.with_method, method.name, file, call)
+        return call
 
     def vary(self, **changes: Any) -> "Model":
         """The same corpus under other settings or parameters, sharing counts where it can."""
@@ -167,11 +173,14 @@ class Model:
         As a `fragment`, none of its sentences has a start marker or an end marker.
         """
         if self.predictor.is_tabled and not fragment and isinstance(text, str):
-            ids = self.reader.ids(text)
-            if len(ids) <= LONGEST_TEXT:
-                total = self.predictor.automaton.total.call(packer(len(ids))(*ids))
+            total = self._totals.log10(text)
+            if total is not None:
                 return Score(self, text, total)
         return Score.of(self, text_of(text), self.figures(text, fragment), fragment)
+
+    @cached_property
+    def _totals(self) -> Totals:
+        return Totals(self.predictor.automaton, self.reader)
 
     def figures(self, text: Record, fragment: bool = False) -> Figures:
         tokens, ids = self.reader.sentence(text)

@@ -16,6 +16,8 @@ from smoothlab.counts.backoff_table import BackoffTable
 from smoothlab.counts.counts import Counts
 from smoothlab.counts.trie import Trie
 from smoothlab.errors import InputError, SmoothlabError
+from smoothlab.methods.own_file import chosen_method
+from smoothlab.methods.registry import all_methods
 from smoothlab.text.inputs import Files
 from smoothlab.text.stream import Text
 from smoothlab.text.vocabulary import Vocabulary
@@ -104,6 +106,13 @@ def _made(call: bytes) -> Any:
 
 def varied(call: bytes, settings: Mapping[str, Any]) -> Any:
     return _made(call).vary(**settings)
+
+
+def with_method(name: str, file: str, call: bytes) -> Any:
+    """For a method from the user's own file, which another process has yet to run."""
+    if name not in all_methods():
+        chosen_method(file)
+    return _made(call)
 
 
 def unpacked(kind: type, call: bytes, memory: Mapping[str, Any]) -> Any:

@@ -7,6 +7,8 @@ import pickle
 from collections.abc import Callable
 from contextlib import suppress
 from functools import reduce
+from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 import numba
@@ -21,7 +23,7 @@ _OPTIONS = {"_nrt": False}
 _READ, _KEEP_CLOSE, _DATA = 0, 3, 1
 
 
-def compiled(function: Callable[..., Any], in_parallel: bool) -> Any:
+def compiled(function: Callable[..., Any], in_parallel: bool = True) -> Any:
     dispatcher = numba.njit(nogil=in_parallel, **_OPTIONS)(function)
     with suppress(RuntimeError):  # No folder can be written to: compile on every run.
         dispatcher._cache = _KernelCache(function)
@@ -83,8 +85,26 @@ def _scratch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return populate_array(array, data, shape, strides, strides[-1], None)._getvalue()
 
 
+def _source_files(function: Callable[..., Any]) -> set[str]:
+    named = map(function.__globals__.get, function.__code__.co_names)
+    called = (each for each in named if isinstance(each, FunctionType) and each is not function)
+    return {function.__code__.co_filename}.union(*map(_source_files, called))
+
+
+def _stamp(file: str) -> bytes:
+    try:
+        return xxh3_64_digest(Path(file).read_bytes())
+    except OSError:  # In an archive, which changes as a whole.
+        return b""
+
+
 class _KernelCache(caching.FunctionCache):  # type: ignore[misc]
     """Numba's own cache fails the job if it can't be written, and runs code that is damaged."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        # Numba looks only at the kernel's own file, and not at those of its subroutines.
+        self._sources = [_stamp(file) for file in sorted(_source_files(function))]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         key = self._index_key(signature, context.codegen())
@@ -108,5 +128,5 @@ class _KernelCache(caching.FunctionCache):  # type: ignore[misc]
 
     def _checksum(self, key: Any, code: bytes) -> bytes:
         """After a failed write, the index may name a sound file that holds an older kernel."""
-        origin = key, self._impl.locator.get_source_stamp(), numba.__version__
+        origin = key, self._sources, numba.__version__
         return xxh3_64_digest(repr(origin).encode() + code)

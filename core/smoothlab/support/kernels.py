@@ -119,14 +119,12 @@ class BoundKernel(Generic[Result]):
     ) -> None:
         self._function, self._fixed, self._examples = function, fixed, examples
         self._viewed = _for_interpreter(fixed)
-        self._spent = 0.0
+        self._spent, self.is_compiled = 0.0, False
         self.call: Callable[..., Result] = self._interpret
 
     def _interpret(self, *arguments: Any) -> Result:
         if self._spent >= SECONDS_WORTH_COMPILING:
-            with _lock:
-                entry = _entry(self._function, (*self._fixed, *self._examples))
-            self.call = partial(entry, *self._fixed)
+            self.call, self.is_compiled = entry(self._function, self._fixed, self._examples), True
             return self.call(*arguments)
         started = time.perf_counter()
         result = self._function(*self._viewed, *_for_interpreter(arguments))
@@ -134,11 +132,15 @@ class BoundKernel(Generic[Result]):
         return result
 
 
-def _entry(function: Callable[..., Result], arguments: tuple[Any, ...]) -> Callable[..., Result]:
-    dispatcher = _compile_briefly(function)
-    from smoothlab.support import compiling
+def entry(
+    function: Callable[..., Result], fixed: tuple[Any, ...], examples: tuple[Any, ...]
+) -> Callable[..., Result]:
+    """What a `BoundKernel` comes to, at once."""
+    with _lock:
+        dispatcher = _compile_briefly(function)
+        from smoothlab.support import compiling
 
-    return compiling.entry(dispatcher, arguments)
+        return partial(compiling.entry(dispatcher, (*fixed, *examples)), *fixed)
 
 
 @cache

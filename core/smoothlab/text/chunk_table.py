@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smoothlab.support.arrays import FIRST_BYTES, PADDING, Array, Ints, eights
-from smoothlab.support.kernels import WORTH_COMPILING, Kernel, prefetch, subroutine
+from smoothlab.support.kernels import WORTH_COMPILING, Kernel, prefetch, scratch, subroutine
 
 LINE_END = -1  # The number of an empty chunk, which stands for a newline.
 _TAB, _NEWLINE, _RETURN, _SPACE = b"\t\n\r "
@@ -34,7 +34,7 @@ def line_spans(lines: bytes) -> Spans:
 def chunk_spans(lines: bytes) -> Spans:
     """The chunks between ASCII white space, and an empty one for each newline."""
     starts, stops = np.empty((2, len(lines) + 1), np.uint32)
-    size = _split.sized(WORTH_COMPILING)(np.frombuffer(lines, np.uint8), starts, stops)
+    size = _split_text.sized(WORTH_COMPILING)(np.frombuffer(lines, np.uint8), starts, stops)
     return Spans(lines + PADDING, starts[:size], stops[:size])
 
 
@@ -52,6 +52,11 @@ class ChunkTable:
     def _empty(self, slots: int) -> None:
         self.size, self._slots = 1, np.zeros(2 * slots, np.int64)
         self._starts = np.zeros(slots // 2 + _BATCH + 2, np.int64)  # Of each chunk in the pool.
+
+    @property
+    def arrays(self) -> tuple[Ints, Ints, Ints]:
+        """For `find_in_line`, until more is added."""
+        return self._slots, eights(self._pool.data), self._starts
 
     def lines_from(self, number: int) -> bytes:
         return self._pool[self._starts[number] : self._starts[self.size]].tobytes()
@@ -76,12 +81,12 @@ class ChunkTable:
 
     def _look_up(self, spans: Spans, first: int, numbers: Ints, adds: bool) -> tuple[int, int]:
         chunks = eights(spans.padded), spans.starts, spans.stops
-        table = self._slots, eights(self._pool.data), self._starts, self.size
+        table = *self.arrays, self.size
         keys = np.empty((_BATCH, 3), np.int64)
-        return _look_up.sized(WORTH_COMPILING)(chunks, table, first, adds, keys, numbers)
+        return _look_up_text.sized(WORTH_COMPILING)(chunks, table, first, adds, keys, numbers)
 
 
-@Kernel
+@subroutine
 def _split(data: Array, starts: Ints, stops: Ints) -> int:
     size, start = np.uint64(0), 0
     for at, byte in enumerate(data):
@@ -119,7 +124,7 @@ def _same(text: Ints, start: int, stop: int, pool: Ints, pooled: int, pooled_sto
     return same
 
 
-@Kernel
+@subroutine
 def _look_up(
     chunks: tuple[Ints, Ints, Ints],
     table: tuple[Ints, Ints, Ints, int],
@@ -164,3 +169,21 @@ def _look_up(
                 pool[pooled[size] - 1] = _NEWLINE
             numbers[at] = number - (stop == start)
     return len(numbers), size
+
+
+@subroutine
+def find_in_line(line: bytes, slots: Ints, pool: Ints, pooled: Ints, numbers: Ints) -> int:
+    """`ChunkTable.find` on a short line, for compiled kernels. Returns how many chunks it has."""
+    data, text = scratch(len(line) + 1, np.uint8), scratch(len(line) + len(PADDING), np.int64)
+    data[len(line)], following = _SPACE, 0
+    for at in range(len(line) - 1, -1, -1):
+        data[at] = line[at]
+        text[at] = following = following << 8 | line[at]
+    starts, stops = scratch(len(data), np.uint32), scratch(len(data), np.uint32)
+    size = _split(data, starts, stops)
+    keys = scratch((size, 3), np.int64)
+    _look_up((text, starts, stops), (slots, pool, pooled, 0), 0, False, keys, numbers[:size])
+    return size
+
+
+_split_text, _look_up_text = Kernel(_split), Kernel(_look_up)

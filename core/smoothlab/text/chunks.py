@@ -52,6 +52,12 @@ class Numbering:
             return self._table.find(chunk_spans(text))
         return np.fromiter(map((self._dictionary or {}).get, chunks_of(text), repeat(0)), np.int32)
 
+    def table(self) -> ChunkTable:
+        """The compiled form, whatever the work so far."""
+        self._prepare(_WORTH_A_TABLE)
+        assert self._table
+        return self._table
+
     def _prepare(self, size: int) -> bool:
         """Returns whether there is a table."""
         with self._lock:

@@ -22,17 +22,15 @@ from smoothlab.text.wrapping import soft_breaks, wrap_width
 class Reader:
     def __init__(self, tokeniser: Tokeniser, vocabulary: Vocabulary, closed: bool) -> None:
         self.tokeniser, self.vocabulary = tokeniser, vocabulary
-        self._unknown = ABSENT if closed else UNKNOWN
-        self._unknowns = repeat(self._unknown)
-        self._only_splits = tokeniser.kind == "whitespace" and not tokeniser.finds_sentences
-        self.encoder = Encoder(partial(vocabulary.find, unknown=self._unknown))
+        self.unknown = ABSENT if closed else UNKNOWN
+        self.encoder = Encoder(partial(vocabulary.find, unknown=self.unknown))
 
     def expect(self, characters: int) -> None:
         """Say that this much text is coming, so that a lot takes the fast way from the start."""
         self.encoder.expected = self.vocabulary.numbering.expected = characters
 
     def identify(self, tokens: list[str]) -> Iterable[int]:
-        return map(self.vocabulary.ids.get, tokens, self._unknowns)
+        return map(self.vocabulary.ids.get, tokens, repeat(self.unknown))
 
     def documents(self, sentences: Sentences) -> tuple[Ints, Ints]:
         """All of the ids in one array, and the place at which each document starts."""
@@ -60,15 +58,6 @@ class Reader:
         ids = np.array([*listed, END], np.int32)
         kept = np.delete(np.arange(len(ids)), spare_markers(ids)).tolist() or [-1]
         return ["</s>" if ids[at] == END else tokens[at] for at in kept], ids[kept]
-
-    def ids(self, text: str) -> list[int]:
-        """Just the ids of `sentence`. A plain line takes a short cut."""
-        if self._only_splits and text.isprintable():
-            ids = [*map(self.vocabulary.ids.get, text.split(), self._unknowns)]
-            if ">" not in text or (START not in ids and END not in ids):
-                ids.append(END)
-                return ids
-        return list(self.sentence(text)[1].tolist())
 
     def spell(self, ids: Ints, text: str, tokeniser: Tokeniser) -> list[str]:
         """The tokens behind a text's ids. Only an unknown word needs the text cut again."""
