@@ -7,7 +7,6 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
-from importlib.machinery import SourceFileLoader
 from os import PathLike, fspath
 from pathlib import Path
 from types import ModuleType
@@ -51,7 +50,7 @@ def _run(path: Path) -> ModuleType:
     module.__file__, sys.modules[module.__name__] = str(path), module
     with _blaming(path):
         # Not imported: bytecode that was cached a second ago would hide an edit.
-        exec(SourceFileLoader.source_to_code(path.read_bytes(), str(path)), vars(module))
+        exec(compile(path.read_bytes(), str(path), "exec"), vars(module))
     return module
 
 

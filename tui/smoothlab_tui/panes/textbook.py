@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from itertools import pairwise
 
 from smoothlab import share_of
 from smoothlab_tui.panes import wording
@@ -15,46 +16,59 @@ from smoothlab_tui.session.view import View
 
 _EXPORTED = 200  # Histories, and words.
 _MOST_SHARES = 24
-_PLOT_ROWS = 8  # The least in which a line says more than bars.
+_PLOT_ROWS = 12  # The least in which a line says more than bars.
 
 
 def table(view: View, room: Room) -> Content:
     model, kind = view.model, view.state.table
     model.require_counts()
     report = view.later(textbook.table, "Tabulating", kind, by_method=True)
-    note = switch(textbook.TABLES, kind, "/table ") if room.width > 56 else []
     above = paragraphs([*report.summary, *report.notes], room.width, "dim")
+    note = switch(textbook.TABLES, kind, "/table ") if room.width > 56 else []
     if kind == "good-turing":
-        return laid_out(report, room, above=above, note=note)
+        return laid_out(report, room, Look(), Look(5), Look(7), Look(9), above=above, note=note)
+    content = _whole(report, view, room._replace(height=room.height - len(above)))
+    return replace(
+        content,
+        head=[*above, *content.head],
+        note=content.note or note,
+        report=lambda: textbook.table(model, kind, _EXPORTED),
+    )
+
+
+def _whole(report: Report, view: View, room: Room) -> Content:
+    """Too wide a table is set in bands if they all fit; otherwise it follows the cursor."""
     histories, *words, total = report.table.for_people
     label, last, *sizes = (
         widest([column.title or "", *map(column.shown, column.listed())], 1, 16)
         for column in (histories._replace(title=""), total, *words)
     )
-    titles, context = [column.title for column in words], None
-    if not view.blank:
-        context = view.explanation.contexts[view.focus]
+    spaced, width = [size + 1 for size in sizes], room.width - label - last - 1
+
+    def band(places: range) -> Content:
+        def look(at: int) -> Look:
+            cells = words[at].listed()
+            return Look(sizes[at], lambda row: "" if cells[row] else "dim", hidden=at not in places)
+
+        first = Look(label, "head", keep_end=True, title="")
+        return laid_out(report, room, first, *map(look, range(len(words))), Look(last, "strong"))
+
+    stops = [0]
+    while stops[-1] < len(words):
+        stops.append(stops[-1] + len(around(spaced[stops[-1] :], 0, width)))
+    if len(stops) > 2 and (len(stops) - 1) * (len(report.table) + 2) - 1 <= room.height:
+        bands = [band(range(*ends)) for ends in pairwise(stops)]
+        rows = [row for each in bands for row in ([], *each.head, *each.rows)]
+        return Content(report.title, rows[1:])
+    context = None if view.blank else view.explanation.contexts[view.focus]
+    titles, labels = [column.title for column in words], list(histories.listed())
     centre = titles.index(context.word) if context and context.word in titles else 0
-    places = around([size + 1 for size in sizes], centre, room.width - label - last - 1)
-    if len(places) < len(words):
-        part = f"words {places.start + 1}-{places.stop} of {len(words)}"
-        note = [Span(f"{part}; it follows the cursor", "dim")]
-
-    def look(at: int) -> Look:
-        values = words[at].listed()
-        return Look(sizes[at], lambda row: "" if values[row] else "dim", hidden=at not in places)
-
-    labels, history = list(histories.listed()), context and " ".join(context.history)
-    return laid_out(
-        report,
-        room,
-        Look(label, "head", keep_end=True, title=""),
-        *map(look, range(len(words))),
-        Look(last, "strong"),
-        above=above,
-        note=note,
+    history, places = context and " ".join(context.history), around(spaced, centre, width)
+    part = f"words {places.start + 1}-{places.stop} of {len(words)}; it follows the cursor"
+    return replace(
+        band(places),
         current=labels.index(history) if history in labels else None,
-        report=lambda: textbook.table(model, kind, _EXPORTED),
+        note=[Span(part, "dim")] if len(places) < len(words) else [],
     )
 
 
@@ -79,9 +93,9 @@ def smoothing(view: View, room: Room) -> Content:
         Look(6, most=20),
         Look(role="dim", spare=2),
         Look(),
-        Look(3, "dim"),
+        Look(7, "dim"),
         Look(role="strong"),
-        Look(3, lambda at: "bar" if counts[at] else "warn"),
+        Look(7, lambda at: "bar" if counts[at] else "warn"),
         above=paragraphs(report.summary, room.width),
         note=wording.dial_hint(view.model),
         current=names.index(context.word) if word and context.word in names else None,
@@ -102,7 +116,7 @@ def curve(view: View, room: Room) -> Content:
         report,
         room,
         above=paragraphs([*report.summary, *report.notes], room.width, "dim"),
-        note=[Span(f"on {test} ", "dim"), *switch(textbook.CURVES, state.curve, "/curve ")],
+        note=[Span(f"on {test} ·", "dim"), *switch(textbook.CURVES, state.curve, "/curve ")],
     )
     head = [*content.head, *content.rows]
     if room.height - len(head) < _PLOT_ROWS or len(x) < 2 or math.inf in y:

@@ -35,8 +35,8 @@ TERMS = {
     "At order 3, it predicts each word from the two before it.",
     "parameter": "A number that sets how strongly a method smooths, such as k in add-k. "
     "You can set it by hand, or tune it.",
-    "perplexity": "How unsure the model is: perplexity 12 is like guessing among 12 equally "
-    "likely words at each step. It is 2 to the power of the average bits, and lower is better.",
+    "perplexity": "How unsure the model is, where 12 is like guessing among 12 equally likely "
+    "words at each step. It is 2 to the power of the average bits, and lower is better.",
     "probability": "P(word | history) is the chance that this word comes next, from 0 to 1. "
     "A sentence's P is its words' multiplied together, so even a good one's is tiny.",
     "pruning": "Dropping rare or unhelpful n-grams, to make the model smaller. "

@@ -27,6 +27,8 @@ def table(model: Model, kind: str, most: int = 40) -> Report:
         "reconstituted": (found.probabilities * seen[:, np.newaxis], found.row_sums * seen),
     }[kind]
     shown = figures.number_column(cells.ravel().tolist(), digits=3)
+    if cells[cells > 0].min(initial=1) < 1e-3:
+        shown = figures.ranked_column([*cells.ravel().tolist(), *totals.tolist()])
     columns = list(zip(found.words, cells.T.tolist(), strict=True))
     if found.words_left_out:
         columns.append(("(others)", (totals - cells.sum(axis=1)).clip(0).round(12).tolist()))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from smoothlab import Model
 from smoothlab_tui.session.state import State
 
-_BUILT_IN = {"town": "The bus was late again.", "coding": "I like mathematics"}
+_BUILT_IN = {"town": "My sister missed the bus.", "coding": "I like mathematics"}
 _LOOKED_AT = 200  # Sentences, from the start of the corpus.
 _TOKENS = 7  # What the Words pane has rows for.
 _CHARACTERS = 60

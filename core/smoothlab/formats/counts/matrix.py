@@ -16,7 +16,6 @@ _NOTHING = ("", "-", "–", "—", "·")  # How a book leaves a 0 out.
 _TOTAL = re.compile(
     r"\(?((row|column|grand) )?(totals?|sums?)\)?|all|[σς∑]|unigrams?( counts?)?|c\(\w+\)"
 )
-_TWO_AXES = re.compile(r".+[\\/].+")  # A corner such as history\word.
 _RULE = re.compile(r"[-:=+ ]+")  # Under a Markdown table's header.
 
 
@@ -128,26 +127,36 @@ def find_matrix(file: InputFile, start: str, column: str | None) -> Matrix | Non
     corner, *words = ["", *header] if has_no_corner else header or [""]
     if len(words) < 2 or width <= len(words) or not all(words):
         return None
-    if corner and all(map(is_number, words)) and not _TWO_AXES.fullmatch(corner):
+    if corner and all(map(is_number, words)) and "\\" not in corner:
         return None
-    names = [word.lower() for word in words]
-    is_one_word = all(len(word.split()) == 1 for word in words[:-1])
     histories = {cells[0].lower().rpartition(" ")[2] for cells in body if cells}
-    shared = len(histories.intersection(names))
-    *plainly, vaguely = ([n for n in names if re.fullmatch(name, n)] for name in COUNT_NAMES)
-    is_square = shared > 1 and 2 * shared >= len(histories) and not (corner and any(plainly))
-    has_markers = "</s>" in names or "<s>" in names
-    is_declared = _TWO_AXES.fullmatch(corner) and not any(plainly)
-    if is_one_word and (is_square or has_markers or is_declared):
-        return Matrix(table._replace(start=line + 1), words, margin)
-    may_be_total = vaguely == names[-1:] == ["total"] and len(names) > 2
-    if column or any(plainly) or (corner and vaguely and not may_be_total) or not is_one_word:
-        return None
-    raise InputError(
-        f"{file} could be a matrix, with a column for each next word, or a list of n-grams with "
-        f"several columns of figures: {listed(header)}. For a matrix, write history\\word in its "
-        "top left cell. For a list, call one column 'count'."
-    )
+    verdict = _is_matrix(corner, [word.lower() for word in words], histories)
+    if verdict is None and not column:
+        raise InputError(
+            f"{file} could be a matrix, with a column for each next word, or a list of n-grams "
+            f"with several columns of figures: {listed(header)}. For a matrix, write "
+            "history\\word in its top left cell. For a list, head the words 'ngram', and one "
+            "column 'count'."
+        )
+    return Matrix(table._replace(start=line + 1), words, margin) if verdict else None
+
+
+def _is_matrix(corner: str, names: Sequence[str], histories: set[str]) -> bool | None:
+    """By its labels. None if they don't say."""
+    if any(" " in name for name in names[:-1]):
+        return False
+    if "\\" in corner or "</s>" in names or "<s>" in names:
+        return True
+    counts = [name for name in names if re.fullmatch("|".join(COUNT_NAMES), name)]
+    shared = histories.intersection(names)
+    is_square = len(shared) > 1 and 2 * len(shared) >= len(histories)
+    # Two rows of a list may happen to be the words `count` and `rank`.
+    if is_square and not (len(shared) == 2 and {"count", "frequency"} & shared):
+        return True
+    if corner:
+        may_be_total = counts == names[-1:] == ["total"] and len(names) > 2
+        return False if counts and not may_be_total else None
+    return False if {"count", "freq", "frequency"} & set(names) and not is_square else None
 
 
 def _leading_gaps(cells: Sequence[str]) -> int:
