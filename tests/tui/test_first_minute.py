@@ -134,7 +134,8 @@ async def test_help_explains_a_term_a_method_or_a_command(exercise):
         }.items():
             await screen.enter(f"/help {asked}")
             assert answer in screen.pane("status")
-        await screen.press("f1", "end")
+        await screen.press("f1")
+        await screen.press("end")
         assert "several models at once" in screen.text
 
 

@@ -72,7 +72,7 @@ def test_on_the_command_line(capsys):
         (ADD_TWO.replace("self, g", "self"), "mine.py, line 5: TypeError"),
         (ADD_TWO.replace("conditional", "p"), "needs a function `conditional`"),
         (ADD_TWO.replace("+ 2)", "- 2)"), "mine.py gives a probability of -0."),
-        (ADD_TWO + "    parameters = ('k',)\n", "mine.py"),
+        (ADD_TWO + "    parameters = ('k',)\n", "mine.py: `parameters` is not a tuple"),
         ("x = 1\n", "mine.py has no method"),
     ],
 )
@@ -85,7 +85,7 @@ def test_a_fault_is_one_line_about_the_students_file(code, message, capsys):
 async def test_it_is_in_the_selector_with_its_sum():
     async with opened("coding", method=write(FORGETS_V), order=2) as screen:
         await screen.type("I like mathematics")
-        assert screen.rows("methods")[-1] == "" and "▸Mine Σ≠1 0.133 1.65" in screen.rows("methods")
+        assert "▸Mine Σ≠1 0.400000 1.26" in screen.rows("methods")  # 3/5 × 3/3 × 2/3 × 3/3
         assert "do NOT sum to 1" in screen.pane("status")
         await screen.press("down")
         assert "Unsmoothed" in screen.pane("header") and "Mine Σ≠1" in screen.pane("methods")

@@ -16,6 +16,7 @@ import numpy as np
 
 from smoothlab.errors import InputError, SmoothlabError
 from smoothlab.methods.method import Method
+from smoothlab.methods.parameters import Parameter
 from smoothlab.methods.query import Query
 from smoothlab.methods.registry import OWN_RANK, all_methods
 from smoothlab.methods.terms import Term
@@ -37,6 +38,7 @@ def chosen_method(given: str | PathLike[str]) -> str:
         return fspath(given)
     path = Path(given).expanduser()
     method = _method_in(_run(path), path)
+    _check_parameters(method, path)
     _name(method, path)
     _guard(method, path)
     all_methods()[method.name] = method
@@ -55,8 +57,8 @@ def _run(path: Path) -> ModuleType:
 
 
 @contextmanager
-def _blaming(path: Path) -> Iterator[None]:
-    """Any fault becomes a message with the file's own last line that was running."""
+def _blaming(path: Path, called: int | None = None) -> Iterator[None]:
+    """Any fault becomes a message with the file's last line that ran, or else the one `called`."""
     try:
         yield
     except (SmoothlabError, MemoryError):
@@ -68,7 +70,8 @@ def _blaming(path: Path) -> Iterator[None]:
             lines, why = [error.lineno], error.msg
         if isinstance(error, NotImplementedError) and not lines:
             why = f"the class needs a function `{frames[-1].name}`. {_MODEL}."
-        place = f"{path}, line {lines[-1]}" if lines else path
+        line = lines[-1] if lines else called
+        place = f"{path}, line {line}" if line else path
         raise InputError(f"{place}: {type(error).__name__}: {why}".removesuffix(": ")) from None
 
 
@@ -81,6 +84,16 @@ def _method_in(module: ModuleType, path: Path) -> type[Method]:
     names = " and ".join(sorted(each.__name__ for each in last))
     fault = f"has several methods, {names}. Keep one" if last else "has no method"
     raise InputError(f"{path} {fault}: a subclass of SingleOrder, Backoff or Method. {_MODEL}.")
+
+
+def _check_parameters(method: type[Method], path: Path) -> None:
+    given: object = method.parameters
+    is_listed = isinstance(given, tuple | list) and not isinstance(given, Parameter)
+    if not (is_listed and all(isinstance(each, Parameter) for each in method.parameters)):
+        raise InputError(
+            f"{path}: `parameters` is not a tuple of Parameters. Write, with the last comma: "
+            'parameters = (Parameter("k", "what is added", default=1),)'
+        )
 
 
 def _name(method: type[Method], path: Path) -> None:
@@ -112,13 +125,16 @@ def _guard(method: type[Method], path: Path) -> None:
 
 
 def _guarded(function: Callable[..., Any], name: str, path: Path) -> Callable[..., Any]:
+    code = function.__code__
+    line = code.co_firstlineno if code.co_filename == str(path) else None
+
     @wraps(function)
     def guarded(*arguments: Any, **named: Any) -> Any:
-        with _blaming(path), np.errstate(all="ignore"):
+        with _blaming(path, line), np.errstate(all="ignore"):
             result = function(*arguments, **named)
             if name in _GIVE_TERMS and not isinstance(result, Term):
                 raise InputError(
-                    f"{path}, line {function.__code__.co_firstlineno}: `{name}` returned "
+                    f"{path}, line {line}: `{name}` returned "
                     f"{type(result).__name__}. Return a formula, such as g.count / g.total."
                 )
             if name in _GIVE_PROBABILITIES:

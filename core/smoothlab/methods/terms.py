@@ -67,6 +67,9 @@ class Term:
     def __rsub__(self, other: int) -> "Term":
         return _term(other) - self
 
+    def __rmul__(self, other: int) -> "Term":
+        return _term(other) * self
+
     def __rtruediv__(self, other: int) -> "Term":
         return _term(other) / self
 
