@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 import documents
+import ensemble
 import features
 import growth
 import in_process
@@ -24,6 +25,7 @@ SECTIONS = {
     "growth": growth.run,
     "features": features.run,
     "documents": documents.run,
+    "ensemble": ensemble.run,
 }
 
 parser = argparse.ArgumentParser(prog="python tests/benchmarks", description=__doc__)

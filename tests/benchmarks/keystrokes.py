@@ -33,14 +33,14 @@ def run(bench):
     ):
         bare.wait_for("Ready")
         opened = large.wait_for("Methods", timeout=600) - large.started
-        _settle(small), _settle(large)
+        settle(small), settle(large)
         times = [[], [], []]
         for line in typed:
             for terminal, found in zip((bare, small, large), times, strict=True):
-                found += _type(terminal, line)
+                found += type_line(terminal, line)
         heading(*VERSUS)
         versus("key to paint, median", "a bare input", median(times[2]), median(times[0]))
-        versus("99th percentile", "a bare input", _worst(times[2]), _worst(times[0]))
+        versus("99th percentile", "a bare input", worst(times[2]), worst(times[0]))
         versus("key to paint, median", "our own on `coding`", median(times[2]), median(times[1]))
         versus("start to first score", "a bare app's first paint", *bench.in_turn(_start, _bare))
         print(f"\n{len(times[0])} keys each. The screen opened the corpus in {duration(opened)}.\n")
@@ -50,13 +50,13 @@ def run(bench):
     with Terminal([SMOOTHLAB, "repl", bench.saved]) as prompt:
         prompt.wait_for(lambda text: text.rstrip().count("\n") > 2, timeout=600)
         prompt.read(2, quiet=2)
-        found = _type(prompt, typed[0])
+        found = type_line(prompt, typed[0])
         row("typing at the prompt", duration(median(found)), duration(max(found)))
 
 
 def _other_keys(terminal, typed):
     terminal.type(typed[0])
-    _settle(terminal)
+    settle(terminal)
     for name, keys in {
         "another method": ["up"] * 11 + ["down"] * 11,
         "another order": ["pagedown"] * 4 + ["pageup"] * 4,
@@ -66,25 +66,25 @@ def _other_keys(terminal, typed):
     terminal.press("ctrl+u")
     for number, view in enumerate(VIEWS):
         terminal.type(f"/{view}\r")
-        _settle(terminal)
-        yield f"typing with /{view} open", _type(terminal, typed[number % len(typed)])
+        settle(terminal)
+        yield f"typing with /{view} open", type_line(terminal, typed[number % len(typed)])
 
 
-def _type(terminal, line):
+def type_line(terminal, line):
     found = [terminal.key_to_paint(character, QUIET) for character in line]
     terminal.press("ctrl+u")
     terminal.read(1, QUIET)
     return found
 
 
-def _settle(terminal):
+def settle(terminal):
     time.sleep(1)
     terminal.read(0.1, QUIET)
     busy = "Preparing", "preparing", "Indexing"
     terminal.wait_for(lambda text: "Methods" in text and not any(w in text for w in busy), 600)
 
 
-def _worst(times):
+def worst(times):
     return quantiles(times, n=100)[-1]
 
 

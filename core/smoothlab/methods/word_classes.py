@@ -12,6 +12,7 @@ from smoothlab.text.vocabulary import END, FIRST_WORD, UNKNOWN
 
 MOST_CLASSES = 2000
 _EXAMPLES = 3
+_NEARLY_ALL = 0.9
 
 
 def usual_number(counts: Counts) -> int:
@@ -55,4 +56,6 @@ class WordClasses:
         others = [w for w in self.members(number)[: _EXAMPLES + 1].tolist() if w != word]
         if number == END or not others:
             return "In a class of its own."
+        if self.count[word] > _NEARLY_ALL * self.total[number]:
+            return "In a class almost of its own."
         return f"Behaves like {', '.join(f'“{self._words[w]}”' for w in others[:_EXAMPLES])}."

@@ -73,7 +73,9 @@ class Destination:
         name, size = os.fspath(self.path), Path(self.path).expanduser().stat().st_size
         console.note(*left_out(model, name, self.with_text))
         if self.json:
-            given = {name: written(value) for name, value in model.settings.parameters.items()}
+            bulky = {each.name for each in model.method.parameters if each.bulky}
+            values = model.settings.parameters.items()
+            given = {name: written(value) for name, value in values if name not in bulky}
             made = {"method": model.settings.method, "order": model.order, "parameters": given}
             write_json({"output": name, "bytes": size} | made | more)
         else:

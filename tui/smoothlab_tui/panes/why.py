@@ -139,6 +139,9 @@ def full(view: View, room: Room) -> Content:
     token, width = view.why, room.width
     rows = paragraphs(token.notes, width, "warn")
     rows += wrap(export.JOINT_NOTE, width) if token.joint else []
+    ladder = _ladder(token, width)
+    if parts_of(token):  # Their table says more than the long sums do.
+        rows, ladder = [*rows, *ladder, []], []
     for rung in worked_out(token):
         if len(token.rungs) > 1:
             rows.append([Span(rung.title, "head")])
@@ -152,7 +155,7 @@ def full(view: View, room: Room) -> Content:
     legend = [f"{name}: {name.symbol.meaning}" for name in export.legend([token])]
     mass = paragraphs([str(token.mass)] if token.mass else [], width, "")
     mass += _mass_bar(token.mass, width)
-    for block in (_ladder(token, width), mass, paragraphs(legend, width, "dim", 2)):
+    for block in (ladder, mass, paragraphs(legend, width, "dim", 2)):
         rows += [[], *block] if block else []
     report = Report(_title(view.model, token), export.ladder(token))
     return Content(report.title, rows, report=lambda: report, subject=token.context)

@@ -9,6 +9,8 @@ from smoothlab_tui.reports.report import Report
 def classes(model: Model, word: str, number: int | None = None, top: int | None = None) -> Report:
     """Every class with its commonest words; or, given a word, all of the words of its class."""
     found = exploration.classes(model, word or None, number=number, top=top if word else top or 10)
+    # A class that is nearly all one common word shows little, so such ones come last.
+    found.sort(key=lambda each: each.counts[0] - each.tokens)
 
     def data() -> list[dict[str, object]]:
         return [each._asdict() for each in found]

@@ -19,7 +19,7 @@ from smoothlab import (
 )
 from smoothlab.explanation import Conditional, TokenExplanation
 from smoothlab_tui.session.completion import Offer, WordCompleter, completions_of
-from smoothlab_tui.session.jobs import Memo, Pending
+from smoothlab_tui.session.jobs import Lane, Memo, Pending
 from smoothlab_tui.session.model_set import ON_REQUEST, is_ready, is_small
 from smoothlab_tui.session.state import State
 
@@ -192,7 +192,8 @@ class View:
         if isinstance(model, str):
             return Rival(name, None, None, "doesn't apply")
         if model is not self.model and not is_ready(model):
-            waits = name in ON_REQUEST and name != self.wanted.method and not model.method.ready
+            warming = model.method.ready and Lane.OTHER_METHODS in self.memo.jobs.running
+            waits = name in ON_REQUEST and name != self.wanted.method and not warming
             return Rival(name, model, None, "choose to build" if waits else "preparing…")
         if self.blank:
             return Rival(name, model, None)
