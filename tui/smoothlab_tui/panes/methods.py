@@ -83,6 +83,8 @@ def _scores(view: View, room: Room, names: list[str]) -> Content:
         title = method_title(rival.name)
         if rival.excuse or not rival.model:
             return title
+        if rival.model.predictor.remembers:
+            return f"{title} + memory"
         if all_methods().get(rival.name, Method).file:
             sums = "Σ=1" if sums_to_one(rival.model.require_method()) else "Σ≠1"
             return f"{title[: _NAME_WIDTH - 4]} {sums}"
