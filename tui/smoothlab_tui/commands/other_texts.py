@@ -11,10 +11,11 @@ from smoothlab_tui.commands.corpora import source_completions, sources_and_optio
 from smoothlab_tui.panes import VIEWS
 from smoothlab_tui.reports import figures
 from smoothlab_tui.session import opening, other_texts
-from smoothlab_tui.session.state import Reading
+from smoothlab_tui.session.state import Against, Reading
 from smoothlab_tui.session.texts import text_to_read
 from smoothlab_tui.session.workbench import Workbench
 
+_WHOLE = " --whole"
 _WHICH = {"all": "unknown words too", "known": "only words that the model knows"}
 
 COMMANDS = Group()
@@ -106,14 +107,16 @@ def _against(bench: Workbench, argument: str) -> str | None:
     if not argument:
         bench.update(view="against")
         return None
-    (sources, options), rule = sources_and_options(bench, argument), bench.model.tokeniser
+    named = argument.replace(_WHOLE, "")
+    flag = "" if named == argument else _WHOLE
+    (sources, options), rule = sources_and_options(bench, named), bench.model.tokeniser
     alike = {"tokens": rule.kind, "keep_case": rule.keep_case, "sentences": rule.sentences}
     settings = Settings(order=bench.model.order)
     bench.jobs.start(
         VIEWS["against"].draw,
         f"Opening {Path(sources[0]).name}",
         lambda: opening.load(sources, alike | options, settings),
-        lambda other: bench.update(view="against", against=other),
+        lambda other: bench.update(view="against", against=Against(other, bool(flag))),
         quick=opening.is_quick(sources) and settings.order <= 6,
     )
-    return opening.origin_of(sources, options).recipe[0].removeprefix("/open ")
+    return opening.origin_of(sources, options).recipe[0].removeprefix("/open ") + flag

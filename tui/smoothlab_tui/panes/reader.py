@@ -134,17 +134,18 @@ def ranked(view: View, room: Room) -> Content:
     words, known = other_texts.surprises(view), view.state.reading.known
     if not words:
         return saying("Surprises", room, f"The text has no {'known ' if known else ''}words.")
-    other = "all" if known else "known"
+    other = "/surprises all" if known else "/surprises known"
     return laid_out(
         _report(view, words),
         room,
+        Look(3, "dim"),
         Look(8, lambda at: "bad" if words[at].unknown else "strong", most=16),
         Look(5),
         Look(7, "dim", spare=2),
         Look(5, "dim", spare=3),
         Look(4, "dim", most=24),
         Look(44, stretch=True, spare=1),
-        note=[Span(f"/surprises {other}", "dim", f"/surprises {other}")],
+        note=[Span("/surprise N goes to one · ", "dim"), Span(other, "dim", other)],
         command=lambda at: f"/surprise {at + 1}",
         subject=words,
     )

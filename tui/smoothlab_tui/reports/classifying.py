@@ -23,7 +23,7 @@ def verdict_columns(names: Sequence[str], verdicts: Sequence[Verdict]) -> Iterat
 
 def in_words(verdict: Verdict) -> str:
     if verdict.margin is None:
-        return "No verdict: none of its words is known"
+        return "No verdict: neither model knows any of its words"
     if verdict.label is None:
         return "No verdict: it sounds as much like one as the other"
     return f"Sounds like {verdict.label}, by {verdict.margin:.2f} bits a token"
@@ -36,7 +36,7 @@ def by_word(classifier: Classifier, sentence: str) -> Report:
     table = Table(
         Column("word", "word", [token.token for token in tokens]),
         *_bits(classifier.names, tokens),
-        Column("lead", "lead", leads, "%+.2f"),
+        Column("lead", "lead", leads, "{:+z.2f}".format),
         Column("unknown", None, [token.unknown for token in tokens]),
     )
     return Report(

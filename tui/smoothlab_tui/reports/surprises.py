@@ -28,6 +28,7 @@ def surprises(name: str, words: Sequence[Surprise], is_own: bool, many_files: bo
         return f"{PurePath(word.file).name}:{word.line}" if many_files else str(word.line)
 
     table = Table(
+        Column(None, "no.", range(1, len(words) + 1), str),
         Column("word", "word", field("word")),
         Column("bits", "bits", field("bits"), figures.amount),
         Column("unknown", "unknown", field("unknown"), lambda unknown: "yes" if unknown else "-"),

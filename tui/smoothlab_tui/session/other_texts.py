@@ -60,19 +60,27 @@ def surprises(view: View) -> Sequence[Surprise]:
     return view.memo.get(surprises, (text, known), lambda: text.surprises(known), stage)
 
 
+def _names(first: str, second: str) -> tuple[str, str]:
+    """As short as tells them apart."""
+    if first == second:
+        return first, f"{second} (2)"
+    short = first.removesuffix(".txt"), second.removesuffix(".txt")
+    return (first, second) if short[0] == short[1] else short
+
+
 def classifier(view: View) -> Classifier:
     """A second text takes the present settings. A model keeps its own."""
-    model, other = view.model, view.state.against
-    if other is None:
+    if (against := view.state.against) is None:
         raise SettingError("Name a second corpus to set the sentence against: /against SOURCE")
+    model, other = view.model, against.model
 
     def build() -> Classifier:
         rival = other
         if other.corpus.text:
             settings = other.settings if model.settings.method == IMPORTED else model.settings
             rival = Model(_cut_alike(other.corpus, model), settings)
-        name = rival.corpus.name + (" (2)" if rival.corpus.name == model.corpus.name else "")
-        return Classifier({model.corpus.name: model, name: rival}).prepare()
+        own, name = _names(model.corpus.name, rival.corpus.name)
+        return Classifier({own: model, name: rival}, whole=against.whole).prepare()
 
     stage = "" if is_small(model) and is_small(other) else "Bringing the corpora to one size"
-    return view.memo.get(Classifier, (model, other), build, stage)
+    return view.memo.get(Classifier, (model, against), build, stage)
