@@ -66,7 +66,11 @@ def test_read_and_the_prompt_list_the_same_words(cli):
     Path("new.txt").write_text("I like coding\nI Coding\n")
     model = "coding", "-m", "laplace", "-n", "2"
     listed = cli("read", model[0], "new.txt", *model[1:], "--json").data
-    assert [(each["word"], each["line"]) for each in listed] == [("Coding", 2), ("I", 1), ("like", 1)]
+    assert [(each["word"], each["line"]) for each in listed] == [
+        ("Coding", 2),
+        ("I", 1),
+        ("like", 1),
+    ]
     printed = cli("repl", *model, stdin="/read new.txt\n/export words.json\n/surprise\n").out
     assert "I [Coding]" in printed
     assert "Why: P(coding | i)" in printed
