@@ -12,6 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from smoothlab.corpus import Corpus
+from smoothlab.counts.counts import Counts
+from smoothlab.counts.restringing import restrung
 from smoothlab.errors import SettingError, one_of
 from smoothlab.files.sources import Source
 from smoothlab.loading import load
@@ -160,16 +162,17 @@ def _levelled(models: Mapping[str, Model]) -> tuple[list[list[Model]], list[str]
     least = min(sizes.values())
     larger = [name for name, size in sizes.items() if size > _ALIKE * least or not size]
     samples = {name: [model] for name, model in models.items()}
-    if fixed := [name for name in larger if not models[name].corpus.text]:
+    corpora = {name: _with_text(models[name]) for name in larger}
+    if fixed := [name for name in larger if not corpora[name].text]:
         return list(samples.values()), [
-            f"Without the text of {', '.join(fixed)}, the corpora can't be brought to one size, so "
-            "a larger one is favoured. Give the text, or a model that was saved --with-text."
+            f"With neither the text nor the full counts of {', '.join(fixed)}, the corpora can't "
+            "be brought to one size, so a larger one is favoured. Give the text instead."
         ]
     notes = []
     for name in larger:
         report(f"Sampling {name}")
         model, ratio = models[name], sizes[name] / least
-        samples[name] = [Model(each, model.settings) for each in _samples(model.corpus, ratio)]
+        samples[name] = [Model(each, model.settings) for each in _samples(corpora[name], ratio)]
         count = len(samples[name])
         used = f", and use {count / ratio:.1%} of it" if count < ratio else ""
         notes.append(
@@ -187,6 +190,20 @@ def _size(model: Model) -> int:
         return model.corpus.text.words
     words = slice(UNKNOWN, len(model.vocabulary))
     return int(model.counts.count[words].sum()) if model.has_counts else 0
+
+
+def _with_text(model: Model) -> Corpus:
+    """Its corpus; or one with the same counts, if only those are left."""
+    corpus, settings = model.corpus, model.settings
+    is_complete = model.has_counts and settings.unk in ("open", "none") and not settings.prune
+    if corpus.text or not is_complete:
+        return corpus
+    return _stand_in(corpus, model.counts)
+
+
+@remembered
+def _stand_in(corpus: Corpus, counts: Counts) -> Corpus:
+    return Corpus.of(corpus.name, corpus.tokeniser, restrung(counts))
 
 
 @remembered

@@ -1,5 +1,6 @@
 import math
 import re
+from collections import Counter
 from random import Random
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 import smoothlab
 import smoothlab_data
 from smoothlab import Classifier, SettingError, classify, train
+from smoothlab.counts.restringing import restrung
 
 TOWN = smoothlab_data.corpus_text("town").splitlines()
 
@@ -78,10 +80,28 @@ def zipf_sentences(count, random):
     return [" ".join(tokens[at : at + 10]) for at in range(0, len(tokens), 10)]
 
 
-def test_of_two_corpora_from_one_source_the_larger_does_not_win():
+@pytest.mark.parametrize("order", [2, 3, 5])
+def test_restrung_sentences_have_the_ngrams_of_the_text(order):
+    def ngrams(text):
+        sentences = (["<s>", *text.sentence(at), "</s>"] for at in range(text.sentences))
+        return Counter(
+            tuple(s[max(0, at - order) : at]) for s in sentences for at in range(2, len(s) + 1)
+        )
+
+    model = train(TOWN, order=order)
+    real, made = ngrams(model.corpus.text), ngrams(restrung(model.counts))
+    assert made <= real
+    assert made.total() > 0.95 * real.total()
+
+
+@pytest.mark.parametrize("saved_as", ["", "smoothlab", "counts"])
+def test_of_two_corpora_from_one_source_the_larger_does_not_win(saved_as, tmp_path):
     def share_won(seed, **options):
         random = Random(seed)
         models = {size: train(zipf_sentences(int(size), random)) for size in ("300", "3000")}
+        if saved_as:
+            models["3000"].save(path := tmp_path / f"{seed}{len(options)}.{saved_as}")
+            models["3000"] = smoothlab.load(path)
         texts = [". ".join(zipf_sentences(5, random)) for _ in range(100)]
         return sum(each.label == "3000" for each in classify(models, texts, **options)) / 100
 

@@ -45,7 +45,7 @@ async def test_tab_visits_the_most_surprising_words_in_turn(exercise):
             assert f"“{word}”" in screen.pane("view")
         await screen.enter("/surprises known")
         assert "Zorg 3.17" not in screen.pane("view")
-        await screen.click("like", "view")
+        await screen.click("[like]", "view")
         assert "“like” 2.32 bits" in screen.pane("view")
 
 
@@ -102,7 +102,7 @@ async def test_the_corpus_itself_other_tokens_and_refusals(exercise):
         await screen.enter("/read missing.txt")
         assert "missing.txt" in screen.pane("status")
         await screen.enter("/read new.txt", "/tokens chars")
-        await screen.press("right")
+        await screen.press("home", "right")
         assert "P(l | ␣)" in screen.pane("why")
         await screen.enter("/open coding.arpa", "/read corpus")
         assert "/read FILE" in screen.pane("view")
