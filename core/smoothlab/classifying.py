@@ -20,13 +20,14 @@ from smoothlab.loading import load
 from smoothlab.model.model import Model
 from smoothlab.model.scores import bits_of, results_in
 from smoothlab.ranking import SharedVocabulary, require_alike
+from smoothlab.search.spellings import spellings
 from smoothlab.support.arrays import Flags, Floats, Ints
 from smoothlab.support.progress import report
 from smoothlab.support.remembering import remembered
 from smoothlab.text.blocks import Record
 from smoothlab.text.inputs import Sentences, blocks_of
 from smoothlab.text.splitters import text_of
-from smoothlab.text.vocabulary import END, UNKNOWN
+from smoothlab.text.vocabulary import END, FIRST_WORD, UNKNOWN
 
 _ALIKE = 1.05  # Corpora whose sizes are within this ratio count as equal.
 _MOST_SAMPLES = 8  # Of one corpus. Each has to score every text.
@@ -67,7 +68,8 @@ class Classifier:
         self._shared = SharedVocabulary([model for each in samples for model in each], widen=True)
         self._starts = np.cumsum([len(each) for each in samples])[:-1]
         self._reader, self._scores_end = self._shared.reader, samples[0][0].scores_end
-        self._is_word = self._reader.vocabulary.is_word
+        self._is_word = ~spellings(self._reader.vocabulary).is_punctuation
+        self._is_word[:FIRST_WORD] = False
 
     def prepare(self) -> "Classifier":
         """Make every pass over the corpora now, so that `explain` is instant."""

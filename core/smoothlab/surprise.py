@@ -14,6 +14,7 @@ from smoothlab.explanation import TokenExplanation
 from smoothlab.model.model import Model
 from smoothlab.model.scores import bits_of, is_unknown
 from smoothlab.output import Lazy
+from smoothlab.search.spellings import spellings
 from smoothlab.support.arrays import Array, Flags, Floats, Ints
 from smoothlab.support.caching import cached_property
 from smoothlab.support.progress import report
@@ -21,7 +22,7 @@ from smoothlab.support.remembering import remembered
 from smoothlab.text.inputs import Sentences
 from smoothlab.text.reader import Reader
 from smoothlab.text.tokeniser import AS_GIVEN, SPACE, Tokeniser
-from smoothlab.text.vocabulary import END
+from smoothlab.text.vocabulary import END, FIRST_WORD
 
 _LONG = 4000  # A longer line is held in passages, so that showing a part of it is quick.
 _PASSAGE = re.compile(rf".{{{_LONG // 2}}}.*?(?:[ \t]+|。)|.+")
@@ -218,7 +219,8 @@ class ScoredText:
     def surprises(self, known: bool) -> Sequence[Surprise]:
         """Each word once, where it has most bits, and the most first. Punctuation is left out."""
         (most, places, times), unknown = self._peaks, is_unknown(self._ids)
-        wanted = np.flatnonzero(self.written.text.vocabulary.is_word & ~(unknown & known))
+        left_out = spellings(self.written.text.vocabulary).is_punctuation | (unknown & known)
+        wanted = FIRST_WORD + np.flatnonzero(~left_out[FIRST_WORD:])
         ranked = wanted.take(np.lexsort((places.take(wanted), -most.take(wanted))))
         columns: list[Array] = [each.take(ranked) for each in (places, most, unknown, times)]
         return Lazy(len(ranked), lambda at: self._surprise(*(each.item(at) for each in columns)))

@@ -75,7 +75,7 @@ def test_one_text_word_by_word_agrees_with_many_at_once(method, markers):
 
 
 def zipf_sentences(count, random):
-    words, weights = [f"w{rank}" for rank in range(300)], [1 / r for r in range(1, 301)]
+    words, weights = [f"w{rank}" for rank in range(3000)], [1 / r for r in range(1, 3001)]
     tokens = random.choices(words, weights, k=10 * count)
     return [" ".join(tokens[at : at + 10]) for at in range(0, len(tokens), 10)]
 
@@ -98,12 +98,12 @@ def test_restrung_sentences_have_the_ngrams_of_the_text(order):
 def test_of_two_corpora_from_one_source_the_larger_does_not_win(saved_as, tmp_path):
     def share_won(seed, **options):
         random = Random(seed)
-        models = {size: train(zipf_sentences(int(size), random)) for size in ("100", "400")}
+        models = {size: train(zipf_sentences(int(size), random)) for size in ("300", "3000")}
         if saved_as:
-            models["400"].save(path := tmp_path / f"{seed}{len(options)}.{saved_as}")
-            models["400"] = smoothlab.load(path)
+            models["3000"].save(path := tmp_path / f"{seed}{len(options)}.{saved_as}")
+            models["3000"] = smoothlab.load(path)
         texts = [". ".join(zipf_sentences(5, random)) for _ in range(100)]
-        return sum(each.label == "400" for each in classify(models, texts, **options)) / 100
+        return sum(each.label == "3000" for each in classify(models, texts, **options)) / 100
 
     # One small corpus can be lucky, so this is over several.
     assert 0.35 < sum(map(share_won, range(8))) / 8 < 0.65

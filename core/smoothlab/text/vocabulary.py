@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from smoothlab.support.arrays import FIRST_BYTES, Flags, Ints, eights, ranges, run_starts
+from smoothlab.support.arrays import FIRST_BYTES, Ints, eights, ranges, run_starts
 from smoothlab.support.caching import cached_property
 from smoothlab.text.chunk_table import LINE_END, Spans, line_spans
 from smoothlab.text.chunks import Numbering
@@ -75,13 +75,6 @@ class Vocabulary:
             words = lines.decode(errors="surrogatepass").split("\n")[:-1]
             return np.array([self.ids.get(word, UNKNOWN) for word in words], np.int32)
         return self.find(lines)[::2]
-
-    @cached_property
-    def is_word(self) -> Flags:
-        """For each id, whether it is a word with a letter or a digit."""
-        found = np.array([any(map(str.isalnum, word)) for word in self.words])
-        found[:FIRST_WORD] = False
-        return found
 
     def keeping(self, ids: Ints) -> "Vocabulary":
         """Only these words. Their ids must be in order."""

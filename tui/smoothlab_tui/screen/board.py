@@ -92,6 +92,7 @@ class Board(Vertical):
         if not width:
             return
         cramped = bench.lesson is not None and height < _TALL - 4
+        shows_lines = is_reading(view) or bench.state.view == "surprises"
         classes = {
             "-short": height < (_TALL + 5 if bench.lesson else _TALL),
             "-cramped": cramped,
@@ -105,7 +106,7 @@ class Board(Vertical):
             "-lesson": bench.lesson is not None,
             "-zoomed": bench.state.zoomed or view.answering,
             "-reading": is_reading(view),
-            "-no-side": width < _BESIDE_A_PAGE,
+            "-whole-lines": shows_lines and width < _BESIDE_A_PAGE,
             "-wide": VIEWS[bench.state.view].wide and bench.lesson is None,
             "-waiting": waiting,
         }

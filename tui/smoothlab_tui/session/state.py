@@ -42,6 +42,13 @@ class Reading(NamedTuple):
     jumped: tuple[int, int] = (0, 0)  # The rank and the position of the last one gone to.
 
 
+class Against(NamedTuple):
+    """A second corpus, to score the sentence under."""
+
+    model: Model
+    whole: bool  # Whether the larger of the two is used whole, and not sampled.
+
+
 class Tuned(NamedTuple):
     model: Model
     heldout: str
@@ -95,7 +102,7 @@ class State:
     match: Matched | None = None
     quiz: Quiz | None = None
     reading: Reading = field(default_factory=Reading)
-    against: Model | None = None
+    against: Against | None = None
     temperature: float = 1.0
     hidden: bool = False  # Whether the model's figures are kept from an audience.
     zoomed: bool = False  # Whether the view has the room of all the panes.
