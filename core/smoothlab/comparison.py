@@ -1,6 +1,6 @@
 """Every method on the same test text; and one vocabulary for models that know different words."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,10 +40,11 @@ def compare(
     test: Sentences,
     heldout: HeldOutText | None = None,
     parameters: Mapping[str, Mapping[str, Any]] | None = None,
+    only: Sequence[str] = (),
 ) -> Iterator[Compared]:
     """A result for each method as it is found, with its `parameters` or else its defaults.
 
-    Each is tuned first if there is held-out text.
+    Each is tuned first if there is held-out text. Given `only`, other methods are left out.
     """
     model.require_counts()
     ids, documents = model.reader.documents(test)
@@ -52,8 +53,9 @@ def compare(
     def measured(other: Model) -> Perplexity:
         return Perplexity.of(ids, other.predictor.score(ids, documents)[0], model.scores_end)
 
-    for number, (name, method) in enumerate(all_methods().items()):
-        report(f"Testing {name}", number / len(all_methods()))
+    wanted = {name: method for name, method in all_methods().items() if name in only or not only}
+    for number, (name, method) in enumerate(wanted.items()):
+        report(f"Testing {name}", number / len(wanted))
         try:
             other, notes = sibling(model, name), []
             if other is not model and model.counts.tokens > method.compared_up_to:

@@ -6,12 +6,22 @@ A pane that is not named here is covered whole, so a new one can't give an answe
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import takewhile
 
-from smoothlab.explanation import TEXT
 from smoothlab.output import Lazy
-from smoothlab_tui.panes import corpus, counts, findings, methods, quiz, sentence, textbook, why
+from smoothlab_tui.panes import (
+    corpus,
+    counts,
+    findings,
+    memory,
+    methods,
+    quiz,
+    sentence,
+    textbook,
+    why,
+)
 from smoothlab_tui.panes.content import Content, Room, saying
-from smoothlab_tui.panes.lines import Line, Span, wrap
+from smoothlab_tui.panes.lines import Line, Span
 from smoothlab_tui.reports.report import letter
 from smoothlab_tui.session.state import State
 from smoothlab_tui.session.view import View
@@ -19,6 +29,8 @@ from smoothlab_tui.session.view import View
 # A number that stands alone, unlike those in k=0.5, N_1 and a family's (3).
 _FIGURE = re.compile(r"(?<![^\s<>])(?:∞|-?\d(?:[\d.,/]|e[-+]?\d)*(?<![.,])%?…?)(?![\w-])")
 _BARS = str.maketrans(dict.fromkeys("▏▎▍▌▋▊▉█░", " "))
+_TABLES = sentence.words, methods.selector, methods.by_word, counts.grid, textbook.table
+_TALL = 100  # Rows in which no pane leaves anything out.
 _HINT = [Span("/reveal shows the figures", "dim", "/reveal")]
 _EVIDENCE = (corpus.corpus, corpus.passage, counts.vocabulary, findings.forms, findings.longest)
 
@@ -45,22 +57,21 @@ def _unranked(content: Content) -> Content:
 
 
 def _formula(view: View, room: Room) -> Content:
-    rows: list[Line] = []
-    for rung in view.why.rungs[:1]:
-        _, formula, *numbers = TEXT.steps(rung.equations[0])
-        rows += wrap(formula, room.width, "accent", 2) if numbers else []
-    return Content(why.brief(view, room).title, [*rows, [Span("= ?", "strong")]])
+    """Of the arithmetic, only the lines that are in symbols, which have a colour of their own."""
+    worked = why.brief(view, room._replace(height=_TALL))
+    symbols = takewhile(lambda row: all(span.role == "accent" for span in row), worked.rows)
+    return Content(worked.title, [*symbols, [Span("= ?", "strong")]])
 
 
 def concealed(title: str, draw: Callable[[View, Room], Content], view: View, room: Room) -> Content:
     """What `draw` draws, less whatever is hidden."""
     counted = draw is counts.grid and view.state.grid == "counts"
     counted |= draw is textbook.table and view.state.table == "counts"
-    if not view.state.hidden or counted or draw in (*_EVIDENCE, quiz.quiz):
+    if not view.state.hidden or counted or draw in (*_EVIDENCE, memory.draw, quiz.quiz):
         return draw(view, room)
     if draw in (why.brief, why.full):
         return draw(view, room) if view.blank else _formula(view, room)
-    if draw in (sentence.words, methods.selector, methods.by_word, counts.grid):
+    if draw in _TABLES:
         return _masked_table(draw(view, room))
     if draw in (sentence.pins, methods.perplexities):
         return _unranked(draw(view, room))

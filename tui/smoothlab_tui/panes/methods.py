@@ -138,13 +138,6 @@ def _frozen(settings: Settings) -> Hashable:
     return tuple((vars(settings) | {"parameters": tuple(settings.parameters.items())}).values())
 
 
-def _only(report: Report, names: list[str]) -> Report:
-    kept = [at for at, name in enumerate(report.table["method"]) if name in names]
-    columns = (c._replace(values=[c.listed()[at] for at in kept]) for c in report.table.columns)
-    notes = [report.row_notes[at] for at in kept]
-    return report._replace(table=Table(*columns), row_notes=notes, data=None)
-
-
 def perplexities(view: View, room: Room) -> Content:
     model, state, test = view.model, view.state, view.state.test
     model.require_counts()
@@ -158,15 +151,15 @@ def perplexities(view: View, room: Room) -> Content:
             "/test 10% sets that share of the corpus aside, and measures on it.",
         )
     models = state.model_set.usable.values()
+    only = tuple(view.listed) if state.methods else ()
 
     def work() -> Report:
         text = share_of(test) or other_text(test, state.origin)
-        return evaluation.of_methods(model, text, models)
+        return evaluation.of_methods(model, text, models, only=only)
 
     # Moving through the methods changes nothing here.
-    key = model.corpus, test, *(_frozen(other.settings) for other in models)
+    key = model.corpus, test, only, *(_frozen(other.settings) for other in models)
     report = view.memo.get(perplexities, key, work, "Testing every method", quiet=False)
-    report = _only(report, view.listed) if state.methods else report
     known = report.table["perplexity (known words)"]
     above = paragraphs(report.summary, room.width, "dim") if room.height > 15 else []
     return laid_out(

@@ -87,8 +87,9 @@ def of_methods(
     test: Sentences | float,
     others: Iterable[Model] = (),
     heldout: Sentences | float | None = None,
+    only: Sequence[str] = (),
 ) -> Report:
-    """Every method: with its values in `model` or `others`, or else tuned on `heldout`."""
+    """Every method, or `only` some: with values from `model` or `others`, or tuned on `heldout`."""
     fair = {each.settings.method: unflattered(each, test) for each in (model, *others)}
     given = {name: each.settings.parameters for name, (each, _) in fair.items()}
     notes = [note for _, found in fair.values() for note in found]
@@ -97,10 +98,10 @@ def of_methods(
         sample = fingerprint(model.reader.stream(heldout), model.vocabulary)
         if _overlaps(TunedOn("", (), sample), model, test):
             heldout, notes = None, [*notes, "Nothing is tuned: the held-out text is test text too."]
-    results, untuned = compare(model, test, parameters=given), {}
+    results, untuned = compare(model, test, parameters=given, only=only), {}
     if heldout is not None:
         untuned = {name: result.perplexity_known for name, result, _ in results if result}
-        results = compare(model, test, heldout, given)
+        results = compare(model, test, heldout, given, only)
     return _ranking(results, "method", untuned)._replace(notes=notes)
 
 
