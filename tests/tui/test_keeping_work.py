@@ -8,7 +8,7 @@ from tui.driver import running
 QUESTION = "Quit without saving?"
 
 
-@pytest.mark.parametrize("ending", [[*"/leave", "enter"], ["f8"] * 8])
+@pytest.mark.parametrize("ending", [[*"/leave", "enter"], [*"/step 7", "enter", "f8"]])
 async def test_a_lesson_gives_back_all_that_the_user_had(exercise, ending):
     async with exercise as screen:
         await screen.enter("I like coding", "She likes coding", "/add I like mathematics")
