@@ -89,6 +89,16 @@ def test_scores_travel_without_their_model(kind, folder):
         assert sent(scores).spellings[0] == scores.spellings[0]
 
 
+def test_scores_keep_their_entropies_and_know_tokens_from_text():
+    model = smoothlab.train(LINES, "laplace", 2)
+    scores = model.score_many([["we", "like"]])
+    with pytest.raises(smoothlab.SettingError, match="before pickling"):
+        sent(scores).words(entropy=True)
+    entropies = scores.token_entropies.tolist()
+    assert sent(scores).token_entropies.tolist() == entropies
+    assert sent(scores)[0].bits_per_byte is sent(scores[0]).bits_per_byte is None
+
+
 def test_other_results():
     model = smoothlab.train(LINES, "laplace", 2)
     assert sent(model.score("we like jam")).fraction == Fraction(1, 200)

@@ -307,7 +307,8 @@ class Scores(Sequence[Score]):
     def __reduce__(self) -> tuple[Any, ...]:
         """The model stays behind, but for the words that are used. So there are no fractions."""
         scorer = _Detached(self._scorer.reader.excerpt(self.token_ids), self.scores_end)
-        return Scores, (scorer, self._batches, self.is_fragment)
+        found = {name: held for name, held in vars(self).items() if name == "token_entropies"}
+        return Scores, (scorer, self._batches, self.is_fragment), found
 
     @cached_property
     def texts(self) -> list[str]:
