@@ -16,6 +16,7 @@ import growth
 import in_process
 import keystrokes
 import programs
+import searching
 from measuring import Bench
 
 SECTIONS = {
@@ -23,6 +24,7 @@ SECTIONS = {
     "library": in_process.run,
     "screen": keystrokes.run,
     "growth": growth.run,
+    "search": searching.run,
     "features": features.run,
     "documents": documents.run,
     "ensemble": ensemble.run,

@@ -12,7 +12,7 @@ import smoothlab
 from smoothlab import Corpus, InputError
 from smoothlab.search import scanning
 from smoothlab.search.hits import Form, Hit
-from smoothlab.search.pattern import escaped
+from smoothlab.search.pattern import escaped, pattern_of
 
 WORDS = ["a", "b", "ab", "ba", "aab", "abab", "bab", ","]
 PARTS = [*WORDS, "*", "a*", "*b", "?b", "*a*b*", "a?*", "*?a*", "??", "a|ba", "b*|,", "zz", "z*"]
@@ -271,3 +271,22 @@ def test_the_books_against_regular_expressions(outside, book):
         possible = Counter((n, " ".join(text.split())) for n, text in places if "\n\n" not in text)
         assert certain <= found <= possible, pattern
         assert (possible - found).total() <= 0.01 * possible.total(), pattern
+
+
+@pytest.mark.parametrize("tokens", ["words", "whitespace", "chars"])
+def test_hits_in_a_line_as_long_as_a_book(tokens):
+    random = Random(tokens)
+    words = ["Naïve", "don’t", "…", "<s>", "Q", "stop.", "İyi", "中文。", "rat-hole", " ", "</s>"]
+    line = " ".join(random.choices(words, k=3000)) + " </s>" * 200
+    corpus = Corpus(["first", line], tokens=tokens, keep_case=True)
+    hits, places = corpus.find("Q"), [found.start() for found in re.finditer("Q", line)]
+    assert [corpus.documents.locate(hits.span(at)[0]).start for at in range(len(hits))] == places
+    around = [corpus.documents.excerpt(hits.span(at), 9)[2:] for at in range(len(hits))]
+    assert around == [(line[max(0, at - 9) : at], "Q", line[at + 1 : at + 10]) for at in places]
+    assert {(hit.line, hit.match) for hit in corpus.find("</s>")} == {(1, ""), (2, "")}
+
+
+def test_tokens_from_a_function():
+    corpus = Corpus(["Look, it looked odd"], tokens=lambda text: re.findall("[A-Za-z]+", text))
+    assert [hit.match for hit in corpus.find("?ook*")] == ["Look", "looked"]
+    assert corpus.count("Look, it") == 1

@@ -21,7 +21,7 @@ async def test_search_and_load_a_line(exercise):
     async with exercise as screen:
         await screen.press("ctrl+f", *"likes", "enter")
         assert "Search: “likes” occurs 2 times" in screen.text
-        await screen.press("f2", "down", "enter", "enter")
+        await screen.press("down", "enter", "enter")
         assert screen.box == "she likes coding"
         await screen.enter("/find like zebras")
         assert "“like zebras” never occurs" in screen.text

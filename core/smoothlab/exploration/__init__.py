@@ -19,7 +19,7 @@ from smoothlab.exploration.textbook import adjusted_counts, shares, whole_table
 from smoothlab.exploration.word_classes import WordClass, classes
 from smoothlab.exploration.word_list import WordList
 from smoothlab.search.hits import CONTEXT, HIT_SORTS, WINDOW, Form
-from smoothlab.search.pattern import escaped, is_literal, one_token, pattern_of
+from smoothlab.search.pattern import escaped, is_literal, pattern_of
 from smoothlab.text.tokeniser import SPACE
 
 __all__ = [
@@ -47,7 +47,6 @@ __all__ = [
     "index",
     "is_literal",
     "keywords",
-    "one_token",
     "overview",
     "pattern_of",
     "perplexity_by_order",

@@ -6,7 +6,7 @@ from typing import NamedTuple, overload
 
 import numpy as np
 
-from smoothlab.errors import SettingError, one_of
+from smoothlab.errors import InputError, SettingError, one_of
 from smoothlab.output import Lazy
 from smoothlab.search.neighbours import ranks, walk
 from smoothlab.search.pattern import Pattern
@@ -108,7 +108,9 @@ class Hits(Sequence[Hit]):
 
     def _chosen(self, chosen: Ints | Flags) -> "Hits":
         spans = self.spans.take(chosen)
-        return Hits(self.documents, self.pattern, lambda: [spans], self.skipped)
+        hits = Hits(self.documents, self.pattern, lambda: [spans], self.skipped)
+        hits.spans = spans
+        return hits
 
     def sorted(self, by: str) -> "Hits":
         """By the words to the `left` or `right`, nearest first; the `match`; or the `text`."""
@@ -141,9 +143,13 @@ class Hits(Sequence[Hit]):
         for side in ("left", "right"):
             yield from islice(self._walk(side), min(size, len(self.text.tokens)))
 
-    def near(self, token: str, window: int = WINDOW) -> "Hits":
+    def near(self, word: str, window: int = WINDOW) -> "Hits":
         """Those that have this token within the window."""
-        wanted, is_near = self.text.vocabulary.ids.get(token, ABSENT), np.zeros(len(self), np.bool_)
+        ids = self.text.vocabulary.ids
+        tokens = [word] if word in ids else self.documents.tokeniser.split(word)
+        if len(tokens) != 1:
+            raise InputError(f"{word!r} is {len(tokens)} tokens here. Give just one.")
+        wanted, is_near = ids.get(tokens[0], ABSENT), np.zeros(len(self), np.bool_)
         for hits, places in self.windows(window):
             is_near[hits[self.text.tokens.take(places) == wanted]] = True
         return self._chosen(is_near)

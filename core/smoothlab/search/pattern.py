@@ -62,12 +62,6 @@ def is_literal(pattern: str) -> bool:
     return "<unk>" not in pattern and not any(map(_varies, pattern.split()))
 
 
-def one_token(word: str, tokeniser: Tokeniser) -> str:
-    if len(tokens := tokeniser.split(word)) != 1:
-        raise InputError(f"{word!r} is {len(tokens)} tokens here. Give just one.")
-    return tokens[0]
-
-
 def parse(
     pattern: str,
     tokeniser: Tokeniser,

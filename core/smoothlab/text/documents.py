@@ -3,6 +3,8 @@
 Nothing is kept for a token: each line knows where its tokens end, and is cut again when asked.
 """
 
+import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
@@ -13,15 +15,18 @@ import numpy as np
 from smoothlab.files.sources import BLOCK_CHARACTERS
 from smoothlab.support.arrays import Array, Arrays, Ints, blocks
 from smoothlab.support.caching import cached_property
+from smoothlab.support.progress import report
+from smoothlab.support.remembering import remembered
 from smoothlab.text.blocks import Block, file_blocks, gathered, record_blocks
 from smoothlab.text.stream import Text
-from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser
+from smoothlab.text.tokeniser import AS_GIVEN, SPACE, Tokeniser
 from smoothlab.text.vocabulary import END
 
 # The arrays with an entry for each document: its first line, its file, the line of that file at
 # which it starts (0 if it is the whole file), and whether it came as a list of tokens.
 COLUMNS = ("document_line", "document_file", "document_row", "document_as_given")
-_RECENT_LINES = 64
+_PIECE_BYTES, _LONG_WAIT_BYTES = 400, 20_000
+_GAP, _GAP_OR_STOP = re.compile(b"[ \t]"), re.compile("[ \t]|。".encode())
 _BYTES_PER_CHARACTER = 4  # At most, in UTF-8.
 
 
@@ -79,7 +84,6 @@ class Documents(Sequence[Document]):
 
     def __init__(self, text: Text, tokeniser: Tokeniser, files: list[str], arrays: Arrays) -> None:
         self.text, self.tokeniser, self.files, self.arrays = text, tokeniser, files, arrays
-        self._recent: dict[int, tuple[str, list[tuple[int, int]]]] = {}
 
     @classmethod
     def of_tokens(cls, name: str, text: Text, tokeniser: Tokeniser) -> "Documents":
@@ -129,39 +133,39 @@ class Documents(Sequence[Document]):
 
     def written(self, first: int, stop: int) -> str:
         """These lines, each with its newline."""
-        data = self.arrays["written"][self._line_starts[first] : self._line_starts[stop]]
-        return str(data.data, "utf-8", "surrogatepass")
+        return self._decoded(self._line_starts[first], self._line_starts[stop])
 
     def locate(self, position: int) -> Place:
         """Where the token at this position of the corpus's text is written."""
         line = self._line_of(position)
-        document, (written, spans) = self[self._document_of(line)], self._cut(line)
-        in_file = document.row or line - document._span.start + 1
-        return Place(document, in_file, written, *spans[position - self.first_position(line)])
+        start, end = (
+            len(self._decoded(self._line_starts[line], at)) for at in self._bytes(position)
+        )
+        return Place(*self._named(line), self.written(line, line + 1)[:-1], start, end)
 
     def excerpt(self, positions: range, reach: int, running: bool = False) -> Excerpt:
         """These tokens as written, with up to `reach` characters of their document on each side.
 
         `running` text stops at a line that ends with its sentence: the next may be unrelated.
         """
-        ends = positions.start, max(positions.start, positions.stop - 1)
-        (first, last), (top, bottom) = map(self.locate, ends), map(self._line_of, ends)
-        end = last.end if positions else first.start
-        if top == bottom:
-            text = first.text[first.start : end]
-        else:
-            text = f"{first.text[first.start :]}\n{self.written(top + 1, bottom)}{last.text[:end]}"
-        starts, most = self._line_starts, _BYTES_PER_CHARACTER * reach
-        opening, closing = first.document._span.start, last.document._span.stop
+        first, last = positions.start, max(positions.start, positions.stop - 1)
+        start, top, bottom = self._bytes(first)[0], self._line_of(first), self._line_of(last)
+        end, (document, line) = self._bytes(last)[1] if positions else start, self._named(top)
         if running:
-            opening, closing = self._running(top, -1, reach), self._running(bottom, 1, reach) + 1
-        opening, closing = starts[opening], starts[closing] - 1
-        above = self._decoded(max(opening, starts[top] - most), starts[top])
-        below = self._decoded(starts[bottom + 1] - 1, min(closing, starts[bottom + 1] + most))
-        before = above + first.text[max(0, first.start - reach) : first.start]
-        after = last.text[end : end + reach] + below
+            top, bottom = self._running(top, -1, reach), self._running(bottom, 1, reach)
+        else:
+            top, bottom = document._span[0], self._named(bottom)[0]._span[-1]
+        most = _BYTES_PER_CHARACTER * reach
+        # Either end may cut through a character.
+        before = self._decoded(max(self._line_starts[top], start - most), start, "ignore")
+        after = self._decoded(end, min(self._line_starts[bottom + 1] - 1, end + most), "ignore")
         before, after = before[max(0, len(before) - reach) :], after[:reach]
-        return Excerpt(first.document, first.line, before, text, after)
+        return Excerpt(document, line, before, self._decoded(start, end), after)
+
+    def prepare(self) -> None:
+        """Do now what tracing a token might wait for."""
+        for line in np.flatnonzero(np.diff(self._line_starts) > _LONG_WAIT_BYTES).tolist():
+            self._pieces(line)
 
     def _running(self, line: int, step: int, most: int) -> int:
         """The furthest line, in one direction, that sentences run on to without a pause."""
@@ -172,9 +176,8 @@ class Documents(Sequence[Document]):
             line += step
         return line
 
-    def _decoded(self, start: int, stop: int) -> str:
-        """Without any character that either end cuts through."""
-        return str(self.arrays["written"][start:stop].data, "utf-8", "ignore")
+    def _decoded(self, start: int, stop: int, errors: str = "surrogatepass") -> str:
+        return str(self.arrays["written"][start:stop].data, "utf-8", errors)
 
     def _line_of(self, position: int) -> int:
         ends = self.arrays["line_ends"]
@@ -183,18 +186,52 @@ class Documents(Sequence[Document]):
     def _document_of(self, line: int) -> int:
         return int(self._first_lines.searchsorted(line, side="right")) - 1
 
-    def _cut(self, line: int) -> tuple[str, list[tuple[int, int]]]:
-        """A line, and where its tokens are. It is kept a while, as it may be a whole book."""
-        if (found := self._recent.get(line)) is None:
-            written, words = self.written(line, line + 1)[:-1], self.text.vocabulary.words
-            ids = self.text.tokens[self.first_position(line) : self.first_position(line + 1)]
-            as_given = self.arrays["document_as_given"][self._document_of(line)]
-            tokeniser = AS_GIVEN if as_given else self.tokeniser
-            if len(self._recent) >= _RECENT_LINES:
-                self._recent.clear()
-            spans = tokeniser.spans(written, [words[word] for word in ids.tolist()])
-            found = self._recent[line] = written, spans
-        return found
+    def _named(self, line: int) -> tuple[Document, int]:
+        """A line's document, and its number in the file."""
+        document = self[self._document_of(line)]
+        return document, document.row or line - document._span.start + 1
+
+    def _tokeniser_of(self, line: int) -> Tokeniser:
+        as_given = self.arrays["document_as_given"][self._document_of(line)]
+        return AS_GIVEN if as_given else self.tokeniser
+
+    def _bytes(self, position: int) -> tuple[int, int]:
+        """Where a token starts and ends in `written`."""
+        line = self._line_of(position)
+        cuts, firsts = self._pieces(line)
+        piece = bisect_right(firsts, position) - 1
+        text = self._decoded(cuts[piece], cuts[piece + 1])
+        ids, words = self.text.tokens[firsts[piece] : position + 1], self.text.vocabulary.words
+        span = self._tokeniser_of(line).spans(text, [words[word] for word in ids.tolist()])[-1]
+        start, end = (cuts[piece] + len(text[:at].encode(errors="surrogatepass")) for at in span)
+        return start, end
+
+    def _pieces(self, line: int) -> tuple[list[int], list[int]]:
+        """The bytes that bound a line's pieces, and the position of each one's first token.
+
+        A line may be a whole book, which is too much to cut again for every hit.
+        """
+        start, stop = self._line_starts[line : line + 2].tolist()
+        if stop - start < 2 * _PIECE_BYTES or self._tokeniser_of(line).splitter:
+            return [start, stop - 1], [self.first_position(line)]
+        return self._long_pieces(line, start, stop - 1)
+
+    @remembered
+    def _long_pieces(self, line: int, start: int, stop: int) -> tuple[list[int], list[int]]:
+        tokeniser, data = self._tokeniser_of(line), self.arrays["written"].data
+        # Markers and gaps come and go as a line is read, so only the other tokens are counted.
+        unwritten = ["<s>", "</s>", SPACE] if tokeniser.spaced else ["<s>", "</s>"]
+        cuts, counts, gaps = [start], [0], _GAP if tokeniser.is_verbatim else _GAP_OR_STOP
+        while gap := gaps.search(data, cuts[-1] + _PIECE_BYTES, stop):
+            report("Indexing a long line", (gap.start() - start) / (stop - start))
+            tokens = tokeniser.split(self._decoded(cuts[-1], gap.start()))
+            counts.append(counts[-1] + len(tokens) - sum(map(tokens.count, unwritten)))
+            cuts.append(gap.start())
+        first, ids = self.first_position(line), self.text.vocabulary.ids
+        held = self.text.tokens[first : self.first_position(line + 1)]
+        counted = first + np.flatnonzero(~np.isin(held, [ids.get(t, END) for t in unwritten]))
+        counts = [count for count in counts[1:] if count < len(counted)]
+        return [*cuts[: len(counts) + 1], stop], [first, *counted[counts].tolist()]
 
     def blocks(self, tokeniser: Tokeniser) -> Iterator[Block]:
         """The same documents, to be read by another tokeniser."""

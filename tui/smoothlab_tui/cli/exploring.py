@@ -90,7 +90,7 @@ def find(
         return
     hits = _searched(corpus, pattern, no_punctuation)
     if near:
-        hits = hits.near(exploration.one_token(near, corpus.tokeniser), window)
+        hits = hits.near(near, window)
     if count:
         table = Table(Column("count", "" if output.style == "text" else "count", [len(hits)]))
         output.show(Report("", table, data=lambda: {"count": len(hits)}))

@@ -3,7 +3,7 @@
 from typing import Any
 
 from smoothlab import SettingError, one_of
-from smoothlab.exploration import HIT_SORTS, NGRAM_SORTS, one_token
+from smoothlab.exploration import HIT_SORTS, NGRAM_SORTS
 from smoothlab_tui.commands.command import Among, Group, files, stepped, whole
 from smoothlab_tui.panes import VIEWS, searching
 from smoothlab_tui.reports.words import COLLOCATE_SORTS, KEYWORD_SORTS
@@ -108,7 +108,7 @@ def _window(bench: Workbench, given: str) -> None:
 @COMMANDS.add("/near WORD")
 def _near(bench: Workbench, word: str) -> None:
     """Only the hits that have this word in their window."""
-    _open(bench, "corpus", _refined(bench, near=one_token(word, bench.model.tokeniser), hit=0))
+    _open(bench, "corpus", _refined(bench, near=word, hit=0))
 
 
 @COMMANDS.add("/dispersion [PATTERN]", is_live=True)

@@ -68,7 +68,11 @@ VIEWS = {
     "dispersion": Tab("Dispersion", findings.dispersion, listed=False, wide=True),
     "keywords": Tab("Keywords", findings.keywords, listed=False, wide=True),
     "longest": Tab(
-        "Longest", findings.longest, "the sentence's longest parts in the corpus", listed=False
+        "Longest",
+        findings.longest,
+        "the sentence's longest parts in the corpus",
+        listed=False,
+        wide=True,
     ),
 }
 

@@ -58,7 +58,7 @@ IN_A_PANE = [
     _hint("↑↓", "move"),
     _hint("enter", "choose"),
     _hint("tab", "next pane", "/focus"),
-    _hint("esc", "back to typing", "/cancel"),
+    _hint("esc", "back", "/cancel"),
 ]
 IN_A_COMMAND = [
     _hint("↑↓", "choose"),

@@ -20,6 +20,7 @@ from smoothlab_tui.session.view import View
 _MOST_WORDS = 1000  # Of a sentence that is listed or loaded into the input.
 _PASSAGE_CHARACTERS = 4000  # On each side of a hit.
 _ROWS_ABOVE = 10
+_NUMBERED = 90  # Cells. In fewer, line numbers would make a book's lines fold.
 
 
 def corpus(view: View, room: Room) -> Content:
@@ -124,7 +125,8 @@ def _in_context(hits: Hits, room: Room, rows: int, near: str = "") -> Content:
     def row(at: int) -> Line:
         hit = hits.hit(at, max(1, side // 2))
         file, colon, line = concordance.place(hit, hits).rpartition(":")
-        place = fit(file, label - len(line) - 1) + colon + line if file else line.rjust(label)
+        place = (fit(file, label - len(line) - 1).rstrip() + colon + line) if file else line
+        place = fit(place, label, right=not file)
         return [
             Span(f"{place} ", "dim"),
             *_marked(fit(hit.left, side, right=True, keep_end=True), near),
@@ -155,21 +157,22 @@ def passage(view: View, room: Room) -> Content:
         raise SettingError(f"There is no hit {at + 1:,}: {quoted(hits)} {times(count)}.")
     found = hits.documents.excerpt(hits.span(at), _PASSAGE_CHARACTERS)
     rows: list[Line] = []
-    digits, current = len(str(hits.documents.highest_line)), 0
+    is_numbered = room.width >= _NUMBERED and not found.document.row
+    gutter, current = len(f"{hits.documents.highest_line}  ") if is_numbered else 0, 0
     text, start = (found.before + found.text + found.after).replace("\t", " "), len(found.before)
     stop, place = start + len(found.text), 0
     for number, line in enumerate(text.split("\n"), found.line - found.before.count("\n")):
-        label = "" if found.document.row else str(number)
-        for first, last in _folded(line, room.width - digits - 2):
+        label = f"{number}  " if is_numbered else ""
+        for first, last in _folded(line, room.width - gutter):
             first, last = first + place, last + place
             current = len(rows) if first <= start else current
             a, b = (min(max(edge, first), last) for edge in (start, stop))
             spans = Span(text[first:a]), Span(text[a:b], "tab"), Span(text[b:last])
-            rows.append([Span(f"{label:>{digits}}  ", "dim"), *spans])
+            rows.append([Span(label.rjust(gutter), "dim"), *spans])
             label = ""
         place += len(line) + 1
     steps = [Span("/hit next", "dim", "/hit next"), Span(" · enter scores its sentence", "dim")]
-    where = found.document.name if found.document.row else f"{found.document.name}:{found.line}"
+    where = f"{concordance.file_name(found.document.file) or 'text'}, line {found.line:,}"
     return Content(
         f"Hit {at + 1:,} of {quoted(hits)}: {where}",
         Lazy(len(rows), rows.__getitem__),

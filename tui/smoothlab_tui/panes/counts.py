@@ -16,6 +16,7 @@ from smoothlab_tui.reports import counts
 from smoothlab_tui.session.view import View
 
 _GRID_TOKENS = 12  # More would take longer than a frame. An export has more.
+_TWO_PROBABILITIES = 23  # Cells, with their gaps.
 _HEATS = 5
 
 
@@ -66,15 +67,21 @@ def ngrams(view: View, room: Room) -> Content:
         if sort == listing.sort:
             title += "▴" if listing.reverse else "▾"
             command += "" if listing.reverse else " reverse"
-        return Look(width, role, stretch=sort == "words", title=title, command=command)
+        spare = int(sort == "unsmoothed" != listing.sort)
+        return Look(width, role, spare=spare, title=title, command=command)
 
+    digits = max(6, len(f"{model.counts.tokens:,}"))
+    # The words take what the figures leave, but sooner than be cut short they drop a column.
+    words = min(12 * order, room.width - digits - _TWO_PROBABILITIES)
+    if words < 6 * order and listing.sort != "unsmoothed":
+        words += _TWO_PROBABILITIES // 2
     orders = switch(map(str, range(1, min(model.order, 6) + 1)), str(order), "/ngrams ")
-    hints = [Span("/sort", "dim", "/sort")], [Span("/filter WORDS", "dim", "/filter")]
+    hints = [Span("/sort", "dim", "/sort")], [Span("/filter", "dim", "/filter")]
     return laid_out(
         report,
         room,
-        look("words", "n-gram", 12),
-        look("count", "count", max(6, len(f"{model.counts.tokens:,}"))),
+        look("words", "n-gram", max(8, words)),
+        look("count", "count", digits),
         look("unsmoothed", "unsmoothed", 11),
         look("smoothed", "smoothed", 9, "strong"),
         note=spaced([orders, *hints, punctuation_switch(view)], room.width - 2, " · "),

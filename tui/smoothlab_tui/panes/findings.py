@@ -7,7 +7,7 @@ from smoothlab import exploration
 from smoothlab.exploration import pattern_of
 from smoothlab_tui.panes.content import Content, Room, saying
 from smoothlab_tui.panes.layout import Look, laid_out
-from smoothlab_tui.panes.lines import Line, Span, spaced, switch
+from smoothlab_tui.panes.lines import Line, Span, spaced, switch, widest
 from smoothlab_tui.panes.searching import (
     exported,
     footnote,
@@ -20,7 +20,8 @@ from smoothlab_tui.reports import concordance, words
 from smoothlab_tui.reports.report import Report
 from smoothlab_tui.session.view import View
 
-_FIGURES_OF_A_DOCUMENT = 32  # Cells, with their gaps.
+_MEASURED = 100
+_FIGURES_OF_A_DOCUMENT = 31  # Cells, with their gaps.
 
 
 def _find(view: View, tokens: Sequence[str]) -> str:
@@ -110,9 +111,9 @@ def keywords(view: View, room: Room) -> Content:
 def dispersion(view: View, room: Room) -> Content:
     hits = searched(view)
     found = kept(view, dispersion, hits, lambda: exploration.Dispersion(hits), "Placing the hits")
-    names = max(8, min(room.width // 5, max(len(name) for name in hits.documents.files[:50]) + 4))
-    cells = max(8, room.width - names - _FIGURES_OF_A_DOCUMENT)
     make = partial(concordance.dispersion, hits, found)
+    names = widest(make(top=_MEASURED).table.for_people[0].listed(), 8, room.width // 4) + 1
+    cells = max(8, room.width - names - _FIGURES_OF_A_DOCUMENT)
     return laid_out(
         make(cells=cells),
         room,

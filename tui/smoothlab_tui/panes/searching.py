@@ -83,7 +83,7 @@ def searched(view: View) -> Hits:
 
 def punctuation_switch(view: View) -> Line:
     return [
-        Span(f"/punctuation {'on' if view.state.punctuation else 'off'}", "dim", "/punctuation")
+        Span(f"/punctuation is {'on' if view.state.punctuation else 'off'}", "dim", "/punctuation")
     ]
 
 

@@ -86,7 +86,7 @@ def forms(
     table = Table(
         Column(name, name, Lazy(rows, lambda at: join(list(found[at].words)))),
         figure("count", counts),
-        Column(None, "share", Lazy(rows, lambda at: counts[at] / len(hits)), figures.percent),
+        Column(None, "share", Lazy(rows, lambda at: 100 * counts[at] / len(hits)), "%.1f%%"),
         _bars(rows, lambda at: counts[at] / counts[0]),
     )
     of = f"word {word} of {quoted(hits)}" if word else quoted(hits)
@@ -107,6 +107,9 @@ def dispersion(
     """A row for each document that has a hit. Each plot has its own scale."""
     numbers, rates = found.having, found.per_thousand
     rows = len(numbers[:top])
+    names = Lazy(rows, lambda at: hits.documents[numbers[at]].name)
+    folders = {file.removesuffix(PurePath(file).name) for file in hits.documents.files}
+    folder = min(folders) if max(folders).startswith(min(folders)) else ""  # That all are in.
 
     def plot(at: int) -> str:
         parts = found.plot(numbers[at], cells).tolist()
@@ -114,7 +117,8 @@ def dispersion(
         return "".join(_HEIGHTS[-(-part * (len(_HEIGHTS) - 1) // most)] for part in parts)
 
     table = Table(
-        Column("document", "document", Lazy(rows, lambda at: hits.documents[numbers[at]].name)),
+        Column("document", None, names),
+        Column(None, "document", Lazy(rows, lambda at: names[at].removeprefix(folder))),
         figure("count", Lazy(rows, lambda at: int(found.hits[numbers[at]]))),
         figure("words", Lazy(rows, lambda at: int(found.words[numbers[at]]))),
         Column(

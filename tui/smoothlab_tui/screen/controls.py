@@ -8,7 +8,7 @@ from smoothlab import MAX_TYPED_CHARACTERS, InputError, SmoothlabError
 from smoothlab_tui import commands
 from smoothlab_tui.commands.searching import go_back
 from smoothlab_tui.commands.teaching import CLICKER
-from smoothlab_tui.panes import chrome
+from smoothlab_tui.panes import VIEWS, chrome
 from smoothlab_tui.screen.board import Board
 from smoothlab_tui.screen.entry import Entry
 from smoothlab_tui.screen.menu import Draft, Menu
@@ -101,8 +101,10 @@ class Controls:
         bench, self._cursor = self.bench, self.entry.cursor_position
         self.menu, bench.message = Menu(bench, draft), None
         if not draft.command:
+            if draft.text.strip() not in ("", bench.state.text.strip()):
+                bench.update(search=Search())
             bench.type(draft.text, self._cursor, typing=changed or bench.state.typing)
-            bench.update(search=Search(), edited=self._cursor if changed else None)
+            bench.update(edited=self._cursor if changed else None)
             if "/" in draft.text and commands.split(draft.text.replace("/", " /", 1))[1]:
                 bench.say("If that is meant as a command, put a space before the /.")
             return
@@ -159,9 +161,24 @@ class Controls:
             self.follow(selected=alone and not line.startswith(("/word", "/type", "/draw")))
         elif alone and not self.menu.typed:
             self.follow(selected=True)
+        is_typing = bench.state.typing or bench.state.text != before.text or self.menu.typed
+        if self._is_exploring and not is_typing:
+            self._activate(self.board.panes["view"])
         self.redraw()
 
+    @property
+    def _is_exploring(self) -> bool:
+        """Whether a list has taken the place of the methods, and so takes the arrows."""
+        return VIEWS[self.bench.state.view].wide and self.bench.lesson is None
+
     def _pressed(self, event: events.Key) -> bool:
+        if event.key in ("up", "down") and not self._active:
+            if self.menu.is_live:
+                self.perform(self.menu.typed, entered=True)
+            if self._is_exploring and not self.menu.typed:
+                self._activate(self.board.panes["view"])
+                self.redraw()
+                return True
         key, menu = event.key, self.menu
         if self._active and self._press_in_pane(self._active, key):
             return True
@@ -292,10 +309,11 @@ class Controls:
 
     def _cancel(self, _: str) -> None:
         bench = self.bench
-        if self._active:
+        if self._active and not self._is_exploring:
             self._activate(None)
         elif self.menu.typed:
             self.follow()
         elif not bench.jobs.cancel():
             go_back(bench)
+            self._activate(None)
             self.follow()
