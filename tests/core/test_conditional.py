@@ -43,7 +43,7 @@ def test_one_probability(asked):
 
 @pytest.mark.parametrize("method", DEFAULTS)
 def test_every_method_agrees_with_the_reference(method):
-    model = sam(method, 3)
+    model = sam(method, 3, **({"memory": "off"} if method == "cache" else {}))
     reference = Reference([line.lower().split() for line in SAM], method, 3)
     for word, history in [
         *(("sam", "i am"), ("i", "<s>"), ("am", "<s> i"), ("</s>", "am sam"), ("eggs", "i am")),
@@ -113,8 +113,8 @@ def test_match_knows_every_figure_that_is_printed(method):
     results = re.findall(r"(?m)= (-?[\d./]+(?:e-\d+)?)$", text)
     results += re.findall(r"[\d.]+%|(?<=log10 . = )-[\d.]+\d|[\d.]+(?= bits| over)", text)
     for token in model.explain(sentence):
-        columns = ladder(token).columns[2:] if token.rungs[1:] else []
-        results += [c.shown(value) for c in columns for value in c.values if value is not None]
+        columns = ladder(token).columns[1:] if token.rungs[1:] else []
+        results += [c.shown(value) for c in columns for value in c.values if c.format and value]
     assert len(results) >= 3
     for number in set(results):
         assert match(model, sentence, number, most_changes=1).found, number

@@ -272,6 +272,8 @@ def test_refusals(pair, tmp_path):
     ]
     with pytest.raises(smoothlab.InputError, match="student, question and answer"):
         mark(pair[0], tmp_path / "answers.csv")
+    with pytest.raises(smoothlab.InputError, match="as CSV"):
+        mark(pair[0], shutil.copy(tmp_path / "answers.csv", tmp_path / "answers.xlsx"))
     with pytest.raises(smoothlab.InputError, match="Name the folder"):
         mark(tmp_path, pair[0] / "answers.csv")
     for key, message in [("[1", "damaged"), ("{}", "damaged"), ('{"version": 99}', "Upgrade")]:

@@ -251,6 +251,14 @@ def test_a_product_too_small_for_a_float():
     assert_named(coding(), "i " * 400, "1.6667e-400", "end marker is not scored")
 
 
+@pytest.mark.parametrize("method", ["class-based", "ensemble"])
+def test_word_classes_are_not_learned_again_for_every_change(method, monkeypatch):
+    monkeypatch.setattr(setups, "_RECOUNT_BUDGET", 1_000)  # Enough to count `coding` 80 times.
+    result = match(coding(method), SENTENCE, "7/9973", most_changes=1)
+    assert "need another pass over the corpus" in result.text()
+    assert "another pass" not in match(coding(), SENTENCE, "7/9973", most_changes=1).text()
+
+
 def test_a_large_corpus_is_not_counted_again(monkeypatch):
     monkeypatch.setattr(setups, "MOST_RECOUNTED", 5)
     model = coding()

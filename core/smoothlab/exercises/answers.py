@@ -11,6 +11,7 @@ from smoothlab.files.sources import InputFile, Source, input_files
 from smoothlab.files.tables import places
 from smoothlab.matching.numbers import read_number
 
+_WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 _COLUMNS = ("student", "question", "answer")
 _CUT_AT_ITS_COMMA = re.compile(r"-?\d+,\d.*|.*/\d+,\d{3}")  # 0,25 or 1/1,500, typed without quotes.
 _LABEL = re.compile(r"^(student|question|q)[\s_#-]*", re.IGNORECASE)
@@ -26,6 +27,8 @@ class Answer(NamedTuple):
 def read_answers(source: Source, encoding: str | None = None) -> Iterator[Answer]:
     """From a file, or every file of a folder."""
     for file in input_files([source]):
+        if file.suffix in _WORKBOOKS:
+            raise InputError(f"{file} is a workbook. Open it, and save the answers as CSV.")
         text = "".join(file.blocks(encoding))
         table, header, columns = _below_header(file, text)
         for line, row in chain.from_iterable(table.rows([text])):

@@ -21,7 +21,7 @@ from smoothlab.support.progress import report
 _MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _DATE = re.compile(rf".*\b({_MONTH})|\d+([-/.])\d+\2\d+", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[1-9]\d?,\d{3}")
-_LEAST_SERIAL = 1000  # Spreadsheets number the days from 1900. No answer is so large.
+_SERIALS = range(1_000, 3_000_000)  # Spreadsheets number the days from 1900. No answer is so large.
 _TYPE_EQUALS = "Type = before a fraction."
 
 
@@ -117,7 +117,7 @@ def _read(given: str) -> Written:
     if _DATE.match(given):
         raise SettingError(f"It has become a date. {_TYPE_EQUALS}")
     number = read_number(given, decimal_comma=True)
-    if number.value >= _LEAST_SERIAL and number.value % 1 == 0:
+    if number.value.denominator == 1 and number.value.numerator in _SERIALS:
         raise SettingError(f"It looks like a date's serial number. {_TYPE_EQUALS}")
     return number
 

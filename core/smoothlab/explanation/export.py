@@ -31,7 +31,7 @@ _FIGURES = {
     "discount": "discount",  # Is taken from the count.
     "kept": "kept",  # Multiplies the count.
     "weight": "backoff",  # Multiplies the order below.
-    "share": "share",  # Multiplies a mixture's part.
+    "share": "weight",  # Multiplies a mixture's part.
 }
 JOINT_NOTE = "Textbooks stop at the joint figure, r*/N. P is normalised, so that its row sums to 1."
 _LONGEST_DENOMINATOR = 10**7  # For programs.

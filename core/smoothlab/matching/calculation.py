@@ -11,7 +11,7 @@ from smoothlab.errors import SettingError
 from smoothlab.explanation.records import Number
 from smoothlab.explanation.sentence import Context
 from smoothlab.matching.changes import PLAUSIBLE, RARE, USUAL, Change, Changes, by_axis
-from smoothlab.matching.setups import WORD_END, WORD_START, Setup
+from smoothlab.matching.setups import WORD_END, WORD_START, Setup, preparing_cost
 from smoothlab.methods.backoff import Backoff
 from smoothlab.model.model import Model
 from smoothlab.text.vocabulary import ABSENT, END
@@ -177,7 +177,7 @@ class Calculation:
         except SettingError:
             return None
         refit = 0 if isinstance(model.method, Backoff) else _REFIT
-        cost = refit if model.method.ready else model.counts.tokens * model.method.levels
+        cost = refit if model.method.ready else preparing_cost(model)
         if not self._afford(cost):
             return None
         tokens = model.explain(self._setup.sentence).score.tokens[self._setup.unscored :]

@@ -27,13 +27,14 @@ class Figure(NamedTuple):
 
 def figures(token: TokenExplanation) -> Iterator[Figure]:
     """The likeliest first. The token's own probability is a factor, and is not among them."""
-    for rung in token.rungs:
+    rungs = [each for rung in token.rungs for each in (rung, *rung.below)]
+    for rung in rungs:
         for each in rung.asides:
             yield Figure(str(each.name), each.value, USUAL, each, is_aside=True)
         for each in rung.equations:
             if each.value != token.probability:
                 yield Figure(str(each.name), each.value, PLAUSIBLE, each)
-    for rung in token.rungs:
+    for rung in rungs:
         given = [f for each in rung.equations + rung.asides for f in _given(each.expression)]
         yield from (figure for figure in given if figure.value != token.probability)
         where = f"for “{token.context.word}” ({rung.title.lower()})"

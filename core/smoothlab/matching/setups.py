@@ -19,6 +19,8 @@ MOST_RECOUNTED = 1_000_000  # Tokens. A larger corpus is never counted again.
 WORD_START, WORD_END = "⟨s⟩", "⟨/s⟩"  # Markers that are counted like any other word.
 
 _RECOUNT_BUDGET = 6_000_000  # Tokens, over all of one search's passes.
+_LEARNING = 100  # How many passes over the corpus it is worth to learn word classes.
+_LEARN_CLASSES = ("class-based", "ensemble")
 _SETTINGS = ("method", "order", "markers", "unk", "alpha", "estimator", "lambdas")
 _TEXT = ("case", "punctuation", "joined")
 _METHODS = {
@@ -213,7 +215,7 @@ class Setups:
         if not (counted or self.afford(size * settings.order // 2)):
             return None
         model = Model(corpus, settings)
-        return model if model.method.ready or self.afford(size * model.method.levels) else None
+        return model if model.method.ready or self.afford(preparing_cost(model)) else None
 
     def _rewritten(self, chosen: dict[str, Any]) -> Corpus:
         corpus = self._model.corpus
@@ -255,6 +257,12 @@ class Setups:
         )
         corpus = self._corpus(key, make)
         return self._counted(corpus, settings) if corpus else None
+
+
+def preparing_cost(model: Model) -> int:
+    """As a pass over this many tokens. Finding word classes is far slower than counting."""
+    passes = model.counts.tokens * model.method.levels
+    return _LEARNING * passes if model.method.name in _LEARN_CLASSES else passes
 
 
 def _why_fixed(model: Model) -> str:
