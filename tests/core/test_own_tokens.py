@@ -10,6 +10,7 @@ import pytest
 
 import smoothlab
 from smoothlab import Corpus, Files, InputError, SettingError, load, train
+from smoothlab.text.splitters import HuggingFace
 from subwords import tiny_tokeniser
 
 IDS = [[5, 17, 9], [5, 17, 0], [2, 17, 9]]
@@ -127,6 +128,10 @@ def test_a_tokeniser_that_cannot_be_had(tmp_path, monkeypatch):
     for name in ("bad.json", "missing.json"):
         with pytest.raises(InputError, match=f"Can't load the tokeniser .*{name}"):
             smoothlab.load("coding", tokens=f"hf:{tmp_path / name}")
+    with pytest.raises(SettingError, match="Name a tokeniser"):
+        smoothlab.load("coding", tokens="hf:")
+    with pytest.raises(InputError, match="upgrade tokenizers"):
+        HuggingFace("later", '{"version": "99.0", "model": {}}').split(["a"])
     monkeypatch.setitem(sys.modules, "tokenizers", None)
     with pytest.raises(SettingError, match="extra `subwords`"):
         smoothlab.load("coding", tokens="hf:anything")

@@ -145,6 +145,8 @@ class HuggingFace(Splitter):
         """Its tokenizer.json."""
         if self.saved:
             return self.saved
+        if not self.name:
+            raise SettingError("Name a tokeniser after hf:, as in hf:openai-community/gpt2.")
         path, tokenizer = Path(self.name).expanduser(), _library()
         try:
             if path.exists() or path.suffix == ".json":
@@ -152,9 +154,8 @@ class HuggingFace(Splitter):
                 return str(tokenizer.from_file(str(file)).to_str())
             return str(tokenizer.from_pretrained(self.name).to_str())
         except Exception as error:  # The library raises no narrower kind.
-            cause = str(error).strip().partition("\n")[0][:200].rstrip(".")
             raise InputError(
-                f"Can't load the tokeniser {self.name!r}: {cause}. Give the path of a "
+                f"Can't load the tokeniser {self.name!r}: {_cause(error)}. Give the path of a "
                 "tokenizer.json, or the name of a model at huggingface.co."
             ) from None
 
@@ -164,7 +165,14 @@ class HuggingFace(Splitter):
         settings = json.loads(self.definition) | {"padding": None, "truncation": None}
         if "dropout" in settings["model"]:
             settings["model"]["dropout"] = None
-        tokenizer = _library().from_str(json.dumps(settings))
+        library = _library()
+        try:
+            tokenizer = library.from_str(json.dumps(settings))
+        except Exception as error:
+            raise InputError(
+                f"Can't read the tokeniser {self.name!r} that the model holds: {_cause(error)}. "
+                "A later library may have saved it: pip install --upgrade tokenizers"
+            ) from None
         return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
 
     @cached_property
@@ -221,6 +229,10 @@ def _length(tokens: str) -> int:
 def _folded(text: str) -> str:
     """In lower case, with every character in its place."""
     return "".join(sign.lower()[0] for sign in text)
+
+
+def _cause(error: Exception) -> str:
+    return re.split(r"\n|\. ", str(error).strip())[0][:200].rstrip(".")
 
 
 def _library() -> Any:

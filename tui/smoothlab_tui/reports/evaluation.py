@@ -55,7 +55,9 @@ def perplexity(result: Perplexity) -> Report:
 def perplexity_in_words(result: Perplexity, scores_end: bool) -> Table:
     """The same with a line for each figure, and what it is over."""
     ends = result.sentences if scores_end else 0
-    made_of = f"{counted(result.tokens - ends, 'word')} + {counted(ends, 'end marker')}"
+    own = result.tokens - ends
+    in_text = counted(own, "word") if result.words in (0, own) else f"{own:,} in the text"
+    made_of = f"{in_text} + {counted(ends, 'end marker')}"
     names = ["perplexity", "without unknown words", "unknown rate", "log10 P"]
     values = [*map(figures.perplexity, (result.perplexity, result.perplexity_known))]
     values += [figures.percent(result.unknown_rate), f"{result.log10_probability:.3f}"]
