@@ -6,9 +6,11 @@ import json
 import math
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from smoothlab.files import sources
+from smoothlab.output import Cells
 
 SCORE = ("score", "coding", "-m", "laplace", "-n", "2")
 
@@ -59,6 +61,12 @@ def test_groups_by_two_fields_of_json(cli):
     lines = "".join(json.dumps(dict(zip("pqt", row, strict=True))) + "\n" for row in rows)
     found = cli(*SCORE, "--column=t", "--group=p", "--group=q", "--align", "--json", stdin=lines)
     assert odds([line["words"][0] for line in found.lines]) == [6, 5, 12]
+
+
+def test_figures_that_are_formatted_together_look_as_they_do_alone():
+    odd = [2.675, 0.125, 0.005, -0.001, 0, 1e300, -np.inf, 999.995]
+    values = np.append(np.random.default_rng(1).normal(0, 30, 5000).round(3), odd)
+    assert Cells.of_figures(values, "%.2f").rows() == [f"{value:.2f}" for value in values]
 
 
 def test_a_fragment_has_no_markers(cli):

@@ -1,5 +1,6 @@
 """A result as columns. Millions of rows are written a column at a time, and a few drawn alone."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
@@ -39,7 +40,7 @@ class Cells(NamedTuple):
         if values.dtype == bool:
             distinct, places = np.array([False, True]), values.astype(int)
         else:
-            distinct, places = np.unique(values, return_inverse=True)
+            distinct, places = np.unique(_rounded(values, format), return_inverse=True)
         if not isinstance(format, str):
             return cls(list(map(format, distinct.tolist())), places)
         texts = (format + "\n") * len(distinct) % tuple(distinct.tolist())
@@ -59,6 +60,18 @@ class Cells(NamedTuple):
 
     def rows(self) -> list[str]:
         return Cells.interleaved([self])
+
+
+def _rounded(values: Array, format: Format) -> Array:
+    """Fewer different values, which a pattern such as "%.2f" shows just as it does these."""
+    fixed = re.fullmatch(r"%\.(\d)f", format) if isinstance(format, str) else None
+    if not fixed or values.dtype != np.float64:
+        return values
+    scale = 10.0 ** int(fixed[1])
+    scaled = np.where(abs(values) < 1e3, values, 0) * scale
+    nearest = np.rint(scaled)
+    # A tie is left for the pattern to settle, and a zero keeps its sign.
+    return np.where((abs(scaled - nearest) < 0.49) & (nearest != 0), nearest / scale, values)
 
 
 class Column(NamedTuple):

@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -89,11 +90,11 @@ def _text(blocks: Iterable[Table], heading: Restyle) -> Iterator[str]:
         right = columns[at].to_the_right
         if at == len(columns) - 1 and not right:
             return cells
-        measure = len if "".join(cells.texts).isascii() else display_width
-        sizes = list(map(measure, cells.texts))
+        is_plain = "".join(cells.texts).isascii()
+        sizes = list(map(len if is_plain else display_width, cells.texts))
         width = widths[at] = max([widths[at], *sizes])
-        lengths = [width + len(text) - size for text, size in zip(cells.texts, sizes, strict=True)]
-        pad = str.rjust if right else str.ljust
+        spare = (width + len(text) - size for text, size in zip(cells.texts, sizes, strict=True))
+        pad, lengths = str.rjust if right else str.ljust, repeat(width) if is_plain else spare
         return Cells(list(map(pad, cells.texts, lengths)), cells.places)
 
     for number, block in enumerate(blocks):

@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
@@ -21,7 +22,7 @@ class InputLines:
     def __init__(self, count: int, records: Records | None = None) -> None:
         """`records` are the rows of a table that the lines came from."""
         self.records, self.fields = records, records.fields if records else [{}] * count
-        names = dict.fromkeys(name for fields in self.fields for name in fields) if records else {}
+        names = dict.fromkeys(chain.from_iterable(self.fields)) if records else {}
         self.kept_names = [name for name in names if records and name != records.column]
 
     @property
