@@ -1,5 +1,6 @@
 """`-m ./mine.py`: on the screen, on the command line and in the library."""
 
+import re
 from fractions import Fraction
 from pathlib import Path
 
@@ -53,6 +54,44 @@ def test_two_times_a_term_and_a_decimal_work_as_a_student_writes_them():
     code = ADD_TWO.replace("self.size(g.exact) * 2", "2 * self.size(g.exact)")
     model = smoothlab.load("coding", method=write(code.replace("2", "0.5")), order=2)
     assert model.score("I like mathematics").probability == pytest.approx(9 / 6655)
+
+
+FIXED_WEIGHT = """\
+from smoothlab.methods.backoff import Backoff
+
+
+class Fixed(Backoff):
+    def own(self, g):
+        return 0.75 * g.count / g.total
+
+    def weight(self, g):
+        return 0.25
+"""
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        (ADD_TWO.partition("return")[0] + "return 1 / self.size(g.exact)", 1 / 9),
+        (FIXED_WEIGHT, 0.75 * 1 / 3 + 0.25 * (0.75 * 1 / 12 + 0.25 / 9)),
+    ],
+)
+def test_a_constant_holds_for_every_word(code, expected):
+    model = smoothlab.load("coding", method=write(code), order=2)
+    assert model.score("I").tokens[0].probability == pytest.approx(expected)
+    assert model.distribution()[model.vocabulary.ids["i"]] == pytest.approx(expected)
+    assert "P(i | <s>)" in str(model.explain("I")) and "rows sum to 1" in model.notes[0]
+
+
+def test_the_manuals_method_and_tables(capsys):
+    page = (Path(__file__).parents[2] / "docs" / "textbook.md").read_text("utf-8")
+    blocks = re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL)
+    for example in (text for kind, text in blocks if kind == "console"):
+        command, output = example.split("\n", 1)
+        assert run(command.split()[2:]) == 0 and capsys.readouterr().out == output
+    Path("tea.counts").write_text(dict(blocks)["text"])
+    model = smoothlab.load("tea.counts", method=write(dict(blocks)["python"]), vocabulary_size=10)
+    assert model.next_words("tea", 1) == [("cake", pytest.approx((12 + 2) / (40 + 20)))]
 
 
 def test_on_the_command_line(capsys):

@@ -15,11 +15,12 @@ from typing import Any
 import numpy as np
 
 from smoothlab.errors import InputError, SmoothlabError
+from smoothlab.methods.grams import Grams
 from smoothlab.methods.method import Method
 from smoothlab.methods.parameters import Parameter
 from smoothlab.methods.query import Query
 from smoothlab.methods.registry import OWN_RANK, all_methods
-from smoothlab.methods.terms import Term
+from smoothlab.methods.terms import Symbol, Term
 from smoothlab.support.remembering import remembered
 from smoothlab.text.vocabulary import END, START, UNKNOWN
 
@@ -132,16 +133,25 @@ def _guarded(function: Callable[..., Any], name: str, path: Path) -> Callable[..
     def guarded(*arguments: Any, **named: Any) -> Any:
         with _blaming(path, line), np.errstate(all="ignore"):
             result = function(*arguments, **named)
-            if name in _GIVE_TERMS and not isinstance(result, Term):
-                raise InputError(
-                    f"{path}, line {line}: `{name}` returned "
-                    f"{type(result).__name__}. Return a formula, such as g.count / g.total."
-                )
+            if name in _GIVE_TERMS:
+                return _as_term(result, arguments[1], f"{path}, line {line}: `{name}`")
             if name in _GIVE_PROBABILITIES:
                 _require_probabilities(result.value if isinstance(result, Term) else result, path)
             return result
 
     return guarded
+
+
+def _as_term(result: object, asked: Grams | Query, place: str) -> Term:
+    """A constant, such as 1/V or a weight of 0.4, holds for each n-gram that was asked about."""
+    term = Term("number", result) if isinstance(result, int | float) else result
+    if not isinstance(term, Term):
+        kind = type(result).__name__
+        raise InputError(f"{place} returned {kind}. Return a formula, such as g.count / g.total.")
+    if np.ndim(term.value):
+        return term
+    size = len(asked.histories if isinstance(asked, Grams) else asked.words)
+    return Term("name", np.full(size, term.value), (term,), Symbol(""))
 
 
 def _require_probabilities(values: Any, path: Path) -> None:

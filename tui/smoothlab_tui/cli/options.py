@@ -36,6 +36,7 @@ _METHOD = _model(
     f"{', '.join(all_methods())}; or your own, as ./mine.py. Default: {DEFAULT_METHOD}.",
     alias="-m",
     completer=lambda _: list(all_methods()),
+    validator=lambda _, given: given is None or given.endswith(".py") or method_named(given),
 )
 _PARAM = _model("NAME=VALUE", "Repeatable. To list them: smoothlab methods", alias="-p")
 _MARKERS = _model("WHICH", "Sentence markers. Default: both.", choices=MARKERS)
@@ -72,7 +73,7 @@ class Options:
 
     def __post_init__(self) -> None:
         if self.method is not None:
-            vars(self)["method"] = method_named(chosen_method(self.method)).name
+            vars(self)["method"] = chosen_method(self.method)
 
     def for_load(self) -> dict[str, Any]:
         """Keyword arguments for `smoothlab.load`: only those that were given."""

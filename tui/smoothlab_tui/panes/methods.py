@@ -91,7 +91,7 @@ def _scores(view: View, room: Room, names: list[str]) -> Content:
         dial = wording.dial(rival.model, always=rival.name == "add-k")
         return f"{title} {dial}" if len(title + dial) < _NAME_WIDTH else title
 
-    logs = [rival.score and rival.score.log10_probability for rival in rivals]
+    logs = [rival.score.log10_probability if rival.score else None for rival in rivals]
     table = Table(
         Column("method", None, names),
         Column(None, "method", list(map(name, rivals))),

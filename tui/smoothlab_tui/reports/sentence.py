@@ -96,5 +96,5 @@ def pins(model: Model, ranked: Sequence[Score]) -> Report:
 
 
 def perplexities(scores: Sequence[Score | None], absent: str = "score") -> Column:
-    values = [score and score.perplexity for score in scores]
+    values = [score.perplexity if score else None for score in scores]
     return Column("perplexity", "ppl", values, figures.amount_column(values), absent)
