@@ -74,6 +74,7 @@ async def test_skip_gram_is_built_only_when_chosen(large, held, monkeypatch):
     monkeypatch.setattr("smoothlab.methods.catalogue.skip_gram._QUICK_PATTERNS", 0)
     release = held(SkipGram, "prepare")
     async with opened(large) as screen:
+        await screen.enter("/unfold")
         await screen.type("a b")
         assert "Skip-gram choose to build" in screen.rows("methods")
         assert "preparing" not in screen.text

@@ -112,8 +112,11 @@ async def test_help_lists_keys_and_commands(exercise):
     async with exercise as screen:
         await screen.press("f1")
         await screen.until("a higher order")
-        await screen.press("end")
-        assert "/record FILE" in screen.text
+        seen = screen.text
+        for _ in range(5):
+            await screen.press("pagedown")
+            seen += screen.text
+        assert "/record FILE" in seen
         await screen.press("escape")
         await screen.type("I")
         assert "P = 1/60" in screen.text

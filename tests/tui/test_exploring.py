@@ -72,9 +72,9 @@ async def test_the_grid_has_three_kinds_of_figures(exercise):
         await screen.command("/grid")
         assert screen.rows("view")[1:4] == ["i like coding </s>", "<s> 1 0 0 0", "i 0 1 0 0"]
         await screen.press("f6")
-        assert screen.rows("view")[3] == "i 0.1 0.2 0.1 0.1"
+        assert screen.rows("view")[3] == "i 0.1000 0.2000 0.1000 0.1000"
         await screen.press("f6")
-        assert screen.rows("view")[2] == "<s> 0.5 0.25 0.25 0.25"
+        assert screen.rows("view")[2] == "<s> 0.5000 0.2500 0.2500 0.2500"
 
 
 async def test_each_word_under_each_method_and_next_words(exercise):
@@ -87,7 +87,7 @@ async def test_each_word_under_each_method_and_next_words(exercise):
             "▸Laplace 0.167 0.200 0.100",
         ]
         await screen.press("f4")
-        assert screen.rows("view")[2].startswith("coding 0.2 ███")
+        assert screen.rows("view")[2].startswith("coding 0.2000 ███")
 
 
 async def test_plots():

@@ -20,9 +20,14 @@ async def test_each_key_rescores_the_sentence(exercise):
 async def test_the_selector_shows_every_method_and_arrows_choose(exercise):
     async with exercise as screen:
         await screen.type("I like mathematics")
+        await screen.command("/unfold")
         rows = screen.rows("methods")
         # Add-k: 1.5/7.5 × 1.5/5.5 × 0.5/5.5 × 1.5/5.5.
-        assert rows[2:5] == ["Unsmoothed 0 ∞", "▸Laplace 6.67e-04 6.22", "Add-k k=0.5 0.00135 5.21"]
+        assert rows[2:5] == [
+            "Unsmoothed 0 ∞",
+            "▸Laplace 0.000667 6.22",
+            "Add-k k=0.5 0.001352 5.21",
+        ]
         assert rows[-5].startswith("Skip-gram 0.00") and rows[-2].startswith("Ensemble ")
         await screen.press("up")
         assert "P = 0 " in screen.text and "0 because of “like mathematics”" in screen.text

@@ -98,7 +98,7 @@ def grid(view: View, room: Room) -> Content:
         return saying("Grid", room, "Type a sentence to see each of its words after each other.")
     contexts = view.explanation.contexts
     key = model, kind, tuple(contexts[: _GRID_TOKENS + 1])
-    make = partial(counts.grid, model, view.sentence, kind)
+    make = partial(counts.grid, model, view.words, kind)
     report = view.memo.get(grid, key, lambda: make(_GRID_TOKENS))
     histories, *columns = report.table.columns
     label = widest(map(histories.shown, histories.listed()), 5, room.width // 4)

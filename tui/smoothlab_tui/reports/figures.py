@@ -95,7 +95,7 @@ def number_column(values: Iterable[float | None], digits: int = 4) -> Callable[[
     found = _finite(values)
     if all(isinstance(value, int) for value in found):
         return _in_one_format(",.0f")
-    places = digits - 1 - math.floor(math.log10(min(found)))
+    places = digits - 1 - math.floor(math.log10(min(found)) + 1e-9)
     return _in_one_format(f",.{max(0, places)}f" if places <= 8 else f".{digits - 1}e")
 
 
