@@ -13,6 +13,7 @@ from smoothlab import Corpus, InputError
 from smoothlab.search import scanning
 from smoothlab.search.hits import Form, Hit
 from smoothlab.search.pattern import escaped, pattern_of
+from subwords import FAMILIES, tiny_tokeniser
 
 WORDS = ["a", "b", "ab", "ba", "aab", "abab", "bab", ","]
 PARTS = [*WORDS, "*", "a*", "*b", "?b", "*a*b*", "a?*", "*?a*", "??", "a|ba", "b*|,", "zz", "z*"]
@@ -290,3 +291,14 @@ def test_tokens_from_a_function():
     corpus = Corpus(["Look, it looked odd"], tokens=lambda text: re.findall("[A-Za-z]+", text))
     assert [hit.match for hit in corpus.find("?ook*")] == ["Look", "looked"]
     assert corpus.count("Look, it") == 1
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_subwords(tmp_path, family):
+    corpus = Corpus(["cat sat", "the cat sat", "the cats"], tokens=tiny_tokeniser(tmp_path, family))
+    found = [(hit.line, hit.left, hit.match) for hit in corpus.find("cat sat")]
+    assert found == [(1, "", "cat sat"), (2, "the ", "cat sat")]
+    tokens = corpus.tokeniser.split("the cats")
+    assert corpus.count("the cats") == corpus.count(pattern_of(tokens, corpus.tokeniser)) == 1
+    with pytest.raises(InputError, match="--tokens words"):
+        corpus.find("ca*")
