@@ -90,6 +90,9 @@ def test_no_punctuation_in_ngrams_and_next_words(cli):
     )
     assert every[0]["token"] == ","
     assert bare == [row for row in every if row["token"] not in ",.!"][:3]
+    classes = cli("classes", "texts/a.txt", "--classes", "3", "--no-punctuation", "--json").data
+    listed = {word for each in classes for word in each["words"]} - {"<unk>"}
+    assert listed == {"the", "fox", "ran", "and", "a", "hid"}
     printed = cli("repl", "texts/a.txt", "--no-punctuation", stdin="/ngrams 2\n").out
     assert "7 bigrams" in printed
 

@@ -8,6 +8,7 @@ from smoothlab.errors import InputError, SettingError
 from smoothlab.methods.catalogue.class_based import ClassBased
 from smoothlab.methods.word_classes import WordClasses, usual_number
 from smoothlab.model.model import Model
+from smoothlab.search.spellings import left_out
 from smoothlab.support.arrays import Ints
 from smoothlab.support.remembering import remembered
 from smoothlab.text.vocabulary import FIRST_WORD, UNKNOWN
@@ -22,7 +23,12 @@ class WordClass(NamedTuple):
 
 
 def classes(
-    model: Model, word: str | None = None, *, number: int | None = None, top: int | None = 10
+    model: Model,
+    word: str | None = None,
+    *,
+    number: int | None = None,
+    top: int | None = 10,
+    punctuation: bool = True,
 ) -> list[WordClass]:
     """Every class, or the one that holds `word`, each with its `top` words (None for all).
 
@@ -37,12 +43,16 @@ def classes(
     else:
         given = ClassBased.parse({"classes": number}).get("classes") or usual_number(counts)
         found = WordClasses(method.basis, _found(counts, int(cast(float, given))))
+    if wanted is not None and left_out(counts.vocabulary, punctuation)[wanted]:
+        raise InputError(f"{word!r} is punctuation, which is being left out. Give another word.")
     numbers = range(FIRST_WORD, found.ids) if wanted is None else [int(found.class_of[wanted])]
-    listed = []
+    listed, unlisted = [], left_out(counts.vocabulary, punctuation)
     for each in numbers:
         members = found.members(each)
-        words = [counts.vocabulary.words[member] for member in members[:top].tolist()]
-        tallies = counts.count[members[:top]].tolist()
+        if not len(shown := members[~unlisted.take(members)]):
+            continue
+        words = [counts.vocabulary.words[member] for member in shown[:top].tolist()]
+        tallies = counts.count[shown[:top]].tolist()
         tokens = int(found.total[each])
         listed.append(WordClass(each - FIRST_WORD + 1, len(members), tokens, words, tallies))
     return listed

@@ -2,7 +2,7 @@
 
 from cyclopts.types import PositiveInt
 
-from smoothlab_tui.cli.arguments import ModelSource, Text
+from smoothlab_tui.cli.arguments import ModelSource, NoPunctuation, Text
 from smoothlab_tui.cli.opening import open_untuned
 from smoothlab_tui.cli.options import DEFAULTS, Options
 from smoothlab_tui.cli.output import READABLE, Output
@@ -16,6 +16,7 @@ def classes(
     *,
     classes: PositiveInt | None = None,
     top: PositiveInt | None = None,
+    no_punctuation: NoPunctuation = False,
     output: Output = READABLE,
     options: Options = DEFAULTS,
 ) -> None:
@@ -34,4 +35,5 @@ def classes(
     top
         How many words of each class. Default: 10, or all of WORD's class.
     """
-    output.show(reports.classes(open_untuned([source], options), word, classes, top))
+    model = open_untuned([source], options)
+    output.show(reports.classes(model, word, classes, top, not no_punctuation))

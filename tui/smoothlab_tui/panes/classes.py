@@ -10,7 +10,9 @@ from smoothlab_tui.session.view import View
 def draw(view: View, room: Room) -> Content:
     word, given = view.state.class_of, view.model.settings.parameters.get("classes")
     number = int(given) if isinstance(given, float) else None
-    report = view.later(classes.classes, "Finding classes", word, number)
+    report = view.later(
+        classes.classes, "Finding classes", word, number, None, view.state.punctuation
+    )
     if word:
         above = paragraphs(report.summary, room.width, "dim")
         back = [Span("/classes lists them all", "dim", "/classes")]

@@ -179,7 +179,7 @@ def passage(view: View, room: Room) -> Content:
         note=steps,
         current=current,
         top=max(0, current - min(_ROWS_ABOVE, room.height // 2)),
-        command=lambda _: _load(view, hits, at),
+        keys={"enter": _load(view, hits, at)},
         subject=(hits, at),
     )
 

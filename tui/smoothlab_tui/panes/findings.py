@@ -39,6 +39,8 @@ def forms(view: View, room: Room) -> Content:
             typed[word - 1] = pattern_of(found[at].words, tokeniser).strip(exploration.SPACE)
             return f"/find {' '.join(typed)}"
         opening, closing = (["<s>"] if typed[0] == "<s>" else []), typed[-1] == "</s>"
+        if not found[at].words:  # The pattern is only a marker.
+            return "/view corpus"
         return _find(view, [*opening, *found[at].words, *(["</s>"] if closing else [])])
 
     choices = ["all", *(str(at + 1) for at in hits.pattern.variable)]

@@ -6,9 +6,18 @@ from smoothlab_tui.reports.figures import counted
 from smoothlab_tui.reports.report import Report
 
 
-def classes(model: Model, word: str, number: int | None = None, top: int | None = None) -> Report:
+def classes(
+    model: Model,
+    word: str,
+    number: int | None = None,
+    top: int | None = None,
+    punctuation: bool = True,
+) -> Report:
     """Every class with its commonest words; or, given a word, all of the words of its class."""
-    found = exploration.classes(model, word or None, number=number, top=top if word else top or 10)
+    top = top if word else top or 10
+    found = exploration.classes(
+        model, word or None, number=number, top=top, punctuation=punctuation
+    )
     # A class that is nearly all one common word shows little, so such ones come last.
     found.sort(key=lambda each: each.counts[0] - each.tokens)
 

@@ -85,7 +85,7 @@ class Pane(Lines):
     @property
     def command(self) -> str:
         """What Enter runs."""
-        return self._command_of(self._cursor)
+        return self._command_of(self._cursor) or self.content.keys.get("enter", "")
 
     def _command_of(self, row: int) -> str:
         content = self.content
