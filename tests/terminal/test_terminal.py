@@ -86,6 +86,7 @@ def test_the_prompt_completes_and_has_a_live_toolbar():
         terminal.wait_for("> I like mathematics")
         terminal.press("enter")
         terminal.wait_for("surprise")
+        terminal.wait_for("appears here")  # Until the next prompt, the terminal would keep Ctrl+D.
         terminal.press("ctrl+d")
         assert terminal.exit_status() == 0
 
@@ -99,7 +100,7 @@ def test_the_prompt_takes_piped_lines():
 def test_lessons_are_listed_and_played_as_text():
     assert "kneser-ney" in piped("demo").stdout
     played = piped("demo", "zeros")
-    assert played.returncode == 0 and "step 10 of 10" in played.stdout and "1/1800" in played.stdout
+    assert played.returncode == 0 and "step 6 of 6" in played.stdout and "1/1800" in played.stdout
 
 
 def test_the_screen_refuses_a_pipe():

@@ -18,7 +18,7 @@ QUESTION = """# Asking
 /order 2
 /method laplace
 > I like mathematics
-/word mathematics
+/word like
 What does it get?
 /reveal
 It gets {P}.
@@ -41,7 +41,7 @@ async def test_a_clicker_asks_reveals_and_stops_at_the_end():
     async with asking() as screen:
         assert "step 1 of 2" in screen.text and "enter reveal" in screen.pane("lesson")
         assert "P = ?" in screen.text and not AN_ANSWER.search(screen.text)
-        assert "(c(like mathematics) + 1) / (c(like) + V) = ?" in screen.pane("why")
+        assert "(c(i like) + 1) / (c(i) + V) = ?" in screen.pane("why")
         await screen.press("pagedown")
         assert "step 1 of 2" in screen.text and "It gets 1/1500." in screen.text
         assert "P = 1/1500" in screen.text

@@ -32,7 +32,7 @@ _BARS = str.maketrans(dict.fromkeys("▏▎▍▌▋▊▉█░", " "))
 _TABLES = sentence.words, methods.selector, methods.by_word, counts.grid, textbook.table
 _TALL = 100  # Rows in which no pane leaves anything out.
 _HINT = [Span("/reveal shows the figures", "dim", "/reveal")]
-_EVIDENCE = (corpus.corpus, corpus.passage, counts.vocabulary, findings.forms, findings.longest)
+_EVIDENCE = (corpus.corpus, corpus.passage, counts.vocabulary, findings.longest)
 
 
 def news(text: str, state: State) -> str:

@@ -187,7 +187,9 @@ class Controls:
             return True
         if event.is_printable or key == "backspace":
             self._activate(None)
-            if self._replaceable and event.is_printable and event.character != " ":
+            if self._replaceable and event.character == " ":
+                self.entry.action_end()
+            elif self._replaceable and event.is_printable:
                 self.entry.select_all()
             return event.character == "/" and self._begins_command()
         if menu.typed and key in (*_MENU_KEYS, "tab", "enter"):
