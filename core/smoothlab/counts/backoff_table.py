@@ -148,6 +148,11 @@ def score_tokens(
             matched[at] += found[length, at] != ABSENT
     # Short passes with no branches that are hard to foresee, so that reads of memory overlap.
     last, back = len(tokens) - 1, max(beam, 1)
+    for at in range(beam, min(beam + _AHEAD, len(tokens))):
+        prefetch(log_probability, found[matched[at] - 1, at])
+        for length in range(1, len(found)):
+            history = history_at(tokens, found, opening, length, at - back)
+            prefetch(log_backoff, history * (matched[at] <= length))
     for at in range(beam, len(tokens)):
         ahead = min(at + _AHEAD, last)
         prefetch(log_probability, found[matched[ahead] - 1, ahead])
