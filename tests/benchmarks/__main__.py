@@ -9,6 +9,7 @@ import os
 import tempfile
 from pathlib import Path
 
+import decoding
 import documents
 import ensemble
 import features
@@ -22,6 +23,7 @@ from measuring import Bench
 SECTIONS = {
     "programs": programs.run,
     "library": in_process.run,
+    "decoding": decoding.run,
     "screen": keystrokes.run,
     "growth": growth.run,
     "search": searching.run,
