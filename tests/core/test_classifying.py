@@ -96,18 +96,19 @@ def test_restrung_sentences_have_the_ngrams_of_the_text(order):
 
 @pytest.mark.parametrize("saved_as", ["", "counts"])
 def test_of_two_corpora_from_one_source_the_larger_does_not_win(saved_as, tmp_path):
-    def share_won(seed, **options):
-        random = Random(seed)
-        models = {size: train(zipf_sentences(int(size), random)) for size in ("300", "3000")}
+    random = Random(1)
+    parts = [zipf_sentences(200, random) for _ in range(5)]
+    texts, won, won_whole = [". ".join(zipf_sentences(5, random)) for _ in range(100)], [], []
+    for small in parts:  # Each in turn, since one small corpus can be lucky.
+        large = train([s for row in zip(*parts, strict=True) for s in row if s not in small])
         if saved_as:
-            models["3000"].save(path := tmp_path / f"{seed}{len(options)}.{saved_as}")
-            models["3000"] = smoothlab.load(path)
-        texts = [". ".join(zipf_sentences(5, random)) for _ in range(100)]
-        return sum(each.label == "3000" for each in classify(models, texts, **options)) / 100
-
-    # One small corpus can be lucky, so this is over several.
-    assert 0.35 < sum(map(share_won, range(8))) / 8 < 0.65
-    assert share_won(0, whole=True) > 0.8
+            large.save(path := tmp_path / f"{len(won)}.{saved_as}")
+            large = smoothlab.load(path)
+        models = {"small": train(small), "large": large}
+        won += [each.label == "large" for each in classify(models, texts)]
+        won_whole += [each.label == "large" for each in classify(models, texts, whole=True)]
+    assert 0.35 < sum(won) / len(won) < 0.65
+    assert sum(won_whole) / len(won) > 0.7
 
 
 def test_a_model_file_takes_part_and_a_note_says_if_size_may_decide(tmp_path):

@@ -72,7 +72,7 @@ async def test_paging_leaves_no_line_unseen(size):
     Path("long.txt").write_text("".join(f"word{n} I like\n" for n in range(70)) + "last " * 300)
     async with opened("coding", size=size) as screen:
         await screen.enter("/read long.txt")
-        for key in (" ", "backspace"):
+        for key in (" ", ","):
             seen, before = set(), ""
             while before != (before := screen.pane("view")):
                 seen |= set(re.findall(r"word(\d+) I", before))

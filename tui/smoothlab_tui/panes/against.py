@@ -36,7 +36,7 @@ def draw(view: View, room: Room) -> Content:
     side = max(2, min(24, (room.width - sum(width_of(each.text) for each in layout.head) - 2) // 2))
 
     def row(at: int) -> Line:
-        bar = [Span(f"{'':{side}}│ neither", "dim")] if unknown[at] else _bar(leads[at], side)
+        bar = [Span(f"{'':{side}}│ no say", "dim")] if unknown[at] else _bar(leads[at], side)
         return [*layout.row(at), Span(" "), *bar]
 
     sides = [Span(" " + fit(f"◂ {first}", side), "accent"), Span(" ")]
