@@ -63,6 +63,11 @@ class Classifier:
             raise SettingError(f"Classifying needs at least two sources, not {len(models)}.")
         self.names = list(models)
         self.target = target and one_of("target", target, self.names)
+        if unfit := [model.method.name for model in models.values() if not model.method.normalised]:
+            raise SettingError(
+                f"{unfit[0]} gives scores, not probabilities, which can't be compared between "
+                "corpora. Choose another method."
+            )
         require_alike(list(models.values()))
         samples, self.notes = ([[m] for m in models.values()], []) if whole else _levelled(models)
         self._shared = SharedVocabulary([model for each in samples for model in each], widen=True)

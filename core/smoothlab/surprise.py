@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from copy import copy
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
@@ -187,10 +188,11 @@ class ScoredText:
         return bits_of(log10[start - first : stop - first])
 
     def explain(self, position: int) -> TokenExplanation:
-        model, written, start = self.model, self.written, self._sentence_start(position)
-        if (first := self.context_start(position)) < start:
-            model = model.after(written.tokens(slice(first, start)))
-        return model.explain(written.tokens(slice(start, position + 1)))[position - start]
+        model, start = copy(self.model), self._sentence_start(position)
+        # As `after` would, but without spelling out a whole book and looking it up again.
+        before = self._ids.take(self._tokens[self.context_start(position) : start])
+        model.memory = tuple(before.tolist())
+        return model.explain(self.written.tokens(slice(start, position + 1)))[position - start]
 
     def sentence_to(self, position: int) -> str:
         """The sentence as far as this token, spelled from its tokens."""

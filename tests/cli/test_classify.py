@@ -1,5 +1,7 @@
 import csv
 import json
+import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -60,6 +62,20 @@ def test_refusals(cli, arguments, message):
     result = cli("classify", *arguments, stdin="x\n")
     assert (result.status, result.out) == (1, "")
     assert message in result.err
+
+
+def test_the_manual_page(cli):
+    page = (Path(__file__).parents[2] / "docs" / "comparing-texts.md").read_text("utf-8")
+    for kind, code in re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL):
+        if kind == "python":
+            exec(code, {})
+            continue
+        line, _, shown = code.removeprefix("$ ").partition("\n")
+        piped, _, command = line.rpartition(" | ")
+        stdin = "".join(f"{text}\n" for text in shlex.split(piped)[1:])
+        result = cli(*shlex.split(command)[1:], stdin=stdin)
+        assert result.status == 0
+        assert result.out == shown if shown else result.out
 
 
 def test_read_and_the_prompt_list_the_same_words(cli):

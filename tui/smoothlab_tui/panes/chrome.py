@@ -52,7 +52,7 @@ READING = [
     _hint("esc", "leave", "/cancel"),
     _hint("/surprises"),
     _hint("/goto"),
-    _hint("backspace", "page back"),
+    _hint(",", "page back"),
 ]
 IN_A_PANE = [
     _hint("↑↓", "move"),

@@ -22,12 +22,12 @@ class TextRow(NamedTuple):
 
 @lru_cache(maxsize=512)
 def _breaks(text: str, width: int) -> list[tuple[int, int]]:
-    """After a space, where there is one."""
+    """After a space, unless that would leave most of the row empty."""
     if width_of(text) <= width:
         return [(0, len(text) + 1)]
     spans, start = [], 0
     while (stop := start + max(1, fitting(text[start : start + 4 * width], width))) < len(text):
-        space = text.rfind(" ", start, stop + 1)
+        space = text.rfind(" ", (start + stop) // 2, stop + 1)
         spans.append((start, start := space + 1 if space > start else stop))
     return [*spans, (start, len(text) + 1)]
 

@@ -111,7 +111,6 @@ def draw(view: View, room: Room) -> Content:
         title,
         list(map(line, page.rows)),
         note=_legend(step) if is_reading else [Span("^l clears, to read on", "dim", "/type")],
-        report=lambda: _report(view, text.surprises(view.state.reading.known)),
         keys=_keys(text, page) if is_reading else {},
     )
 

@@ -11,7 +11,8 @@ from smoothlab_tui.session.view import View
 
 Result = TypeVar("Result")
 
-_QUICK_TOKENS = 300_000  # Of a text that is indexed, or remembered, within a few frames.
+# How many tokens can be indexed, remembered or ranked within a few frames.
+_INDEXED, _REMEMBERED, _RANKED = 300_000, 150_000, 30_000
 
 
 def _cut_alike(corpus: Corpus, model: Model) -> Corpus:
@@ -33,7 +34,7 @@ def scored_text(view: View) -> ScoredText:
     def index() -> WrittenText:
         return ScoredText(model, WrittenText(_cut_alike(corpus, model))).written
 
-    is_quick = len(corpus.text.tokens) < _QUICK_TOKENS and corpus.tokeniser == model.tokeniser
+    is_quick = len(corpus.text.tokens) < _INDEXED and corpus.tokeniser == model.tokeniser
     stage = "" if is_quick else "Indexing the text"
     written = view.memo.get(WrittenText, (corpus, model.reader), index, stage)
     return view.memo.get(ScoredText, (model, written), lambda: ScoredText(model, written))
@@ -42,7 +43,7 @@ def scored_text(view: View) -> ScoredText:
 def in_context(view: View, make: Callable[..., Result], start: int, *more: Hashable) -> Result:
     """`make(text, start, *more)`: in the background, if the method has much to remember."""
     text = scored_text(view)
-    is_quick = start - text.context_start(start) < _QUICK_TOKENS
+    is_quick = start - text.context_start(start) < _REMEMBERED
     stage = "" if is_quick else "Reading up to here"
     return view.memo.get(make, (text, start, *more), lambda: make(text, start, *more), stage)
 
@@ -50,7 +51,7 @@ def in_context(view: View, make: Callable[..., Result], start: int, *more: Hasha
 def ranking_stage(view: View) -> str:
     """Empty if the most surprising words can be had at once."""
     text = scored_text(view)
-    is_short = is_small(view.model) and len(text.written.text.tokens) < _QUICK_TOKENS // 10
+    is_short = is_small(view.model) and len(text.written.text.tokens) < _RANKED
     return "" if text.is_ranked or is_short else "Scoring the text"
 
 
