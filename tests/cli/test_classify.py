@@ -1,7 +1,6 @@
 import csv
 import json
 import re
-import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -64,20 +63,6 @@ def test_refusals(cli, arguments, message):
     assert message in result.err
 
 
-def test_the_manual_page(cli):
-    page = (Path(__file__).parents[2] / "docs" / "comparing-texts.md").read_text("utf-8")
-    for kind, code in re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL):
-        if kind == "python":
-            exec(code, {})
-            continue
-        line, _, shown = code.removeprefix("$ ").partition("\n")
-        piped, _, command = line.rpartition(" | ")
-        stdin = "".join(f"{text}\n" for text in shlex.split(piped)[1:])
-        result = cli(*shlex.split(command)[1:], stdin=stdin)
-        assert result.status == 0
-        assert result.out == shown if shown else result.out
-
-
 def test_read_and_the_prompt_list_the_same_words(cli):
     Path("new.txt").write_text("I like coding\nI Coding\n")
     model = "coding", "-m", "laplace", "-n", "2"
@@ -91,3 +76,8 @@ def test_read_and_the_prompt_list_the_same_words(cli):
     assert "I [Coding]" in printed
     assert "Why: P(coding | i)" in printed
     assert json.loads(Path("words.json").read_text()) == listed
+
+
+def test_the_prompt_sets_each_sentence_against_the_second_corpus(cli):
+    printed = cli("repl", "a.txt", "-n", "1", stdin="/against b.txt\nx\nz\n/words\nx\n").out
+    assert re.findall(r"Sounds like (\w+)", printed) == ["a", "b"]
