@@ -15,6 +15,7 @@ from smoothlab_tui.cli.app import COMMANDS
 
 DOCS = Path(__file__).parents[2] / "docs"
 MANUAL = (DOCS / "commands.md").read_text("utf-8")
+COMPARING = (DOCS / "comparing-texts.md").read_text("utf-8")
 COMING_FROM = (DOCS / "coming-from.md").read_text("utf-8")
 
 
@@ -66,13 +67,17 @@ def test_the_main_help_and_the_manual_name_every_command(cli):
         assert f"`smoothlab {command} " in MANUAL
 
 
-@pytest.mark.parametrize("example", blocks("console").split("$ ")[1:], ids=lambda text: text[:40])
+@pytest.mark.parametrize(
+    "example", blocks("console", MANUAL + COMPARING).split("$ ")[1:], ids=lambda text: text[:40]
+)
 def test_the_manual_shows_real_output(shell, example):
     line, _, shown = example.partition("\n")
     assert shell(line) == shown
 
 
-@pytest.mark.parametrize("name", ["arpa", "commands", "mixing", "saved-models", "screen", "tuning"])
+@pytest.mark.parametrize(
+    "name", ["arpa", "commands", "comparing-texts", "mixing", "saved-models", "screen", "tuning"]
+)
 def test_the_other_examples_in_the_manual(shell, name):
     lines = blocks("sh", (DOCS / f"{name}.md").read_text("utf-8")).splitlines()
     assert lines
@@ -83,6 +88,12 @@ def test_the_other_examples_in_the_manual(shell, name):
 def test_the_python_in_the_readme(capsys):
     exec(blocks("python", (DOCS.parent / "README.md").read_text("utf-8")), {})
     assert "P(asleep | cat is)" in capsys.readouterr().out
+
+
+def test_the_python_that_compares_texts():
+    names = {}
+    exec(blocks("python", COMPARING), names)
+    assert names["first"].unknown
 
 
 def test_every_link_has_its_target_and_the_readme_links_every_page():

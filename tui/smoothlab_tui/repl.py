@@ -151,8 +151,12 @@ class Repl:
                     bench.type(text)
                     bench.update(entered=False)  # Even the same line again comes after it.
                     if not command:
-                        bench.update(view="words")
-                        self._scored()
+                        if bench.state.view == "against":
+                            self._totals()
+                            self._draw(VIEWS["against"].draw)
+                        else:
+                            bench.update(view="words")
+                            self._scored()
                         commands.run(bench, "/pin")
                 if command:
                     before, lesson = bench.state, bench.lesson
