@@ -51,19 +51,19 @@ async def test_overview(exercise):
 async def test_ngrams_sort_and_filter(exercise):
     async with exercise as screen:
         await screen.enter("/ngrams")
-        assert screen.rows("view")[2] == "coding </s> 2 1 0.2727"  # 3/11
+        assert screen.rows("view")[2] == "coding </s> 2 1.0000 0.2727"  # 3/11
         await screen.enter("/filter likes", "/sort words")
         assert screen.rows("view")[2:7] == [
-            "likes coding 1 0.5 0.1818",
-            "likes mathematics 1 0.5 0.1818",
-            "prakriti likes 1 1 0.2",
-            "she likes 1 1 0.2",
+            "likes coding 1 0.5000 0.1818",
+            "likes mathematics 1 0.5000 0.1818",
+            "prakriti likes 1 1.0000 0.2000",
+            "she likes 1 1.0000 0.2000",
             "",
         ]
         await screen.click("smoothed", "view")
         assert screen.rows("view")[2].startswith("prakriti likes")
         await screen.enter("/filter", "/ngrams 1", "/sort count")
-        assert screen.rows("view")[2] == "</s> 3 0.25 0.1905"  # 4/21
+        assert screen.rows("view")[2] == "</s> 3 0.2500 0.1905"  # 4/21
 
 
 async def test_the_grid_has_three_kinds_of_figures(exercise):
@@ -74,7 +74,7 @@ async def test_the_grid_has_three_kinds_of_figures(exercise):
         await screen.press("f6")
         assert screen.rows("view")[3] == "i 0.1000 0.2000 0.1000 0.1000"
         await screen.press("f6")
-        assert screen.rows("view")[2] == "<s> 0.5000 0.2500 0.2500 0.2500"
+        assert screen.rows("view")[2] == "<s> 0.500 0.250 0.250 0.250"
 
 
 async def test_each_word_under_each_method_and_next_words(exercise):

@@ -201,7 +201,7 @@ async def test_the_main_panes_survive_resizing(exercise, size):
         for width, height in (20, 6), (200, 60), size:
             await screen.pilot.resize_terminal(width, height)
             await screen.settled()
-        for wanted in "P = 1/1500", "▸Laplace", "Corpus:", "(0 + 1) / (1 + 9)", "V = 9", "f1 help":
+        for wanted in "P = 1/1500", "▸Laplace", "Corpus:", "(0 + 1) / (1 + 9)", "V = 9", "/help":
             assert wanted in screen.text
         assert "▸</s> 0.200" in " ".join(screen.text.split())
 

@@ -29,7 +29,9 @@ def first_steps(view: View, room: Room) -> Content:
         [Span(f"{key:>10}  ", "key", run), Span(text, "", run), Span(more if roomy else "", "dim")]
         for key, text, more, run in _FIRST_STEPS
     ]
-    if roomy and not view.blank:
+    if room.height < len(rows) and not view.blank:
+        rows = rows[1:-1]  # The box itself says to type, and the footer has the commands.
+    elif roomy and room.height >= len(rows) + 2 and not view.blank:
         above = "Above, P is a word's chance after those before it. Each bit halves it."
         rows = [[Span(above, "dim")], [], *rows]
     return Content("Start here", rows)

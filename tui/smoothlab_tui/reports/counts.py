@@ -124,9 +124,14 @@ def grid(model: Model, sentence: str, kind: str, most: int = 30) -> Report:
     found = exploration.grid(model, sentence, most)
     corner = "scores" if kind == "probabilities" and not model.method.normalised else kind
     histories = [" ".join(history) or None for history in found.histories]
+    cells = getattr(found, kind)
+    shown = figures.number_column(cells.ravel().tolist(), digits=3)
     table = Table(
         Column(corner, corner, histories, absent="(start)"),
-        *map(alike, found.words, getattr(found, kind).T.tolist()),
+        *(
+            Column(word, word, column, shown)
+            for word, column in zip(found.words, cells.T.tolist(), strict=True)
+        ),
     )
     tokens = model.reader.sentence(sentence)[0]
     is_cut = len(tokens) - (not model.scores_end) > most

@@ -123,7 +123,7 @@ def _ranking(results: Iterable[Compared], key: str, untuned: Mapping[str, float]
     names = [row.method for row in rows]
 
     def column(name: str, values: Sequence[float | None]) -> Column:
-        return Column(name, name, values, figures.amount)
+        return Column(name, name, values, figures.amount_column(values))
 
     def each(field: str) -> list[float | None]:
         return [getattr(row.result, field) if row.result else None for row in rows]

@@ -84,8 +84,7 @@ def smoothing(model: Model, context: Context, row: Floats, most: int, keeping: i
     found = exploration.shares(model, context.ids[:-1], row, most, keeping)
     before, after = [each.before for each in found], [each.after for each in found]
     names = [
-        each.word or f"{each.types:,} more {'seen' if each.count_seen else 'unseen'}"
-        for each in found
+        each.word or f"+{each.types:,} {'seen' if each.count_seen else 'unseen'}" for each in found
     ]
     unseen = sum(each.after for each in found if not each.count_seen)
     summary = f"Unseen words had 0, and now have {figures.percent(unseen)}."
@@ -94,11 +93,9 @@ def smoothing(model: Model, context: Context, row: Floats, most: int, keeping: i
     elif not model.method.normalised:
         summary = f"These are scores: they sum to {sum(after):.3g}, not to 1."
     shown = figures.ranked_column([*before, *after])
-    history = " ".join(context.history)
+    given = f" | {' '.join(context.history)}" if context.history else ""
     return Report(
-        f"After “{history}”, before and after smoothing"
-        if history
-        else "Before and after smoothing",
+        f"P(word{given}), before and after smoothing",
         Table(
             Column("word", "word", names),
             figure("count", [each.count_seen for each in found]),
