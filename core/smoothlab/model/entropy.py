@@ -27,7 +27,8 @@ def entropies(predictor: Predictor, ids: Ints, documents: Ints | None, fragment:
     # A V that was overridden has words with no id. They share what is left evenly.
     if (unnamed := basis.size - int(basis.outcomes.sum())) > 0:
         entropy = entropy + unnamed * _terms(np.maximum(1 - mass, 0) * (mass > 0) / unnamed)
-    return np.maximum(entropy, 0)
+    bits: Floats = np.maximum(entropy, 0)  # Rounding can leave a certainty just below.
+    return bits
 
 
 def _sums(row: Floats) -> Floats:

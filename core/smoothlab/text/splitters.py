@@ -92,7 +92,8 @@ class Splitter:
                 yield at, at
                 continue
             while left <= 0 and (following := next(lengths, None)):
-                (at, end), left = following[0].span(1), following[1 if opens else 2]
+                word, alone, with_gap = following
+                (at, end), left = word.span(1), alone if opens else with_gap
             opens, left = False, left - _length(token)
             letters = self.surface(token).strip().lower()
             start = _folded(text[at:end]).find(letters) if letters else -1

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from json.encoder import encode_basestring
+from math import isnan
 
 import numpy as np
 
@@ -110,8 +112,9 @@ def _logarithm(block: ScoredLines, log10: Array) -> Column:
 
 
 def _or_none(values: Array) -> Sequence[float | None] | Array:
-    missing = np.isnan(values)
-    return np.where(missing, None, values).tolist() if missing.any() else values
+    if not np.isnan(values).any():
+        return values
+    return [None if isnan(value) else value for value in values.tolist()]
 
 
 def _json_numbers(values: Array) -> Cells:
@@ -121,12 +124,16 @@ def _json_numbers(values: Array) -> Cells:
     return cells.each(lambda text: text if text[-1].isdigit() else "null")
 
 
+def _json_strings(cells: Cells) -> Cells:
+    return cells.each(encode_basestring if "".join(cells.texts).isprintable() else as_json)
+
+
 def _members(fields: dict[str, Cells], first: str, last: str) -> list[Cells]:
     """Each field's values after its name, with `first` before them all and `last` after."""
     names = [f', "{name}": ' for name in fields]
     names[0] = first + names[0].removeprefix(", ")
-    parts = [cells.each(name.__add__) for name, cells in zip(names, fields.values(), strict=True)]
-    return [*parts[:-1], parts[-1].each(lambda text: text + last)]
+    parts = zip(names, fields.values(), [""] * (len(fields) - 1) + [last], strict=True)
+    return [Cells([f"{name}{text}{end}" for text in c.texts], c.places) for name, c, end in parts]
 
 
 def _json_lists(fields: dict[str, Cells], lengths: Ints) -> Cells:
@@ -137,7 +144,7 @@ def _json_lists(fields: dict[str, Cells], lengths: Ints) -> Cells:
 
 
 def _json_tokens(block: ScoredLines, detail: Detail) -> Cells:
-    fields = {"token": block.tokens.each(as_json), "probability": _json_numbers(10.0**block.log10)}
+    fields = {"token": _json_strings(block.tokens), "probability": _json_numbers(10.0**block.log10)}
     if detail.per_word:
         fields["bits"] = _json_numbers(bits_of(block.log10))
         fields["order"] = _json_numbers(block.orders)
@@ -149,7 +156,7 @@ def _json_tokens(block: ScoredLines, detail: Detail) -> Cells:
 
 def _json_words(block: ScoredLines, detail: Detail) -> Cells:
     words = block.scores.words(entropy=detail.entropy)
-    fields = {"word": Cells.of(words.word).each(as_json)}
+    fields = {"word": _json_strings(Cells.of(words.word))}
     for name in ("bits", "entropy", "end_bits", "tokens", "unknown"):
         if (values := getattr(words, name)) is not None:
             fields[name] = _json_numbers(values)
