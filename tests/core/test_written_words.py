@@ -126,6 +126,11 @@ def test_groups_of_ids_and_groups_that_do_not_fit():
         model.score_many(["1", [2]], groups=[1, 1])
 
 
+def test_records_need_a_table():
+    with pytest.raises(SettingError, match="use score_stream"):
+        train(PETS).score_records(Files("town"))
+
+
 def test_a_group_is_what_a_cache_remembers():
     model, rows = train(PETS, "cache"), ["a dog", "eats </s>", "a dog", "a dog"]
     reference = Reference([line.split() for line in PETS], "cache", 3)

@@ -269,6 +269,10 @@ class Model:
 
         Consecutive records with the same values in the `group` columns are one running text.
         """
+        if set(files.kinds) != {"table"}:
+            raise SettingError(
+                f"{files.name} is not a table with records. Name its `column`, or use score_stream."
+            )
         columns, rule = [group] if isinstance(group, str) else group, files.rule(self.tokeniser)
         self._expect(files)
 
