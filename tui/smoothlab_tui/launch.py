@@ -139,7 +139,7 @@ def run_demo(script: str | None, plain: bool = False) -> None:
         _show(lambda: lesson_screen(script))
     elif script is None:
         for name, title in titles().items():
-            print(f"{name:<16}{title}")
+            print(f"{name:<19} {title}")
         print("\nPlay one with: smoothlab demo NAME")
     else:
         from smoothlab_tui.repl import Repl

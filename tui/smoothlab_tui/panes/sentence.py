@@ -196,7 +196,7 @@ def pins(view: View, room: Room) -> Content:
         room,
         Look(17, stretch=True, keep_end=start_alike),
         Look(8, lambda at: "bad" if ranked[at].log10_probability == -math.inf else ""),
-        Look(6, "dim", spare=1),
+        Look(6, "dim", most=7, spare=1),
         headed=room.height > 6,
         note=[Span("each as a document alone", "dim")] if view.model.predictor.remembers else [],
         command=lambda at: f"/type {ranked[at].text}",
