@@ -98,17 +98,17 @@ def test_every_method_comes_back(method, settings, tmp_path):
 
 
 @pytest.mark.parametrize("method", ["modified-kneser-ney", "katz", "witten-bell"])
-@pytest.mark.parametrize("compact", [False, True])
-def test_a_large_table_keeps_seven_digits(method, compact, tmp_path, monkeypatch):
-    lines = [*PROBES, *(document.text for document in Corpus.read("town").documents)]
+@pytest.mark.parametrize(("compact", "kind"), [(False, np.float32), (True, np.float64)])
+def test_a_large_table_is_saved_to_seven_digits(method, compact, kind, tmp_path, monkeypatch):
     precise = smoothlab.load("town", method=method).table
     monkeypatch.setattr(backoff_table, "_MOST_IN_DOUBLE", 100)
-    smoothlab.load("town", method=method).save(tmp_path / "m.smoothlab", compact=compact)
+    original = smoothlab.load("town", method=method)
+    original.save(tmp_path / "m.smoothlab", compact=compact)
     model = smoothlab.load(tmp_path / "m.smoothlab")
     for name, logs in precise.arrays.items():
-        assert np.array_equal(model.table.arrays[name], logs.astype(np.float32), equal_nan=True)
-    ids = model.reader.stream(lines)
-    assert model.table.score(ids)[0] == pytest.approx(precise.score(ids)[0], abs=1e-6)
+        assert np.array_equal(model.table.arrays[name], logs.astype(kind), equal_nan=True)
+        assert np.array_equal(original.table.arrays[name], logs, equal_nan=True)
+    assert scores(model) == pytest.approx(scores(original), abs=1e-6)
 
 
 def test_tuned_parameters_and_conventions_are_exact(tmp_path):

@@ -13,7 +13,7 @@ from smoothlab.text.vocabulary import ABSENT, START
 
 LOG_ZERO = -99.0  # What ARPA files write for the logarithm of 0.
 _AHEAD = 32  # Tokens between asking for a probability and reading it.
-_MOST_IN_DOUBLE = 1 << 20  # Nodes. A larger table keeps seven digits, as an ARPA file does.
+_MOST_IN_DOUBLE = 1 << 20  # Nodes. A larger table is stored to seven digits, as in ARPA files.
 
 
 class BackoffTable:
@@ -57,11 +57,15 @@ class BackoffTable:
         return scores, matched
 
 
-def new_logs(trie: Trie, order: int) -> dict[str, Floats]:
+def stored_type(trie: Trie, order: int) -> type[np.floating]:
+    """Of a table that is read from a file, or written to one."""
+    return np.float64 if trie.starts[order + 1] <= _MOST_IN_DOUBLE else np.float32
+
+
+def new_logs(trie: Trie, order: int, kind: type[np.floating]) -> dict[str, Array]:
     """A table's arrays, to fill in."""
     nodes, histories = trie.starts[order + 1], trie.starts[order]
-    kind = np.dtype(np.float64 if nodes <= _MOST_IN_DOUBLE else np.float32)
-    needed = kind.itemsize * (nodes + histories)
+    needed = np.dtype(kind).itemsize * (nodes + histories)
     require_memory(needed, "The table of probabilities", "Try a lower --order.")
     return {"log_probability": np.empty(nodes, kind), "log_backoff": np.zeros(histories, kind)}
 

@@ -23,10 +23,10 @@ LISTED = Symbol("p({hw})", "the probability that the file lists for the n-gram",
 BACKOFF = Symbol("B({h})", "the history's backoff weight; 1 if it is not listed", "weight")
 
 
-def fill_table(method: Backoff) -> BackoffTable:
+def fill_table(method: Backoff, kind: type[np.floating] = np.float64) -> BackoffTable:
     """Each order is worked out from the one below in double precision, whatever is stored."""
     counts, order, starts = method.counts, method.order, method.counts.starts
-    arrays = new_logs(counts, order)
+    arrays = new_logs(counts, order, kind)
     probability, backoff = arrays.values()
     _log10(method.unigrams, probability[: starts[2]])
 

@@ -10,7 +10,7 @@ from typing import cast
 import numpy as np
 
 from smoothlab.counts.automaton import Automaton
-from smoothlab.counts.backoff_table import BackoffTable
+from smoothlab.counts.backoff_table import BackoffTable, stored_type
 from smoothlab.counts.soundness import table_lengths, trie_lengths
 from smoothlab.counts.trie import Trie
 from smoothlab.methods.backoff import Backoff
@@ -212,6 +212,15 @@ class Predictor:
                 self.is_tabled = True
         return self._tabled.table
 
+    def table_to_store(self) -> BackoffTable:
+        """A large one has fewer digits, so it is not scored from: the route would show."""
+        kind, held = stored_type(self.trie, self.order), self._tabled and self._tabled.table
+        is_held = held is not None and held.log_probability.dtype == kind
+        if kind is np.float64 or is_held or not isinstance(self.method, Backoff):
+            return self.table
+        self.method.require_table()
+        return fill_table(self.method, kind)
+
     @cached_property
     def automaton(self) -> Automaton:
         return Automaton(self.table)
@@ -221,8 +230,9 @@ class Predictor:
         starts, held = self.trie.starts[: order + 2], self.trie.arrays
         arrays = {name: held[name][:n] for name, n in trie_lengths(starts).items() if name in held}
         if with_table and self.method.has_table:
+            table = self.table_to_store()
             for name, length in table_lengths(starts, self.order).items():
-                arrays[name] = self.table.arrays[name][:length]
+                arrays[name] = table.arrays[name][:length]
         return arrays | (self.method.arrays_to_save() if isinstance(self.method, Method) else {})
 
 

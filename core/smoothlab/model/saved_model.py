@@ -28,7 +28,7 @@ def contents_of(
     if with_text:
         saved = saved._replace(text=corpus.require_text(), written=corpus.written)
     elif settings.prune and isinstance(predictor.trie, Counts) and _can_drop(settings.method):
-        table = compacted(predictor.table)[0] if predictor.method.has_table else None
+        table = compacted(predictor.table_to_store())[0] if predictor.method.has_table else None
         trie = table.trie if table else _kept_counts(predictor.trie, predictor)
         arrays = {**trie.arrays, **(table.arrays if table else {}), **parameters}
         return saved._replace(trie=trie, arrays=arrays, is_pruned=True), order

@@ -117,7 +117,7 @@ def save(
 
             if settings.method != IMPORTED:  # That one's words came from such a file.
                 check_blank(predictor.trie.vocabulary)
-            table = table or predictor.table
+            table = table or predictor.table_to_store()
             conventions = Conventions(corpus.tokeniser, "none" if policy == "none" else "open")
             # Without the line, a word such as <UNK> would be read back as a marker.
             words = b"\n" + table.trie.vocabulary.lines

@@ -6,7 +6,7 @@ from itertools import chain, count, filterfalse, repeat
 
 import numpy as np
 
-from smoothlab.counts.backoff_table import BackoffTable, new_logs
+from smoothlab.counts.backoff_table import BackoffTable, new_logs, stored_type
 from smoothlab.counts.building import Links, TrieBuilder, markers_named
 from smoothlab.counts.trie import Trie
 from smoothlab.counts.walking import slices
@@ -45,7 +45,7 @@ def read_arpa(
     starts, arrays, nodes = builder.finish()
     markers = markers_named(START in lexicon.unigrams, END in lexicon.unigrams)
     trie = Trie(lexicon.vocabulary, markers, starts, arrays)
-    logs = new_logs(trie, trie.order)
+    logs = new_logs(trie, trie.order, stored_type(trie, trie.order))
     probability, backoff = logs.values()
     nodes.insert(0, lexicon.unigrams)
     while orders:
