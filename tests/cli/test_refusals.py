@@ -19,7 +19,7 @@ BEFORE_ANY_WORK = {
     "perplexity town book.txt --heldout ./book.txt": "both the held-out text and the test text",
     "compare town book.txt --heldout copy.txt": "both the held-out text and the test text",
     "town --test book.txt --heldout book.txt": "both the held-out text and the test text",
-    "score town a -m kneser": 'Did you mean "kneser-ney"',
+    "score town a -m kneser": "Did you mean 'kneser-ney'",
     "score town a -n 33": "1 to 32",
     "score town a -m add-k -p k=-0.5": "out of range",
     "score town a -m add-k -p k=nan": "out of range",

@@ -63,7 +63,7 @@ async def test_ngrams_sort_and_filter(exercise):
         await screen.click("smoothed", "view")
         assert screen.rows("view")[2].startswith("prakriti likes")
         await screen.enter("/filter", "/ngrams 1", "/sort count")
-        assert screen.rows("view")[2] == "</s> 3 0.2500 0.1905"  # 4/21
+        assert screen.rows("view")[2] == "</s> 3 0.25000 0.19048"  # 4/21
 
 
 async def test_the_grid_has_three_kinds_of_figures(exercise):

@@ -127,7 +127,7 @@ def find_matrix(file: InputFile, start: str, column: str | None) -> Matrix | Non
     corner, *words = ["", *header] if has_no_corner else header or [""]
     if len(words) < 2 or width <= len(words) or not all(words):
         return None
-    if corner and all(map(is_number, words)) and "\\" not in corner:
+    if corner and is_number(words[-1]) and "\\" not in corner:
         return None
     histories = {cells[0].lower().rpartition(" ")[2] for cells in body if cells}
     verdict = _is_matrix(corner, [word.lower() for word in words], histories)
