@@ -40,7 +40,7 @@ def _typing(bench):
         for line in lines[:REMEMBERED]:
             screen.type(f"{line}\r")
             screen.read(1, 0.1)
-        screen.press("end", "ctrl+u")
+        screen.press("ctrl+u")
         settle(screen)
         times = [seconds for line in lines[-3:] for seconds in type_line(screen, line)]
     figures = f"{duration(median(times))} (99th percentile {duration(worst(times))})"
