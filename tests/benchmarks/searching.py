@@ -35,13 +35,13 @@ def _counts(bench, corpus):
         text.tokens.astype("u4").tofile(path := bench.fresh("tokens.bin"))
         peer = InMemoryIndex.from_token_file(str(path), vocab=max(len(text.vocabulary), 1 << 17))
     print()
-    heading("counting a phrase of", "smoothlab", "tokengrams")
+    heading("counting a phrase: tokens", "smoothlab", "tokengrams")
     for length in (1, 3, 12):
         ids, phrases = zip(*_phrases(text, length), strict=True)
         sides = [(corpus.count, phrases), *([(peer.count, ids)] if peer else [])]
         assert len({sum(map(*side)) for side in sides}) == 1
         times = [_median(bench, lambda side=side: sum(map(*side))) / len(ids) for side in sides]
-        row(f"{length} tokens", *[*map(duration, times), ""][:2])
+        row(str(length), *[*map(duration, times), ""][:2])
 
 
 def _phrases(text, length):

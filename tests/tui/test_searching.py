@@ -88,9 +88,9 @@ async def test_a_large_corpus_is_searched_in_the_background(monkeypatch):
     monkeypatch.setattr(searching, "_QUICK_TOKENS", 0)
     Path("long.txt").write_text("".join(f"w{n % 7} v{n % 11}\n" for n in range(30_000)))
     async with opened("long.txt", order=2) as screen:
-        await screen.enter("/find w* v*")
+        await screen.press("end", "ctrl+u", *"/find w* v*")
         assert "occurs 30,000 times" in screen.pane("view")
-        await screen.press("end")
+        await screen.press("down", "end")
         assert screen.rows("view")[-2] == "›30000 [w4 v2]"
         await screen.enter("/export hits.csv")
         assert "first 10,000 of 30,000" in screen.pane("status")

@@ -9,8 +9,8 @@ from smoothlab.text.stream import Text
 from smoothlab.text.tokeniser import Tokeniser
 from smoothlab.text.vocabulary import ABSENT, FIRST_WORD, ROOT
 
-# A wildcard, an alternative, an escape or a marker. A question mark alone is none.
-_has_signs = re.compile(r"[*|\\<]|\?(?:(?<=\S\?)|(?=\S))").search
+# A wildcard, an alternative, an escape or a marker; but ? or < alone is a token like any other.
+_has_signs = re.compile(r"[*|\\\n?<](?:(?<![?<])|(?<=\S.)|(?=\S))").search
 
 
 class Match(NamedTuple):
@@ -36,9 +36,9 @@ class Phrases:
         if _has_signs(phrase) or self._tokeniser.splitter:
             return None
         try:  # Known words with spaces between them are spared the tokeniser, which takes longer.
-            if self._tokeniser.kind == "words":
+            if not self._tokeniser.spaced:
                 words = self._tokeniser.normalise(phrase).split(" ")
-                return self._suffixes.count([self._ids[word] for word in words])
+                return self._suffixes.count([*map(self._ids.__getitem__, words)])
         except KeyError:
             pass
         ids = [self._ids.get(token, ABSENT) for token in self._tokeniser.split(phrase)]

@@ -14,7 +14,7 @@ from smoothlab.support.progress import report
 from smoothlab.text.stream import Text
 from smoothlab.text.vocabulary import END, START
 
-_FIRST_PIECE, _LARGEST_PIECE = 1 << 16, 1 << 20
+_FIRST_PIECE, _LARGEST_PIECE = 1 << 16, 1 << 18
 _MOST_MERGED = 400_000  # Positions of several words. More are sooner found by reading the text.
 
 

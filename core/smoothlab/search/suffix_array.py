@@ -16,6 +16,7 @@ from smoothlab.text.stream import Text
 
 _BLOCK = 1 << 16
 _BYTES_PER_TOKEN = 20
+_LEAST, _GREATEST = struct.pack("i", 0), struct.pack("i", 2**31 - 1)
 
 
 class SuffixArray:
@@ -32,19 +33,20 @@ class SuffixArray:
         if (length := len(ids)) > self._longest:
             return 0
         phrases, layout = self._phrases.get(length) or self._of_length(length)
-        # The phrase, and the next one that there could be.
-        bounds = np.frombuffer(layout.pack(*ids, *ids[:-1], ids[-1] + 1), phrases.dtype)
+        # Each occurrence, with its next token, sorts between these two.
+        phrase = layout.pack(*ids)
+        bounds = np.frombuffer(phrase + _LEAST + phrase + _GREATEST, phrases.dtype)
         first, stop = phrases.searchsorted(bounds, "left", self._order).tolist()
         return int(stop - first)
 
     def _of_length(self, length: int) -> tuple[Ints, struct.Struct]:
-        """A view in which item i is the phrase at i.
+        """A view in which item i is the phrase at i, and one token more.
 
         NumPy compares strings as rows of 32-bit numbers, so with ids for characters the whole
         search runs in C, and nothing is copied or compiled.
         """
-        phrases: Ints = np.ndarray(len(self._order), f"U{length}", self._padded, strides=(4,))
-        self._phrases[length] = phrases, struct.Struct(f"{2 * length}i")
+        phrases: Ints = np.ndarray(len(self._order), f"U{length + 1}", self._padded, strides=(4,))
+        self._phrases[length] = phrases, struct.Struct(f"{length}i")
         return self._phrases[length]
 
     def longest_matches(self, ids: Sequence[int]) -> Iterator[tuple[range, int]]:
