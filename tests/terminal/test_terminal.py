@@ -100,7 +100,7 @@ def test_the_prompt_takes_piped_lines():
 def test_lessons_are_listed_and_played_as_text():
     assert "simple-good-turing" in piped("demo").stdout.split()
     played = piped("demo", "zeros")
-    assert played.returncode == 0 and "step 6 of 6" in played.stdout and "1/1800" in played.stdout
+    assert played.returncode == 0 and "step 6 of 6" in played.stdout and "1/1500" in played.stdout
 
 
 def test_the_screen_refuses_a_pipe():
