@@ -80,7 +80,7 @@ def require_alike(models: Sequence[Model]) -> None:
             raise SettingError(
                 f"{names} cut text into tokens in different ways, so their figures can't be "
                 "compared. Train or open them with the same --tokens, --keep-case and "
-                "--sentences."
+                "--sentences, or see the bits per byte that `perplexity` gives for each."
             )
         if model.scores_end != first.scores_end:
             raise SettingError(
