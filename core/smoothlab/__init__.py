@@ -21,7 +21,8 @@ from smoothlab.model.generation import Candidate
 from smoothlab.model.model import Model
 from smoothlab.model.perplexity import Perplexity
 from smoothlab.model.saving import SaveOptions, check_save
-from smoothlab.model.scores import READABLE_DIGITS, Score, Scores, TokenScore, bits_of
+from smoothlab.model.score import READABLE_DIGITS, Score, TokenScore, bits_of
+from smoothlab.model.scores import Scores
 from smoothlab.model.settings import IMPORTED, Settings
 from smoothlab.model.tuned_on import TunedOn, fingerprint
 from smoothlab.model.words import WordScores

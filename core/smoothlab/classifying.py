@@ -18,7 +18,8 @@ from smoothlab.errors import SettingError, one_of
 from smoothlab.files.sources import Source
 from smoothlab.loading import load
 from smoothlab.model.model import Model
-from smoothlab.model.scores import bits_of, results_in
+from smoothlab.model.score import bits_of
+from smoothlab.model.scores import results_in
 from smoothlab.ranking import SharedVocabulary, require_alike
 from smoothlab.search.spellings import spellings
 from smoothlab.support.arrays import Flags, Floats, Ints

@@ -13,7 +13,7 @@ from smoothlab.corpus import Corpus
 from smoothlab.errors import SettingError
 from smoothlab.explanation import TokenExplanation
 from smoothlab.model.model import Model
-from smoothlab.model.scores import bits_of, is_unknown
+from smoothlab.model.score import bits_of, is_unknown
 from smoothlab.output import Lazy
 from smoothlab.search.spellings import spellings
 from smoothlab.support.arrays import Array, Flags, Floats, Ints

@@ -17,7 +17,7 @@ from smoothlab.matching.calculation import Calculation, Factor, Ratio, log10
 from smoothlab.matching.changes import PLAUSIBLE, USUAL, Change, Changes
 from smoothlab.matching.products import PROBABILITY, Form, Product
 from smoothlab.matching.target import Target
-from smoothlab.model.scores import READABLE_DIGITS, power_of_ten
+from smoothlab.model.score import READABLE_DIGITS, power_of_ten
 from smoothlab.output import Column, Table, aligned, inert
 
 _ITEM = TextWrapper(78, "  - ", "    ", break_long_words=False, break_on_hyphens=False)

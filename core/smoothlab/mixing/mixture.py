@@ -15,7 +15,7 @@ from smoothlab.files.sources import Source
 from smoothlab.loading import load, model_of_table
 from smoothlab.mixing.union import Part, weighted_mean
 from smoothlab.model.model import Model
-from smoothlab.model.scores import power_of_ten
+from smoothlab.model.score import power_of_ten
 from smoothlab.model.tuned_on import repeated_share
 from smoothlab.support.arrays import Floats, Ints
 from smoothlab.support.progress import report

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from smoothlab.explanation.sentence import Explanation
-from smoothlab.model.scores import Score
+from smoothlab.model.score import Score
 
 
 class ExplainedScore(Explanation):

@@ -19,35 +19,34 @@ from smoothlab.counts.counts import Counts
 from smoothlab.counts.trie import Trie
 from smoothlab.errors import SettingError
 from smoothlab.explanation.conditional import Conditional
-from smoothlab.files.groups import whole_groups
 from smoothlab.files.tables import Records
 from smoothlab.methods.basis import Basis
 from smoothlab.methods.method import Method
 from smoothlab.methods.query import Query
 from smoothlab.methods.registry import method_named
 from smoothlab.methods.table import Tabled
-from smoothlab.model import pickling, running
+from smoothlab.model import pickling
+from smoothlab.model.bulk import Bulk
 from smoothlab.model.decoding import Decoder, TableDecoder, Word
 from smoothlab.model.explained import ExplainedScore
 from smoothlab.model.generation import Candidate, best
 from smoothlab.model.perplexity import Perplexity
 from smoothlab.model.predictor import Predictor, State
 from smoothlab.model.saving import SaveOptions, save
-from smoothlab.model.scores import Batch, Figures, Score, Scores, results_in
+from smoothlab.model.score import Figures, Score
+from smoothlab.model.scores import Scores
 from smoothlab.model.settings import IMPORTED, Settings
 from smoothlab.model.totals import Totals
 from smoothlab.search.spellings import left_out
 from smoothlab.support.arrays import Flags, Floats, Ints
 from smoothlab.support.caching import cached_property
 from smoothlab.support.remembering import remembered
-from smoothlab.support.threads import in_threads
-from smoothlab.text.blocks import Block, Record, record_blocks
-from smoothlab.text.inputs import Files, Sentences, blocks_of
+from smoothlab.text.blocks import Record
+from smoothlab.text.inputs import Files, Sentences
 from smoothlab.text.reader import Reader
-from smoothlab.text.sizes import total_size
 from smoothlab.text.splitters import text_of
 from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser
-from smoothlab.text.vocabulary import END, FIRST_WORD, ROOT, UNKNOWN
+from smoothlab.text.vocabulary import FIRST_WORD, ROOT, UNKNOWN
 
 
 class Model:
@@ -254,13 +253,8 @@ class Model:
 
         With a group for each string, consecutive ones of one group are a running text instead.
         """
-        if groups is None:
-            return Scores(self, list(self._batches(sentences, fragment)), fragment)
-        if isinstance(sentences, Files | str):
-            raise SettingError("`groups` goes with a list of texts. For files, use score_records.")
-        texts = list(sentences)
-        blocks = record_blocks("", texts, range(1, len(texts) + 1), self.tokeniser)
-        return self._running(list(blocks) if texts else [], groups, fragment)
+        bulk = Bulk(self, self.reader, fragment)
+        return bulk.many(sentences) if groups is None else bulk.grouped(sentences, groups)
 
     def score_records(
         self, files: Files, *, group: str | Sequence[str] = (), fragment: bool = False
@@ -269,83 +263,17 @@ class Model:
 
         Consecutive records with the same values in the `group` columns are one running text.
         """
-        if set(files.kinds) != {"table"}:
-            raise SettingError(
-                f"{files.name} is not a table with records. Name its `column`, or use score_stream."
-            )
-        columns, rule = [group] if isinstance(group, str) else group, files.rule(self.tokeniser)
-        self._expect(files)
-
-        def parts() -> Iterator[tuple[str, Records, Sequence[Hashable]]]:
-            for file in files.files:
-                read = files.records(file)
-                found = whole_groups(read, columns, file) if columns else ((r, ()) for r in read)
-                for records, groups in found:
-                    self.predictor.expect(0)
-                    yield str(file), records, groups
-
-        def scored(part: tuple[str, Records, Sequence[Hashable]]) -> tuple[Records, Scores]:
-            name, records, groups = part
-            blocks = list(record_blocks(name, records.texts, records.lines, rule))
-            if groups:
-                return records, self._running(blocks, groups, fragment)
-            return records, Scores(self, [self._batch(b, fragment) for b in blocks], fragment)
-
-        return (map if files.is_live else in_threads)(scored, parts())
-
-    def _running(self, blocks: list[Block], groups: Iterable[Hashable], fragment: bool) -> Scores:
-        batches = running.scored(self, partial(self._batch, fragment=fragment), blocks, groups)
-        return Scores(self, batches, fragment)
+        columns = [group] if isinstance(group, str) else group
+        return Bulk(self, self.reader, fragment).records(files, columns)
 
     def score_stream(self, sentences: Sentences, *, fragment: bool = False) -> Iterator[Scores]:
         """The same a block at a time, in constant memory."""
-        return (Scores(self, [batch], fragment) for batch in self._batches(sentences, fragment))
+        return Bulk(self, self.reader, fragment).stream(sentences)
 
     def perplexity(self, sentences: Sentences, *, fragment: bool = False) -> Perplexity:
         """Each file, record or string is a document."""
         self.method.require_probabilities()
-        remembers = self.predictor.remembers
-        score = self.predictor.score_fragments if fragment else self.predictor.score
-
-        def measure(block: Block) -> Perplexity:
-            encoded = self.reader.encoder.encode(block)
-            if not len(encoded.ids):
-                return Perplexity()
-            documents = encoded.document_starts if remembers else None
-            log10, _ = score(encoded.ids, documents)
-            scores_end = self.scores_end and not fragment
-            return Perplexity.of(encoded.ids, log10, scores_end, total_size(block))
-
-        return Perplexity.total(in_threads(measure, self._blocks(sentences, whole=remembers)))
-
-    def _expect(self, files: Files) -> None:
-        self.reader.expect(size := files.size)
-        self.predictor.foresee(size // 6)
-
-    def _blocks(self, sentences: Sentences, whole: bool = False) -> Iterator[Block]:
-        if isinstance(sentences, Files):
-            self._expect(sentences)
-        for block in blocks_of(sentences, self.tokeniser, whole):
-            self.predictor.expect(len(block.text) // 6)  # This thread has the progress bar.
-            yield block
-
-    def _batches(self, sentences: Sentences, fragment: bool) -> Iterator[Batch]:
-        # A pipe's lines are answered as they come, with no reading ahead.
-        is_live = isinstance(sentences, Files) and sentences.is_live
-        line, score = 1, partial(self._batch, fragment=fragment)
-        for batch in (map if is_live else in_threads)(score, self._blocks(sentences)):
-            line = line if batch.block.continues else 1
-            yield batch._replace(first_line=line)
-            line += len(batch.ends)
-
-    def _batch(self, block: Block, fragment: bool) -> Batch:
-        ids, ends = results_in(self.reader.encoder.encode(block))
-        if not len(ids):
-            return Batch(block, ids, ends, np.zeros(0), np.zeros(0, np.int8))
-        # A wrapped line may end inside a sentence, and no document can.
-        documents = ends[ids.take(ends - 1) == END] if self.predictor.remembers else None
-        score = self.predictor.score_fragments if fragment else self.predictor.score
-        return Batch(block, ids, ends, *score(ids, documents), documents)
+        return Bulk(self, self.reader, fragment).perplexity(sentences)
 
     def exact_product(self, ids: Ints, first: int = 0, fragment: bool = False) -> Fraction | None:
         if not self.method.exact:

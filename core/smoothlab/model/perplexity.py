@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from smoothlab.errors import InputError
-from smoothlab.model.scores import bits_of, is_unknown, power_of_ten
+from smoothlab.model.score import bits_of, is_unknown, power_of_ten
 from smoothlab.support.arrays import Floats, Ints
 from smoothlab.text.vocabulary import END
 

@@ -214,8 +214,8 @@ class Predictor:
 
     def table_to_store(self) -> BackoffTable:
         """A large one has fewer digits, so it is not scored from: the route would show."""
-        kind, held = stored_type(self.trie, self.order), self._tabled and self._tabled.table
-        is_held = held is not None and held.log_probability.dtype == kind
+        kind, held = stored_type(self.trie, self.order), self._tabled
+        is_held = held is not None and held.table.log_probability.dtype == kind
         if kind is np.float64 or is_held or not isinstance(self.method, Backoff):
             return self.table
         self.method.require_table()

@@ -6,7 +6,8 @@ from itertools import accumulate, groupby, pairwise
 import numpy as np
 
 from smoothlab.errors import InputError
-from smoothlab.model.scores import Batch, Score, Scorer, Scores
+from smoothlab.model.score import Score, Scorer
+from smoothlab.model.scores import Batch, Scores
 from smoothlab.support.arrays import Ints
 from smoothlab.text.blocks import Block, record_blocks
 from smoothlab.text.sizes import written_words
