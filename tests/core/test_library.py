@@ -31,9 +31,11 @@ def takes_sentences(request):
     return (lambda given: list(call(given))) if request.param == "score_stream" else call
 
 
-@pytest.mark.parametrize("given", ["we ran", b"we ran", Path("a.txt"), None, [3], [b"we"], [[1]]])
+@pytest.mark.parametrize("given", ["we ran", b"we ran", Path("a.txt"), None, [3], [b"we"], [[1.5]]])
 def test_what_is_not_sentences(takes_sentences, given):
-    with pytest.raises(InputError, match=r"Expected sentences|must be a string"):
+    with pytest.raises(
+        InputError, match=r"Expected sentences|must be a string|Give strings, or ids"
+    ):
         takes_sentences(given)
 
 

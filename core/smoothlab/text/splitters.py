@@ -9,6 +9,8 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from smoothlab.errors import InputError, SettingError
 from smoothlab.support.caching import cached_property
 
@@ -29,12 +31,9 @@ def text_of(record: str | Tokens, splitter: "Splitter | None" = None) -> str:
     """Tokens, or a splitter's ids, as the text that white space cuts into just those."""
     if isinstance(record, str):
         return record
-    try:
-        tokens: list[Any] = list(record.tolist() if hasattr(record, "tolist") else record)
-    except TypeError:
-        raise InputError(
-            f"A sentence must be a string or a list of tokens, not {record!r:.40}."
-        ) from None
+    if isinstance(record, bytes | bytearray) or not np.iterable(record):
+        raise InputError(f"A sentence must be a string or a list of tokens, not {record!r:.40}.")
+    tokens: list[Any] = list(record.tolist() if hasattr(record, "tolist") else record)
     if not all(isinstance(token, str) for token in tokens):
         if all(type(token) is int for token in tokens) and min(tokens) >= 0 and not splitter:
             return " ".join(map(str, tokens))
