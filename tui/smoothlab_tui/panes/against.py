@@ -24,7 +24,7 @@ def draw(view: View, room: Room) -> Content:
     if view.blank:
         prompt = "Type a sentence, to see which it sounds like."
         return saying(f"{first} against {second}", room, prompt, *classifier.notes)
-    report = by_word(classifier, view.sentence)
+    report = by_word(classifier, view.words)
     table, leads, unknown = report.table, report.table["lead"], report.table["unknown"]
     longest = max(5, min(14, (room.width - _LEAST_BARS - 20) // 2))
     looks = [

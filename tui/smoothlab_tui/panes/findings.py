@@ -132,7 +132,7 @@ def dispersion(view: View, room: Room) -> Content:
 
 
 def longest(view: View, room: Room) -> Content:
-    corpus, sentence = view.model.corpus, view.sentence
+    corpus, sentence = view.model.corpus, view.words
     indexed(view)
     if view.blank:
         return saying("Longest", room, "Type a sentence to see how much of it the corpus has.")

@@ -176,7 +176,7 @@ def offers_line(view: View, width: int) -> Line:
 def next_words(view: View, room: Room) -> Content:
     """The distribution after the text, <unk> and all."""
     model = view.model
-    report = sentence.next_words(view.recalling(model), view.sentence, 100, view.state.punctuation)
+    report = sentence.next_words(view.recalling(model), view.lead_in, 100, view.state.punctuation)
 
     def command(at: int) -> str:
         before, token = model.reader.sentence(view.lead_in)[0][:-1], report.table["token"][at]
