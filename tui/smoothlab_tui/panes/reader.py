@@ -20,7 +20,7 @@ from smoothlab_tui.session.jobs import Pending
 from smoothlab_tui.session.view import View
 
 _SHADES = ("", "surprise1", "surprise2", "surprise3", "surprise4")
-_GUTTER, _WITH_GUTTER = 7, 84  # Cells for a line's number, in a pane that is at least this wide.
+_NUMBERED = 84  # The least width that has room for the lines' numbers.
 _TALLEST, _PRINTED = 500, 7  # Rows. The prompt has room without end, and prints a few.
 _MOST_LISTED = 1000
 
@@ -75,8 +75,9 @@ def _keys(text: ScoredText, page: Page) -> dict[str, str]:
 
 
 def draw(view: View, room: Room) -> Content:
-    text, gutter = other_texts.scored_text(view), _GUTTER if room.width >= _WITH_GUTTER else 0
+    text = other_texts.scored_text(view)
     written, position = text.written, _position(view, text)
+    gutter = 2 + max(5, len(str(len(written)))) if room.width >= _NUMBERED else 0
     height = room.height if room.height <= _TALLEST else _PRINTED
     page, step = Page(written, position, room.width - gutter, height), _shade_bits(view.model)
     seen = [word.position for row in page.rows for word in row.words]
