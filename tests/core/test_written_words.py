@@ -18,7 +18,8 @@ ODD = [
     *("İstanbul", "straße", "e\u0301te\u0301", "été", "soft\xadly", "so…", "3.5", "Mr.", "ﬁt"),
     *("中文", "猫。犬", "नमस्ते।", "Ωμέγα.", "مرحبا", "👩‍👩‍👧", "\u200e", "a\u200bb", "<unk>", "<b>"),
 ]
-GAPS = [" "] * 6 + ["  ", "\t", "\n", "\xa0", " \u3000", "\r\n", " </s> "]
+CRLF = "\r\n"
+GAPS = [" "] * 6 + ["  ", "\t", "\n", "\xa0", " \u3000", CRLF, " </s> "]
 
 
 def odd_text(random, gaps=GAPS, most=9):
@@ -206,11 +207,12 @@ def test_bits_per_byte_and_per_word_by_hand(tmp_path):
 
 def test_sizes_in_bulk_are_pythons_own():
     spaces = [chr(code) for code in range(0x3001) if chr(code).isspace()]
-    texts = [f"a {odd_text(Random(seed), spaces)}" for seed in range(100)]
+    texts = [f"a {odd_text(Random(seed), [*spaces, CRLF])}" for seed in range(100)]
     model = train(PETS)
     scores, result = model.score_many(texts), model.perplexity(texts)
-    sizes = np.array([(len(text.encode()), len(text.split())) for text in texts])
+    sizes = np.array([(sum(map(len, t.encode().splitlines())), len(t.split())) for t in texts])
     bits = [score.bits for score in scores]
     assert scores.bits_per_byte * sizes[:, 0] == pytest.approx(bits)
     assert scores.bits_per_word * sizes[:, 1] == pytest.approx(bits)
     assert [result.bytes, result.words] == sizes.sum(0).tolist()
+    assert [score.bits_per_byte for score in scores] == pytest.approx(scores.bits_per_byte)

@@ -9,7 +9,7 @@ import numpy as np
 from smoothlab.model.predictor import Predictor
 from smoothlab.support.arrays import Array, Flags, Floats, Ints
 from smoothlab.support.caching import cached_property
-from smoothlab.text.sizes import written_words
+from smoothlab.text.sizes import byte_count, written_words
 from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser
 from smoothlab.text.vocabulary import ABSENT, END, UNKNOWN, Vocabulary
 
@@ -185,7 +185,7 @@ class Score:
     @property
     def bits_per_byte(self) -> float | None:
         """In UTF-8. None for a list of tokens, which has no written form, or an empty text."""
-        return self._bits_per(len(self.text.encode(errors="surrogatepass")))
+        return self._bits_per(byte_count(self.text))
 
     @property
     def bits_per_word(self) -> float | None:

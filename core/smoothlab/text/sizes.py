@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smoothlab.support.arrays import Flags, Ints
+from smoothlab.support.arrays import Ints
 from smoothlab.text.blocks import Block
 from smoothlab.text.splitters import CHUNK
 
@@ -17,7 +17,7 @@ _WIDE_SPACES = (
 
 
 class Sizes(NamedTuple):
-    """Of each line or record. Bytes are UTF-8's, without the line end that closes it."""
+    """Of each line or record. Bytes are UTF-8's, without line ends, which vary with the source."""
 
     bytes: Ints
     words: Ints
@@ -28,13 +28,14 @@ def written_words(text: str) -> list[re.Match[str]]:
     return list(_WRITTEN_WORD.finditer(text)) or list(CHUNK.finditer(text))
 
 
+def byte_count(text: str) -> int:
+    return len(text.encode(errors="surrogatepass")) - text.count("\n") - text.count("\r")
+
+
 def sizes(block: Block) -> Sizes:
-    data = _with_plain_spaces(block.text)
-    ends = np.flatnonzero(data == ord("\n"))
-    if block.records:
-        ends = ends.take(np.append(block.starts[1:], len(ends)) - 1)
-    words = np.flatnonzero(_word_ends(data)).searchsorted(ends)
-    return Sizes(np.diff(ends, prepend=-1) - 1, np.diff(words, prepend=0))
+    texts = block.records or block.text.split("\n")[:-1]
+    counts = [[byte_count(text) for text in texts], [len(text.split()) for text in texts]]
+    return Sizes(*np.array(counts, np.int64))
 
 
 def total_size(block: Block) -> tuple[int, int]:
@@ -42,8 +43,12 @@ def total_size(block: Block) -> tuple[int, int]:
     if block.is_tokens:
         return 0, 0
     data = _with_plain_spaces(block.text)
-    ends = len(block.records) or np.count_nonzero(data == ord("\n"))
-    return len(data) - int(ends), int(np.count_nonzero(_word_ends(data)))
+    is_end = data == ord("\n")
+    is_space = is_end | (data == ord(" "))
+    # The block has a space for the first half of a record's CR LF.
+    halves = "\n".join([*block.records, ""]).count("\r\n") if " \n" in block.text else 0
+    size = len(data) - np.count_nonzero(is_end) - halves
+    return int(size), int(np.count_nonzero(is_space[1:] > is_space[:-1]))
 
 
 def _with_plain_spaces(text: str) -> Ints:
@@ -52,9 +57,3 @@ def _with_plain_spaces(text: str) -> Ints:
         if space in text:
             text = text.replace(space, " " * len(space.encode()))
     return np.frombuffer(text.encode(errors="surrogatepass"), np.uint8)
-
-
-def _word_ends(data: Ints) -> Flags:
-    is_space = (data == ord(" ")) | (data == ord("\n"))
-    ends: Flags = is_space[1:] > is_space[:-1]
-    return ends
