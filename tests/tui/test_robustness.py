@@ -48,7 +48,7 @@ async def test_awkward_text_is_inert_and_leaves_the_panes_aligned(size):
             await screen.command(f"/view {view}")
             assert all(cell_len(line) == size[0] for line in screen.lines)
             assert not set(screen.text) & set("\x1b\x07\x9b\u202e\u200d\ufe0f")
-            assert all(line[-1] in "│▐╮╯" for line in screen.lines[7:-2])
+            assert all(line[-1] in "│▐╮╯┃┓┛" for line in screen.lines[7:-2])
 
 
 @pytest.mark.parametrize(

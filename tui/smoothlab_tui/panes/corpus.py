@@ -9,7 +9,7 @@ from smoothlab import Hits, SettingError, Text
 from smoothlab.exploration import HIT_SORTS, pattern_of
 from smoothlab.output import Lazy
 from smoothlab_tui.panes import searching, wording
-from smoothlab_tui.panes.content import Content, Room
+from smoothlab_tui.panes.content import Content, Room, saying
 from smoothlab_tui.panes.lines import Line, Span, fit, fitting, paragraphs, switch, widest, width_of
 from smoothlab_tui.reports import concordance
 from smoothlab_tui.reports.concordance import quoted, times
@@ -24,6 +24,9 @@ _NUMBERED = 90  # Cells. In fewer, line numbers would make a book's lines fold.
 
 
 def corpus(view: View, room: Room) -> Content:
+    if view.model.corpus.text is None:
+        remedy = "/open the text, or a model that was saved --with-text, to search it."
+        return saying("Corpus", room, f"This model has no text to show. {remedy}")
     text = searching.indexed(view)
     if view.state.search.pattern:
         return _search(view, room)
