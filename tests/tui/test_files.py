@@ -39,7 +39,7 @@ async def test_an_arpa_model_scores_completes_generates_and_explains():
         assert "has no text" in screen.pane("corpus") and "▸ARPA model" in screen.text
         await screen.press("ctrl+l", *"/temperature 0", "enter", "ctrl+t")
         assert screen.box == "red rose"
-        for view in "/grid", "/ngrams", "/plot", "/test":
+        for view in "/grid", "/ngrams", "/plot":
             await screen.command(view)
             assert "needs counts" in screen.pane("view")
         await screen.press("up")

@@ -152,3 +152,32 @@ def test_at_a_terminal_unsaved_text_is_not_lost_at_the_first_try(repl, capsys, m
     monkeypatch.setattr("sys.stdin.isatty", lambda: True)
     assert "/save corpus.txt" in answer(repl, capsys, "/paste a b / c d", "/quit")
     assert not answer(repl, capsys, "/quit")
+
+
+def test_a_view_that_fails_does_not_stay_open(repl, capsys):
+    for line in "/ngrams", "/filter a b c", "/classes zebra", "/export last.json":
+        repl.enter(line)
+    assert len(json.loads(Path("last.json").read_text())) == 11  # 12 bigrams, one of them twice.
+
+
+def test_a_model_without_counts_is_tested_alone(repl, capsys):
+    Path("test.txt").write_text("I like mathematics\n")
+    lines = "/method witten-bell", "/save coding.arpa", "I like mathematics", "/open coding.arpa"
+    answer(repl, capsys, *lines)
+    expected = repl.bench.view.score.perplexity
+    assert f"ARPA model {expected:.2f}" in answer(repl, capsys, "/test test.txt")
+
+
+@pytest.mark.parametrize("view", ["/forms", "/collocates", "/dispersion"])
+def test_every_view_of_a_narrowed_search_says_so(repl, capsys, view):
+    answer(repl, capsys, "/find likes", "/near she")
+    assert "near “she”" in answer(repl, capsys, view)
+
+
+def test_a_column_widens_for_a_long_figure(repl, capsys):
+    # Eight histories were seen, and 11 bigrams.
+    assert "0 7,999,989 " in answer(repl, capsys, "/vocabulary-size 1000000", "/table good-turing")
+
+
+def test_the_unknown_token_is_not_offered_as_its_own_spelling(repl, capsys):
+    assert "near" not in answer(repl, capsys, "I like <unk>")

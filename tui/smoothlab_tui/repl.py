@@ -162,7 +162,7 @@ class Repl:
                     before, lesson = bench.state, bench.lesson
                     done = commands.run(bench, command)
                     fresh = bench.lesson and (bench.lesson is not lesson)
-                    self._scene() if fresh else self._answer(done, before)
+                    self._scene() if fresh else self._answer_or_go_back(done, before)
         except SmoothlabError as error:
             self._complain(error)
         except KeyboardInterrupt:
@@ -173,6 +173,15 @@ class Repl:
     def _complain(self, error: SmoothlabError) -> None:
         self._failed = True
         print(f"Error: {inert(str(error))}", file=sys.stderr)
+
+    def _answer_or_go_back(self, command: Command, before: State) -> None:
+        """A view that can't be printed is not left open, where it would fail the next commands."""
+        try:
+            self._answer(command, before)
+        except SmoothlabError:
+            if self.bench.model is before.model:
+                self.bench.state = before
+            raise
 
     def _answer(self, command: Command, before: State) -> None:
         """Print what the command has changed."""

@@ -101,10 +101,7 @@ def _search(view: View, room: Room) -> Content:
         title = f"Search: {quoted(hits)} {times(rows)}"
     except Pending:
         rows, title = len(hits.first_page.starts), f"Search: {quoted(hits)}, counting…"
-    if search.near:
-        title += f" near “{search.near}”"
-    if search.document is not None:
-        title += f" in {hits.documents[search.document].name}"
+    title += searching.narrowing(view, hits)
     remarks = paragraphs(concordance.remarks(view.model.corpus, hits), room.width, "warn")
     if view.state.view == "corpus":
         sorts = [Span("/sort ", "key", "/sort"), *switch(HIT_SORTS, sort, "/sort ")]

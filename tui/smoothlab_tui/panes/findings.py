@@ -13,6 +13,7 @@ from smoothlab_tui.panes.searching import (
     footnote,
     indexed,
     kept,
+    narrowing,
     punctuation_switch,
     searched,
 )
@@ -45,12 +46,14 @@ def forms(view: View, room: Room) -> Content:
 
     choices = ["all", *(str(at + 1) for at in hits.pattern.variable)]
     fillers = [Span("/fillers ", "key"), *switch(choices, str(word or "all"), "/fillers ")]
+    report = make()
     return laid_out(
-        make(),
+        report,
         room,
         Look(16, most=room.width // 2),
         Look(7),
         Look(7, "dim"),
+        title=report.title + narrowing(view, hits),
         note=footnote(view, room.width, "forms", fillers if len(hits.pattern.words) > 1 else []),
         command=command,
         report=partial(exported, make, len(found)),
@@ -84,6 +87,7 @@ def collocates(view: View, room: Room) -> Content:
         report,
         room,
         *_sortable(report, arrangement.collocates),
+        title=report.title + narrowing(view, hits),
         note=footnote(view, room.width, "collocates", _SORTS, window),
         command=lambda at: f"/near {found.word(at)}",
         report=partial(exported, make, len(found)),
@@ -116,14 +120,16 @@ def dispersion(view: View, room: Room) -> Content:
     make = partial(concordance.dispersion, hits, found)
     names = widest(make(top=_MEASURED).table.for_people[0].listed(), 8, room.width // 4) + 1
     cells = max(8, room.width - names - _FIGURES_OF_A_DOCUMENT)
+    report = make(cells=cells)
     return laid_out(
-        make(cells=cells),
+        report,
         room,
         Look(names, keep_end=True),
         Look(7),
         Look(10, "dim"),
         Look(10),
         Look(cells, "bar"),
+        title=report.title + narrowing(view, hits),
         note=footnote(view, room.width, "dispersion"),
         command=lambda at: f"/within {found.having[at] + 1}",
         report=partial(exported, make, len(found.having)),

@@ -37,10 +37,11 @@ class _Placed:
         self.title = (column.title if look.title is None else look.title) or ""
         self.size, self.before, self._right = look.width or 1, "", column.to_the_right
         self._measured: dict[int, str] = {}
-        if look.most or not (look.width or column.is_bar):
+        has_figures = self._right and not isinstance(self.values, Lazy)  # Which must not be cut.
+        if look.most or has_figures or not (look.width or column.is_bar):
             self._measured = {at: column.shown(self.values[at]) for at in rows}
             cells = self.title, *self._measured.values()
-            self.size = widest(cells, self.size, look.most or _WIDEST)
+            self.size = widest(cells, self.size, look.most or max(_WIDEST, self.size))
 
     def stretch(self, extra: int) -> None:
         """No further than it has use for, so that figures stay beside their labels."""

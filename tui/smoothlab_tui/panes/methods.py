@@ -140,7 +140,6 @@ def _frozen(settings: Settings) -> Hashable:
 
 def perplexities(view: View, room: Room) -> Content:
     model, state, test = view.model, view.state, view.state.test
-    model.require_counts()
     if not test:
         return saying(
             "Test",

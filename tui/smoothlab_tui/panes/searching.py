@@ -81,6 +81,13 @@ def searched(view: View) -> Hits:
     return kept(view, searched, (hits, near, document, window), narrow, "Searching")
 
 
+def narrowing(view: View, hits: Hits) -> str:
+    """The end of a title, which says how the search leaves some hits out."""
+    search = view.state.search
+    near = f" near “{search.near}”" if search.near else ""
+    return near if search.document is None else f"{near} in {hits.documents[search.document].name}"
+
+
 def punctuation_switch(view: View) -> Line:
     return [
         Span(f"/punctuation is {'on' if view.state.punctuation else 'off'}", "dim", "/punctuation")

@@ -29,5 +29,5 @@ def dial_hint(model: Model) -> Line:
 
 def is_tuned(model: Model) -> bool:
     """Whether tuning chose every value that is not a default."""
-    tuned_on = model.settings.tuned_on
-    return tuned_on is not None and model.method.given.keys() <= set(tuned_on.parameters)
+    tuned_on, given = model.settings.tuned_on, model.method.given.keys() - {"memory"}
+    return tuned_on is not None and given <= set(tuned_on.parameters)

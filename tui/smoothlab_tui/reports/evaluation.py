@@ -92,6 +92,9 @@ def of_methods(
     only: Sequence[str] = (),
 ) -> Report:
     """Every method, or `only` some: with values from `model` or `others`, or tuned on `heldout`."""
+    if not model.has_counts:  # A table of probabilities has only its own figure.
+        model, test = leaving_out(model, test)
+        return _ranking([Compared(model.settings.method, model.perplexity(test), [])], "method", {})
     fair = {each.settings.method: unflattered(each, test) for each in (model, *others)}
     given = {name: each.settings.parameters for name, (each, _) in fair.items()}
     notes = [note for _, found in fair.values() for note in found]

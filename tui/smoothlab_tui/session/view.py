@@ -234,6 +234,8 @@ class View:
     def near(self, word: str) -> list[str]:
         """Known words that are spelled much like this one; none until they have been found."""
         vocabulary = self.model.vocabulary
+        if word in vocabulary.ids:  # <unk> itself, which is no misspelling.
+            return []
         recased = dict.fromkeys((word.lower(), word.title(), word.upper()))
         if (known := [form for form in recased if form in vocabulary.ids]) or len(word) < 3:
             return known
