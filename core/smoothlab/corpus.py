@@ -144,7 +144,7 @@ class Corpus:
         is_same = asked == own or asked.kind == own.kind == FUNCTION
         if saved.settings["method"] != "arpa" and not (is_same or saved.written):
             raise SettingError(
-                f"{files.name} was made with {' '.join(own.options[:-2])}, and its tokens are "
+                f"{files.name} was made with {' '.join(own.token_options)}, and its tokens are "
                 f"fixed. Leave out the option. {_WITH_TEXT}"
             )
         corpus = cls.of(files.name, own, saved.text, files.paths)
@@ -298,11 +298,8 @@ class Corpus:
             return self.require_text().vocabulary
         else:
             text = self.require_text()
-            own, frequencies, (positions, starts) = (
-                text.vocabulary,
-                text.frequencies,
-                text.positions,
-            )
+            own, frequencies = text.vocabulary, text.frequencies
+            positions, starts = text.positions
             first_seen = positions.take(starts[:-1], mode="clip")
         self._vocabularies[unk] = restrict(own, unk, frequencies, first_seen, self.tokeniser)
         return self._vocabularies[unk]

@@ -29,3 +29,9 @@ def one_of(kind: str, given: str, choices: Iterable[str]) -> str:
     near = get_close_matches(str(given), names, n=1)
     hint = f" Did you mean {near[0]!r}?" if near else ""
     raise SettingError(f"Unknown {kind} {given!r}.{hint} Choose from: {', '.join(names)}.")
+
+
+def check_top(top: int | None) -> None:
+    """How many words to list. None is all of them."""
+    if top is not None and top < 0:
+        raise SettingError(f"Can't list {top} words. Give a number of at least 0.")

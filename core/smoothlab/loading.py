@@ -64,10 +64,8 @@ def _opened(
     kind = kind_of_source(files)
     if kind == "saved":
         saved = read_saved(files.files[0])
-        own, corpus = (
-            settings_of(saved, files.name),
-            Corpus.of_saved(saved, files, tokens, keep_case),
-        )
+        own = settings_of(saved, files.name)
+        corpus = Corpus.of_saved(saved, files, tokens, keep_case)
         is_as_saved = corpus.text is saved.text
         return _varied(Model(corpus, own, saved.table if is_as_saved else None), changes)
     if kind == "arpa":

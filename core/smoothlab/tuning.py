@@ -62,8 +62,9 @@ def fit(method: Method, held_out: HeldOut) -> dict[str, Value]:
     if free := method.free_values():
         return _Descent(method, held_out, free).run()
     for parameter in (each for each in method.parameters if each.tuned):
-        tried = held_out.curve(method, parameter) or [
-            (choice, held_out.perplexity(method.with_values({parameter.name: choice})))  # type: ignore[misc]
+        tried: list[tuple[Value, float]] = list(held_out.curve(method, parameter))
+        tried = tried or [
+            (choice, held_out.perplexity(method.with_values({parameter.name: choice})))
             for choice in parameter.choices
         ]
         value, perplexity = min(tried, key=lambda point: point[1], default=(0, math.inf))

@@ -78,7 +78,7 @@ def power(logs: Floats) -> Floats:
 def backoffs(table: BackoffTable, histories: slice) -> Floats:
     """Finite log10 weights. What nothing can follow, such as </s>, has a weight of 1."""
     weights = table.log_backoff[histories]
-    has_successors = np.diff(table.trie.first_child[histories.start : histories.stop + 1]) > 0
+    has_successors = table.trie.widths(histories) > 0
     return np.where(weights > -np.inf, weights, LOG_ZERO * has_successors)
 
 

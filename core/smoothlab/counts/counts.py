@@ -137,8 +137,7 @@ class Counts(Trie):
     def history_totals(self, order: int) -> Frequencies:
         """How many of the histories that have a successor at this order have each c(h)."""
         span = self.history_span(order)
-        widths = np.diff(self.first_child[span.start : span.stop + 1])
-        return Frequencies.of(self.total[span] * (widths > 0))
+        return Frequencies.of(self.total[span] * (self.widths(span) > 0))
 
     @remembered
     def words_by_count(self, continuation: bool) -> tuple[Ints, Ints]:

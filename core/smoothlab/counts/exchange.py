@@ -14,7 +14,7 @@ import numpy as np
 from smoothlab.counts.counting import count_ngrams
 from smoothlab.counts.counts import Counts
 from smoothlab.support.arrays import Floats, Ints, blocks, offsets, sorting
-from smoothlab.support.kernels import Kernel, subroutine
+from smoothlab.support.kernels import POSITIVE, Kernel, subroutine
 from smoothlab.support.progress import report
 from smoothlab.text.vocabulary import FIRST_WORD, UNKNOWN
 
@@ -22,7 +22,6 @@ _PASSES = 4  # Few words move after that.
 NEVER_COMPILED = 10_000  # Tokens.
 _STEPS_PER_REPORT = 100_000_000
 _LEAST_GAIN = 1e-7  # Above rounding errors, so that a tie moves nothing.
-_POSITIVE = 0x7FFFFFFF  # Spares the compiled code its checks for a negative index.
 
 
 def find_classes(counts: Counts, number: int) -> Ints:
@@ -118,7 +117,7 @@ def _sweep(
                 if more:
                     for k in range(len(gain)):
                         pair = pairs[side, c, k]
-                        gain[k] += xlnx[(pair + more) & _POSITIVE] - xlnx[pair & _POSITIVE]
+                        gain[k] += xlnx[(pair + more) & POSITIVE] - xlnx[pair & POSITIVE]
         for k in range(FIRST_WORD, len(gain)):
             if gain[k] > gain[best] + _LEAST_GAIN:
                 best = k

@@ -17,7 +17,7 @@ import numpy as np
 from smoothlab.errors import one_of
 from smoothlab.support.arrays import Arrays, Ints, frozen
 from smoothlab.support.caching import cached_property
-from smoothlab.support.kernels import Kernel, prefetch, scratch, subroutine
+from smoothlab.support.kernels import POSITIVE, Kernel, prefetch, scratch, subroutine
 from smoothlab.text.vocabulary import ABSENT, END, ROOT, START, Vocabulary
 
 MARKERS = ("both", "start", "end", "none")
@@ -27,7 +27,6 @@ _ABREAST = 512
 # A column of `space` is one search: where its answer goes, the key that it wants, and the first and
 # the number of the places that are left. The last row lists the searches that are still going.
 _SPACE_ROWS = 5
-_POSITIVE = 0x7FFFFFFF  # Spares the compiled code its checks for a negative index.
 
 
 class Trie:
@@ -59,6 +58,14 @@ class Trie:
     def history_span(self, order: int) -> slice:
         """The nodes that can be the history of an n-gram of this order."""
         return slice(self.starts[order - 1], self.starts[order])
+
+    def children(self, history: int) -> Ints:
+        """The nodes that extend it by one word."""
+        return np.arange(*self.first_child[history : history + 2])
+
+    def widths(self, histories: slice) -> Ints:
+        """How many children each has."""
+        return np.diff(self.first_child[histories.start : histories.stop + 1])
 
     def history_of(self, nodes: Ints) -> Ints:
         wanted = nodes.astype(self.first_child.dtype)
@@ -111,9 +118,9 @@ def search_rows(first_child: Ints, keys: Ints, rows: Ints, wanted: Ints) -> Ints
 @subroutine
 def history_at(tokens: Ints, found: Ints, opening: int, length: int, before: int) -> int:
     """The history of this length that ends at token `before`."""
-    if before < 0 or tokens[before & _POSITIVE] == END:
+    if before < 0 or tokens[before & POSITIVE] == END:
         return opening if length == 1 else ABSENT
-    return int(found[(length - 1) & _POSITIVE, before & _POSITIVE])
+    return int(found[(length - 1) & POSITIVE, before & POSITIVE])
 
 
 @subroutine
@@ -159,26 +166,26 @@ def _search_abreast(
     """Binary searches, hundreds in step and with no branches, so that waits for memory overlap."""
     going = 0
     for lane in range(searches):
-        row = space[2, lane] & _POSITIVE
+        row = space[2, lane] & POSITIVE
         low, size = first_child[row], first_child[row + 1] - first_child[row]
         prefetch(keys, low + (size >> 1))
-        space[2, lane], space[3, lane], space[4, going & _POSITIVE] = low, size, lane
+        space[2, lane], space[3, lane], space[4, going & POSITIVE] = low, size, lane
         going += size > 1
     while going:
         lanes, going = going, 0
         for place in range(lanes):
-            lane = space[4, place] & _POSITIVE
+            lane = space[4, place] & POSITIVE
             low, size = space[2, lane], space[3, lane]
             half = size >> 1
-            upper = (keys[(low + half) & _POSITIVE] - space[1, lane] - 1) >> 63  # All ones, or 0.
+            upper = (keys[(low + half) & POSITIVE] - space[1, lane] - 1) >> 63  # All ones, or 0.
             low, size = low + (half & upper), size - half
             prefetch(keys, low + (size >> 1))
-            space[2, lane], space[3, lane], space[4, going & _POSITIVE] = low, size, lane
+            space[2, lane], space[3, lane], space[4, going & POSITIVE] = low, size, lane
             going += size > 1
     for lane in range(searches):
-        low = min(space[2, lane], len(keys) - 1) & _POSITIVE
+        low = min(space[2, lane], len(keys) - 1) & POSITIVE
         is_there = (keys[low] == space[1, lane]) & (space[3, lane] > 0)
-        found[found_row, space[0, lane] & _POSITIVE] = low * is_there
+        found[found_row, space[0, lane] & POSITIVE] = low * is_there
 
 
 _find = Kernel(search)

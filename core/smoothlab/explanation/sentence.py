@@ -1,6 +1,6 @@
 """A sentence's score, with the arithmetic of any of its tokens on demand."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple, Protocol
@@ -19,6 +19,7 @@ from smoothlab.methods.query import Query
 from smoothlab.methods.turing_estimate import JOINT
 from smoothlab.support.arrays import Floats
 from smoothlab.support.caching import cached_property
+from smoothlab.support.lazy import LazySequence
 from smoothlab.text.vocabulary import END, RESERVED, START, UNKNOWN
 
 
@@ -99,7 +100,7 @@ class Scored(Protocol):
     def length(self) -> int: ...
 
 
-class Explanation(Sequence[TokenExplanation]):
+class Explanation(LazySequence[TokenExplanation]):
     """A `TokenExplanation` for each of `score.tokens`, worked out when it is asked for."""
 
     def __init__(
@@ -119,11 +120,8 @@ class Explanation(Sequence[TokenExplanation]):
     def __len__(self) -> int:
         return len(self._query.words)
 
-    def __iter__(self) -> Iterator[TokenExplanation]:
-        return map(self.__getitem__, range(len(self)))
-
-    def __getitem__(self, index: int) -> TokenExplanation:  # type: ignore[override]
-        index, method = range(len(self))[index], self.method
+    def _item(self, index: int) -> TokenExplanation:
+        method = self.method
         context, scored = self.contexts[index], self.score.tokens[index]
         one = self._query.part(slice(index, index + 1), method.exact)
         ladder = Ladder(method, method.probability(one), list(context.history), context.word)

@@ -97,11 +97,8 @@ def _back(stream: Ints, at: Ints, distance: int) -> Ints:
 
 
 def count_chains(counts: Counts, order: int, chains: Sequence[Chain], class_of: Ints) -> ChainTable:
-    layout, stream, depth = (
-        _Layout(chains, class_of),
-        counts.text.tokens,
-        history_depths(counts, order),
-    )
+    layout, stream = _Layout(chains, class_of), counts.text.tokens
+    depth = history_depths(counts, order)
 
     def count(chain: int) -> list[ChainTable]:
         """A level counts the different patterns above it, and tokens that reach no higher."""

@@ -22,7 +22,7 @@ from smoothlab.methods.query import Query
 from smoothlab.methods.registry import OWN_RANK, all_methods
 from smoothlab.methods.terms import Symbol, Term
 from smoothlab.support.remembering import remembered
-from smoothlab.text.vocabulary import END, START, UNKNOWN
+from smoothlab.text.vocabulary import START, UNKNOWN
 
 _GIVE_TERMS = ("conditional", "own", "weight", "formula")
 _GIVE_PROBABILITIES = ("probability", "distribution")
@@ -184,7 +184,7 @@ def row_sums(method: Method) -> dict[str, float]:
     histories = [[START]] if length and counts.has_start else [[]]
     if length:
         span = counts.history_span(method.order)
-        seen = np.flatnonzero(np.diff(counts.first_child[span.start : span.stop + 1])) + span.start
+        seen = np.flatnonzero(counts.widths(span)) + span.start
         most = min(_MOST_HISTORIES, 3 + _MOST_PROBABILITIES // len(counts.vocabulary))
         histories += counts.spell(seen[:: 1 + len(seen) // most], length).tolist()
         histories.append([UNKNOWN] * length)
@@ -192,10 +192,7 @@ def row_sums(method: Method) -> dict[str, float]:
     unlisted = max(0, method.basis.size - method.basis.outcome_count)
     sums = {}
     for history in histories:
-        stream = np.array(
-            [END if word == START else word for word in (*history, UNKNOWN)], np.int32
-        )
-        row = method.distribution(Query(counts, method.order, stream, slice(-1, None)))
+        row = method.distribution(Query.after(counts, method.order, history))
         words = " ".join(counts.vocabulary.words[word] for word in history)
         sums[words] = float(row.sum() + unlisted * row[UNKNOWN])
     return sums

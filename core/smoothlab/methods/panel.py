@@ -173,7 +173,7 @@ class Consultation:
             for length, weight in enumerate(weights[RETRIEVED:], start=1):
                 if self._speaks[RETRIEVED + length - 1, 0]:
                     history = query.histories[length, 0]
-                    nodes = np.arange(*query.trie.first_child[history : history + 2])
+                    nodes = query.trie.children(history)
                     counts = panel.topics.passages.counts(nodes, nodes + 1, self._topic.weights, 0)
                     row[query.trie.last_words(nodes, length + 1)] += weight * counts / counts.sum()
         return row

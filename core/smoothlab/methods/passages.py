@@ -37,10 +37,8 @@ def count_passages(counts: Counts, order: int) -> Postings:
 
 def check_passages(saved: SavedArrays, names: Sequence[str], counts: Counts, order: int) -> None:
     first, passage, tally = names
-    size, nodes = (
-        len(saved.require(tally, "float32", low=1, high=_LENGTH + 1)),
-        counts.starts[order + 1],
-    )
+    size = len(saved.require(tally, "float32", low=1, high=_LENGTH + 1))
+    nodes = counts.starts[order + 1]
     saved.require(passage, "int32", length=size, low=0, high=size)
     saved.require(first, "int32", length=nodes + 1, low=0, high=size + 1, rising=True)
 

@@ -1,6 +1,6 @@
 """Some tokens, looked up once for every method."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Self, cast
 
 import numpy as np
@@ -36,6 +36,13 @@ class Query:
         self.documents = documents
         self._chosen, self._fragments = chosen, len(stream) > 0 and stream.item(0) == ROOT
         self._whole: Query | None = None
+
+    @classmethod
+    def after(cls, trie: Trie, order: int, history: Sequence[int]) -> Self:
+        """For the one place that follows these ids, which may open with START."""
+        stream = np.array([*history, END], np.int32)
+        stream[stream == START] = END
+        return cls(trie, order, stream, slice(-1, None))
 
     @property
     def whole(self) -> "Query":
@@ -143,6 +150,6 @@ class _Alternatives(Query):
         nodes = np.zeros((self.order, len(trie.vocabulary)), np.int32)
         nodes[0] = np.arange(len(trie.vocabulary))
         for length, history in enumerate(self.histories[1:, 0].tolist(), start=1):
-            children = np.arange(*trie.first_child[history : history + 2])
+            children = trie.children(history)
             nodes[length, trie.last_words(children, length + 1)] = children
         return nodes.take(self.words, axis=1)

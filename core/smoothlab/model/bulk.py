@@ -10,13 +10,12 @@ from smoothlab.files.tables import Records
 from smoothlab.model import running
 from smoothlab.model.perplexity import Perplexity
 from smoothlab.model.score import Scorer
-from smoothlab.model.scores import Batch, Scores, results_in
+from smoothlab.model.scores import Batch, Scores, documents_in, results_in
 from smoothlab.support.threads import in_threads
 from smoothlab.text.blocks import Block, record_blocks
 from smoothlab.text.inputs import Files, Sentences, blocks_of
 from smoothlab.text.reader import Reader
 from smoothlab.text.sizes import total_size
-from smoothlab.text.vocabulary import END
 
 _CHARACTERS_PER_TOKEN = 6
 
@@ -109,6 +108,5 @@ class Bulk:
         ids, ends = results_in(self._reader.encoder.encode(block))
         if not len(ids):
             return Batch(block, ids, ends, np.zeros(0), np.zeros(0, np.int8))
-        # A wrapped line may end inside a sentence, and no document can.
-        documents = ends[ids.take(ends - 1) == END] if self._predictor.remembers else None
+        documents = documents_in(ids, ends) if self._predictor.remembers else None
         return Batch(block, ids, ends, *self._score(ids, documents), documents)

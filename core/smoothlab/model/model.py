@@ -17,7 +17,7 @@ from smoothlab.corpus import Corpus
 from smoothlab.counts.backoff_table import BackoffTable
 from smoothlab.counts.counts import Counts
 from smoothlab.counts.trie import Trie
-from smoothlab.errors import SettingError
+from smoothlab.errors import check_top
 from smoothlab.explanation.conditional import Conditional
 from smoothlab.files.tables import Records
 from smoothlab.methods.basis import Basis
@@ -210,10 +210,8 @@ class Model:
 
         The latest come first. They can be offered as completions, but have no probability.
         """
-        found, prefix = (
-            self._with_new_words(*self.reader.sentence(words)),
-            self.tokeniser.normalise(prefix),
-        )
+        found = self._with_new_words(*self.reader.sentence(words))
+        prefix = self.tokeniser.normalise(prefix)
         return [word for word in found if word.startswith(prefix)]
 
     def _with_new_words(self, tokens: list[str], ids: Ints) -> tuple[str, ...]:
@@ -278,11 +276,8 @@ class Model:
     def exact_product(self, ids: Ints, first: int = 0, fragment: bool = False) -> Fraction | None:
         if not self.method.exact:
             return None
-        whole = (
-            self.predictor.fragment_query(ids)
-            if fragment
-            else self.predictor.query(ids, first=first)
-        )
+        predictor = self.predictor
+        whole = predictor.fragment_query(ids) if fragment else predictor.query(ids, first=first)
         query = whole.part(slice(None), exact=True)
         product = math.prod(self.method.probability(query).value.tolist())
         return Fraction(product) if isinstance(product, Fraction | int) else None
@@ -339,8 +334,7 @@ class Model:
         self, words: Record = "", top: int | None = 10, punctuation: bool = True
     ) -> list[Candidate]:
         """The likeliest outcomes, </s> and <unk> among them. `top=None` gives them all."""
-        if top is not None and top < 0:
-            raise SettingError(f"Can't list {top} words. Give a number of at least 0.")
+        check_top(top)
         row, outcomes = self.distribution(words), self.method.basis.outcomes
         if not punctuation:
             outcomes = outcomes & ~left_out(self.vocabulary, punctuation)

@@ -145,8 +145,7 @@ class Predictor:
     def row(self, state: State, query: Query | None = None) -> Floats:
         """Every id's probability of coming next. A query for that place saves a search."""
         if (row := self._rows.get(state)) is None:
-            stream = np.array([*state, END], np.int32)
-            query = query or Query(self.trie, self.order, stream, slice(-1, None))
+            query = query or Query.after(self.trie, self.order, state)
             row = (self._tabled or self.method).distribution(query)
             row.flags.writeable = False
             self._rows = {**dict(list(self._rows.items())[-1:]), state: row}

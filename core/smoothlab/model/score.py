@@ -108,10 +108,8 @@ class Score:
         figures = self._figures._replace(spelled=self._spelled)
         state = vars(self) | {"scores_end": self.scores_end, "fraction": self.fraction}
         if figures.tokeniser.splitter:
-            figures, state["_every_span"] = (
-                figures._replace(tokeniser=Tokeniser()),
-                self._every_span,
-            )
+            state["_every_span"] = self._every_span
+            figures = figures._replace(tokeniser=Tokeniser())
         return state | {"_figures": figures, "_scorer": None}
 
     @cached_property

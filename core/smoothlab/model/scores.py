@@ -1,7 +1,7 @@
 """The results of scoring many texts, held as arrays."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple, overload
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from smoothlab.model.score import Figures, Score, Scorer, Speller, bits_of, is_u
 from smoothlab.model.words import WordScores
 from smoothlab.support.arrays import Array, Flags, Floats, Ints
 from smoothlab.support.caching import cached_property
+from smoothlab.support.lazy import LazySequence
 from smoothlab.text.blocks import Block
 from smoothlab.text.encoder import Encoded
 from smoothlab.text.sizes import Sizes, sizes, written_words
@@ -51,6 +52,11 @@ def results_in(encoded: Encoded) -> tuple[Ints, Ints]:
     return np.insert(ids, ends[is_blank], END), ends + np.cumsum(is_blank)
 
 
+def documents_in(ids: Ints, ends: Ints) -> Ints:
+    """Where one result gives way to another document. A wrapped line may end mid-sentence."""
+    return ends.compress(ids.take(ends - 1) == END)
+
+
 class Batch(NamedTuple):
     """A block, scored. An end marker that the model doesn't predict has a log10 of 0."""
 
@@ -80,7 +86,7 @@ class Batch(NamedTuple):
         return block.files[document], self.first_line + result - int(block.starts[document])
 
 
-class Scores(Sequence[Score]):
+class Scores(LazySequence[Score]):
     """A `Score` for each line or record, made when asked for; and the same numbers as arrays.
 
     The token arrays hold each one's tokens and end markers, up to its `line_ends` entry.
@@ -100,8 +106,7 @@ class Scores(Sequence[Score]):
 
     @cached_property
     def texts(self) -> list[str]:
-        blocks = (batch.block for batch in self._batches)
-        return [text for b in blocks for text in b.records or b.text.split("\n")[:-1]]
+        return [text for batch in self._batches for text in batch.block.texts]
 
     @cached_property
     def token_ids(self) -> Ints:
@@ -203,14 +208,7 @@ class Scores(Sequence[Score]):
     def __len__(self) -> int:
         return len(self.log10_probabilities)
 
-    @overload
-    def __getitem__(self, result: int) -> Score: ...
-    @overload
-    def __getitem__(self, result: slice) -> list[Score]: ...
-    def __getitem__(self, result: int | slice) -> Score | list[Score]:
-        if isinstance(result, slice):
-            return [self[each] for each in range(len(self))[result]]
-        result = range(len(self))[result]
+    def _item(self, result: int) -> Score:
         (batch, within), span = self._batch_of(result), self._span(result)
         ids, log10 = self.token_ids[span], self.token_log10_probabilities[span]
         block, matched = batch.block, self.token_orders[span]
@@ -223,9 +221,6 @@ class Scores(Sequence[Score]):
         score.file, score.line = batch.place(within)
         score.is_part = is_part
         return score
-
-    def __iter__(self) -> Iterator[Score]:
-        return map(self.__getitem__, range(len(self)))
 
 
 def _joined(parts: list[Array], kind: type) -> Array:

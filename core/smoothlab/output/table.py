@@ -2,27 +2,13 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from smoothlab.support.arrays import Array, Ints
 
-Item = TypeVar("Item")
 Format = str | Callable[[Any], str]  # A pattern such as "%.2f" is the faster on an array.
-
-
-class Lazy(Sequence[Item]):
-    """Items that are made only when they are looked at."""
-
-    def __init__(self, count: int, make: Callable[[int], Item]) -> None:
-        self._places, self._make = range(count), make
-
-    def __len__(self) -> int:
-        return len(self._places)
-
-    def __getitem__(self, at: int) -> Item:  # type: ignore[override]
-        return self._make(self._places[at])
 
 
 class Cells(NamedTuple):

@@ -5,9 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smoothlab.support.arrays import Array, Floats, Ints, frozen
-from smoothlab.support.kernels import Kernel
-
-_POSITIVE = 0x7FFFFFFF  # Spares the compiled code its checks for a negative index.
+from smoothlab.support.kernels import POSITIVE, Kernel
 
 
 class Entries(NamedTuple):
@@ -33,5 +31,5 @@ def _dot(column: Ints, amount: Array, ranges: Ints, vector: Floats, sums: Floats
             continue
         total = 0.0
         for at in range(start, stop):
-            total += amount[at & _POSITIVE] * vector[column[at & _POSITIVE] & _POSITIVE]
+            total += amount[at & POSITIVE] * vector[column[at & POSITIVE] & POSITIVE]
         sums[row] = total

@@ -39,6 +39,11 @@ class Block(NamedTuple):
         """Whether its records came as lists of tokens, and so were never written."""
         return self.tokeniser is AS_GIVEN
 
+    @property
+    def texts(self) -> Sequence[str]:
+        """Its records, or else its lines: each gets a result."""
+        return self.records or self.text.split("\n")[:-1]
+
 
 def file_blocks(name: str, pieces: Iterable[str], tokeniser: Tokeniser) -> Iterator[Block]:
     """`pieces` are whole lines. The first decides whether they are wrapped."""
@@ -87,8 +92,9 @@ def python_blocks(records: Iterable[Record], tokeniser: Tokeniser) -> Iterator[B
 def record_blocks(
     name: str, records: Sequence[Record], rows: Sequence[int], tokeniser: Tokeniser
 ) -> Iterator[Block]:
+    written = cast(Sequence[str], records)  # Joining them is the quickest way to find out.
     try:
-        text = "\n".join(records) + "\n"  # type: ignore[arg-type]
+        text = "\n".join(written) + "\n"
     except TypeError:
         done = 0
         for are_texts, run in groupby(records, lambda record: isinstance(record, str)):
@@ -107,7 +113,7 @@ def record_blocks(
         plain = [with_plain_line_ends(f"{each}\n") for each in records]
         starts = offsets(np.array([each.count("\n") for each in plain]))[:-1]
         widths = [wrap_width(each, tokeniser) for each in plain]
-    widths, written = widths if any(widths) else [], cast(Sequence[str], records)
+    widths = widths if any(widths) else []
     yield Block(text, tokeniser, [name], starts, widths, False, written, rows)
 
 

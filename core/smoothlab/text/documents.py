@@ -5,7 +5,7 @@ Nothing is kept for a token: each line knows where its tokens end, and is cut ag
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -15,6 +15,7 @@ import numpy as np
 from smoothlab.files.sources import BLOCK_CHARACTERS
 from smoothlab.support.arrays import Array, Arrays, Ints, blocks
 from smoothlab.support.caching import cached_property
+from smoothlab.support.lazy import LazySequence
 from smoothlab.support.progress import report
 from smoothlab.support.remembering import remembered
 from smoothlab.text.blocks import Block, file_blocks, gathered, record_blocks
@@ -73,7 +74,7 @@ class Excerpt(NamedTuple):
     after: str
 
 
-class Documents(Sequence[Document]):
+class Documents(LazySequence[Document]):
     """Lines are numbered from 0 through the whole corpus.
 
     Besides `COLUMNS`, the arrays are `written`, the lines in UTF-8; and `line_ends`, the position
@@ -99,8 +100,7 @@ class Documents(Sequence[Document]):
     def __len__(self) -> int:
         return len(self.arrays["document_line"])
 
-    def __getitem__(self, number: int) -> Document:  # type: ignore[override]
-        number = range(len(self))[number]
+    def _item(self, number: int) -> Document:
         first, stop = self._first_lines[number : number + 2].tolist()
         return Document(
             self.files[self.arrays["document_file"][number]],

@@ -115,8 +115,12 @@ class Tokeniser:
     @property
     def options(self) -> list[str]:
         """The same, as it is given on the command line."""
-        case = ["--keep-case"] if self.keep_case else []
-        return ["--tokens", self.kind, *case, "--sentences", self.sentences]
+        return [*self.token_options, "--sentences", self.sentences]
+
+    @property
+    def token_options(self) -> list[str]:
+        """Those that decide what a token is."""
+        return ["--tokens", self.kind, *(["--keep-case"] if self.keep_case else [])]
 
     def changed(self, tokens: TokenRule | None, keep_case: bool | None = None) -> "Tokeniser":
         """With the options that were given. `whitespace` tokens keep their case in any event."""

@@ -139,11 +139,8 @@ def _ranked(lines: Spans) -> Ints:
         by_key = keys.argsort()
         order[tied], is_first = which.take(by_key), run_starts(keys.take(by_key))
         is_tied = ~(is_first & np.append(is_first[1:], True))
-        tied, groups, depth = (
-            tied[is_tied],
-            np.cumsum(is_first[is_tied], dtype=np.uint64),
-            depth + width,
-        )
+        tied, groups = tied[is_tied], np.cumsum(is_first[is_tied], dtype=np.uint64)
+        depth += width
     which = order.take(tied)
     rest = list(
         map(lines.padded.__getitem__, map(slice, starts[which].tolist(), stops[which].tolist()))
