@@ -80,3 +80,9 @@ def test_perplexity_on_a_share_is_that_of_the_test_view(cli, prompt):
     rows = {row[0]: row for row in csv.reader(Path("test.csv").read_text("utf-8").splitlines())}
     found = cli("perplexity", "book.txt", "10%", *OPTIONS, "--json").data
     assert float(rows["witten-bell"][1]) == pytest.approx(found["perplexity_known"])
+
+
+def test_a_curve_is_tuned_and_tested_on_shares_as_perplexity_is(cli):
+    given = "book.txt", "20%", "--heldout", "20%", "-m", "add-k", "--json"
+    third_order = cli("curve", *given).data[2]["perplexity"]
+    assert third_order == pytest.approx(cli("perplexity", *given).data["perplexity_known"])

@@ -152,6 +152,7 @@ def test_a_hit_has_its_spelling_and_its_neighbouring_lines(story):
 def test_context_stays_in_its_line_and_an_excerpt_in_its_document():
     hits = Corpus(["one two", "zero\nnaïve three\nfour", "five"]).find("three")
     assert list(hits) == [Hit("", 2, "naïve ", "three", "")]
+    assert hits.hit(0, context=10**20) == hits[0]
     assert hits.documents.excerpt(hits.span(0), 99)[2:] == ("zero\nnaïve ", "three", "\nfour")
     assert hits.documents.excerpt(hits.span(0), 4)[2:] == ("ïve ", "three", "\nfou")
 

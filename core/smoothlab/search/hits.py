@@ -187,5 +187,5 @@ class Hits(Sequence[Hit]):
 
 def _spaced(text: str, most: int = -1) -> str:
     """With single spaces, and up to `most` words. A space at the start is kept."""
-    words = text.split(maxsplit=most)[: most if most >= 0 else None]
+    words = text.split(maxsplit=min(most, len(text)))[: most if most >= 0 else None]
     return (" " if words and text[0].isspace() else "") + " ".join(words)

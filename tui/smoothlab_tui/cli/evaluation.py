@@ -27,6 +27,20 @@ def perplexity(
       smoothlab perplexity book.txt other-book.txt -n 4 --heldout 10% --json
       smoothlab perplexity town 10%
     """
+    model, tested = model_and_test(source, test, options)
+    result = model.perplexity(tested)
+    if result.zeros:
+        console.note(_about_zeros(model, tested, result.zeros))
+    if output.style == "text":
+        write_table(evaluation.perplexity_in_words(result, model.scores_end))
+    else:
+        output.show(evaluation.perplexity(result))
+
+
+def model_and_test(
+    source: Source, test: Sequence[Source], options: Options
+) -> tuple[Model, Sentences]:
+    """A model that has neither counted a share nor been tuned on its test text, and that text."""
     text = test_text([source], test, options)
     if is_share := isinstance(text, float):
         model = opening.open_untuned([source], options)
@@ -39,13 +53,7 @@ def perplexity(
     model, tested = evaluation.leaving_out(model, text)
     if is_share:  # Only now is it tuned, on text that the share is no part of.
         model = opening.settled(model, options)
-    result = model.perplexity(tested)
-    if result.zeros:
-        console.note(_about_zeros(model, tested, result.zeros))
-    if output.style == "text":
-        write_table(evaluation.perplexity_in_words(result, model.scores_end))
-    else:
-        output.show(evaluation.perplexity(result))
+    return model, tested
 
 
 def test_text(sources: Sequence[Source], test: Sequence[Source], options: Options) -> Files | float:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 from cyclopts.types import PositiveInt
 
+from smoothlab import Files
 from smoothlab_tui.cli import evaluation, opening
 from smoothlab_tui.cli.arguments import ModelSource, Text
 from smoothlab_tui.cli.options import DEFAULTS, Options
@@ -84,6 +85,5 @@ def curve(
     against
         What changes along the curve. Default: order.
     """
-    text = evaluation.test_text([source], test, options)
-    model = opening.open_model([source], options)
-    output.show(textbook.curve(model, evaluation.rereadable(text), against))
+    model, text = evaluation.model_and_test(source, test, options)
+    output.show(textbook.curve(model, text.held() if isinstance(text, Files) else text, against))
