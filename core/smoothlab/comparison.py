@@ -1,19 +1,14 @@
-"""Every method on the same test text; and one vocabulary for models that know different words."""
+"""Every method on the same test text."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from smoothlab.errors import InputError, SettingError
 from smoothlab.methods.registry import all_methods, method_named
 from smoothlab.model.model import Model
-from smoothlab.model.perplexity import Perplexity
-from smoothlab.support.arrays import Floats, Ints
+from smoothlab.model.perplexity import EncodedTest, Perplexity
 from smoothlab.support.progress import report
 from smoothlab.text.inputs import Sentences
-from smoothlab.text.stream import translation
-from smoothlab.text.vocabulary import FIRST_WORD, UNKNOWN, Vocabulary
 from smoothlab.training import HeldOutText, tune
 
 
@@ -24,6 +19,8 @@ class _Row(NamedTuple):
 
 
 class Compared(_Row):
+    """It unpacks as the three fields above."""
+
     without_memory: Perplexity | None = None  # For a method that remembers.
 
 
@@ -47,12 +44,7 @@ def compare(
     Each is tuned first if there is held-out text. Given `only`, other methods are left out.
     """
     model.require_counts()
-    ids, documents = model.reader.documents(test)
-    Perplexity.require_words(len(ids))
-
-    def measured(other: Model) -> Perplexity:
-        return Perplexity.of(ids, other.predictor.score(ids, documents)[0], model.scores_end)
-
+    encoded = EncodedTest(model.reader, test)
     wanted = {name: method for name, method in all_methods().items() if name in only or not only}
     for number, (name, method) in enumerate(wanted.items()):
         report(f"Testing {name}", number / len(wanted))
@@ -70,9 +62,9 @@ def compare(
         if heldout is not None and method.parameters:
             tuning = tune(other, heldout)
             other, notes = tuning.model, tuning.notes
-        row = Compared(name, measured(other), other.notes + notes)
+        row = Compared(name, encoded.perplexity(other.predictor), other.notes + notes)
         if other.method.values.get("memory") == "on":
-            row.without_memory = measured(other.vary(memory="off"))
+            row.without_memory = encoded.perplexity(other.vary(memory="off").predictor)
         yield row
 
 
@@ -81,17 +73,3 @@ def ranked(results: Iterable[Compared]) -> list[Compared]:
     return sorted(
         results, key=lambda row: (0, row.result.perplexity_known) if row.result else (1, 0)
     )
-
-
-def union_of(models: Iterable[Model]) -> Vocabulary:
-    return Vocabulary(sorted({w for model in models for w in model.vocabulary.words[FIRST_WORD:]}))
-
-
-def sharing_unknown(own: Vocabulary, union: Vocabulary) -> tuple[Ints, Floats]:
-    """For each id of the union: a model's own id, and log10 of its share of that id's probability.
-
-    <unk> shares its probability evenly with the words that the model lacks.
-    """
-    ids = translation(union, own)
-    lacked = ids == UNKNOWN
-    return ids, -np.log10(np.count_nonzero(lacked)) * lacked

@@ -9,14 +9,24 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from smoothlab.comparison import sharing_unknown, union_of
 from smoothlab.errors import SettingError
 from smoothlab.model.model import Model
-from smoothlab.model.perplexity import Perplexity
+from smoothlab.model.perplexity import EncodedTest, Perplexity
 from smoothlab.support.arrays import Floats, Ints
 from smoothlab.text.inputs import Sentences
 from smoothlab.text.reader import Reader
-from smoothlab.text.vocabulary import ABSENT, UNKNOWN
+from smoothlab.text.stream import translation
+from smoothlab.text.vocabulary import ABSENT, UNKNOWN, Vocabulary
+
+
+def sharing_unknown(own: Vocabulary, union: Vocabulary) -> tuple[Ints, Floats]:
+    """For each id of the union: a model's own id, and log10 of its share of that id's probability.
+
+    <unk> shares its probability evenly with the words that the model lacks.
+    """
+    ids = translation(union, own)
+    lacked = ids == UNKNOWN
+    return ids, -np.log10(np.count_nonzero(lacked)) * lacked
 
 
 class SharedVocabulary:
@@ -25,7 +35,7 @@ class SharedVocabulary:
     def __init__(self, models: Sequence[Model], widen: bool = False) -> None:
         """With `widen`, a model is smoothed over all the words, as if trained with that V."""
         require_alike(models)
-        union = union_of(models)
+        union = Vocabulary.union(model.vocabulary for model in models)
         self.models, self.reader = models, Reader(models[0].tokeniser, union, closed=False)
         self._shares = [sharing_unknown(model.vocabulary, union) for model in models]
         if widen:
@@ -50,10 +60,9 @@ class SharedVocabulary:
 
     def perplexities(self, test: Sentences) -> list[Perplexity]:
         """One for each model. A token is unknown only if none of them knows it."""
-        ids, documents = self.reader.documents(test)
-        Perplexity.require_words(len(ids))
-        rows = self.score(ids, documents)
-        return [Perplexity.of(ids, row, self.models[0].scores_end) for row in rows]
+        encoded = EncodedTest(self.reader, test)
+        rows = self.score(encoded.ids, encoded.documents)
+        return [Perplexity.of(encoded.ids, row, self.models[0].scores_end) for row in rows]
 
 
 def _widened(model: Model, ids: Ints, log_share: Floats) -> tuple[Model, tuple[Ints, Floats]]:

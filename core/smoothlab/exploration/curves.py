@@ -6,7 +6,7 @@ from typing import NamedTuple
 from smoothlab.corpus import Corpus
 from smoothlab.counts.counting import count_ngrams
 from smoothlab.model.model import Model
-from smoothlab.model.perplexity import Perplexity
+from smoothlab.model.perplexity import EncodedTest, Perplexity
 from smoothlab.support.progress import report
 from smoothlab.text.inputs import Sentences
 
@@ -23,13 +23,13 @@ def perplexity_by_order(model: Model, test: Sentences) -> list[Point]:
     """From order 1. Counts without a text go only as far as their own."""
     model.method.require_probabilities()
     highest = max(model.order, _HIGHEST_ORDER) if model.corpus.text else model.trie.order
-    measure = _Measure(model, test)
+    encoded = EncodedTest(model.reader, test)
     # Downwards, since the highest order's counts serve the others.
     orders = range(highest, 0, -1)
     points = []
     for done, order in enumerate(orders):
         report(f"Testing order {order}", done / highest)
-        points.append(Point(order, measure(model.vary(order=order))))
+        points.append(Point(order, encoded.perplexity(model.vary(order=order).predictor)))
     return points[::-1]
 
 
@@ -39,8 +39,11 @@ def perplexity_by_size(model: Model, test: Sentences) -> list[Point]:
     Each part has the whole corpus's vocabulary: a smaller one would make guessing easier.
     """
     model.method.require_probabilities()
-    measure = _Measure(model, test)
-    return [Point(part.counts.text.words, measure(part)) for part in _on_parts(model)]
+    encoded = EncodedTest(model.reader, test)
+    return [
+        Point(part.counts.text.words, encoded.perplexity(part.predictor))
+        for part in _on_parts(model)
+    ]
 
 
 def _on_parts(model: Model) -> Iterator[Model]:
@@ -53,15 +56,3 @@ def _on_parts(model: Model) -> Iterator[Model]:
         part.keep(count_ngrams(text, model.vocabulary, model.order, settings.markers), settings.unk)
         yield Model(part, settings)
     yield model
-
-
-class _Measure:
-    """One test text, read once, for models that share a vocabulary."""
-
-    def __init__(self, model: Model, test: Sentences) -> None:
-        self._ids, self._documents = model.reader.documents(test)
-        Perplexity.require_words(len(self._ids))
-
-    def __call__(self, model: Model) -> Perplexity:
-        log10, _ = model.predictor.score(self._ids, self._documents)
-        return Perplexity.of(self._ids, log10, model.scores_end)

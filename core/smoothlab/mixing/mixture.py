@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from smoothlab.comparison import union_of
 from smoothlab.corpus import Corpus
 from smoothlab.counts.backoff_table import BackoffTable, power
 from smoothlab.counts.counts import Counts
@@ -22,7 +21,7 @@ from smoothlab.support.progress import report
 from smoothlab.text.inputs import Sentences
 from smoothlab.text.reader import Reader
 from smoothlab.text.tokeniser import Tokeniser
-from smoothlab.text.vocabulary import END, UNKNOWN
+from smoothlab.text.vocabulary import END, UNKNOWN, Vocabulary
 
 _MOST_STEPS, _SETTLED = 2000, 1e-7
 _SUM_TOLERANCE = 1e-6
@@ -58,7 +57,7 @@ def mix(
             "Some of these models predict the end of a sentence and some don't. "
             "Train them with the same --markers."
         )
-    union = union_of(opened)
+    union = Vocabulary.union(model.vocabulary for model in opened)
     parts = [Part(model.table, union) for model in opened]
     if heldout is None:
         shares = shares or (1 / len(parts),) * len(parts)

@@ -6,7 +6,6 @@ from itertools import chain, zip_longest
 
 import numpy as np
 
-from smoothlab.comparison import sharing_unknown
 from smoothlab.counts.backoff_table import LOG_ZERO, BackoffTable, filled, power, written
 from smoothlab.counts.building import across_sentences, build, markers_named
 from smoothlab.counts.trie import Trie, search_rows
@@ -18,6 +17,7 @@ from smoothlab.counts.walking import (
     node_blocks,
     slices,
 )
+from smoothlab.ranking import sharing_unknown
 from smoothlab.support.arrays import Floats, Ints
 from smoothlab.support.memory import require_memory
 from smoothlab.support.threads import each_in_threads

@@ -1,4 +1,4 @@
-"""Perplexity."""
+"""Perplexity, and a test text to measure it on."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -6,8 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from smoothlab.errors import InputError
+from smoothlab.model.predictor import Predictor
 from smoothlab.model.score import bits_of, is_unknown, power_of_ten
 from smoothlab.support.arrays import Floats, Ints
+from smoothlab.text.inputs import Sentences
+from smoothlab.text.reader import Reader
 from smoothlab.text.vocabulary import END
 
 
@@ -43,17 +46,9 @@ class Perplexity:
     def total(cls, parts: Iterable["Perplexity"]) -> "Perplexity":
         listed = list(parts)
         whole = cls(*map(sum, zip(*(vars(part).values() for part in listed), strict=True)))
-        cls.require_words(whole.tokens)
+        _require_words(whole.tokens)
         is_written = all(part.bytes for part in listed if part.tokens)
         return whole if is_written else replace(whole, bytes=0, words=0)
-
-    @staticmethod
-    def require_words(tokens: int) -> None:
-        if not tokens:
-            raise InputError(
-                "The test text has no words. Give some sentences. "
-                "(In Python, a generator can be read only once.)"
-            )
 
     @property
     def log10_probability(self) -> float:
@@ -87,4 +82,24 @@ class Perplexity:
             f"Perplexity(perplexity={self.perplexity:.6g}, "
             f"perplexity_known={self.perplexity_known:.6g}, "
             f"tokens={self.tokens}, unknown={self.unknown}, sentences={self.sentences})"
+        )
+
+
+class EncodedTest:
+    """A test text, read once, for models that share a vocabulary."""
+
+    def __init__(self, reader: Reader, test: Sentences) -> None:
+        self.ids, self.documents = reader.documents(test)
+        _require_words(len(self.ids))
+
+    def perplexity(self, predictor: Predictor) -> Perplexity:
+        log10, _ = predictor.score(self.ids, self.documents)
+        return Perplexity.of(self.ids, log10, predictor.trie.has_end)
+
+
+def _require_words(tokens: int) -> None:
+    if not tokens:
+        raise InputError(
+            "The test text has no words. Give some sentences. "
+            "(In Python, a generator can be read only once.)"
         )

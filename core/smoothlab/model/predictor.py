@@ -178,7 +178,7 @@ class Predictor:
         if self.method.has_table and not self.is_tabled:
             self._work += words * (len(self.trie.vocabulary) // _WORDS_PER_ENTRY + _LEAST_CALL_COST)
             if self._work >= self.trie.starts[self.order + 1]:
-                self.table  # noqa: B018
+                self._fill()
 
     def foresee(self, tokens: int) -> None:
         """Count a long text as work done, so that its first block is scored the quick way too."""
@@ -188,7 +188,7 @@ class Predictor:
         """Get ready, in this thread, to score about this many tokens."""
         due = self._work + tokens * _TOKEN_COST >= self.trie.starts[self.order + 1]
         if due and self.method.has_table:
-            self.table  # noqa: B018
+            self._fill()
         elif not self.method.ready:
             self.method.prepare()
 
@@ -203,6 +203,9 @@ class Predictor:
     @property
     def table(self) -> BackoffTable:
         """The model in ARPA form."""
+        return self._fill()
+
+    def _fill(self) -> BackoffTable:
         with self._filling:
             if self._tabled is None:
                 method = cast(Backoff, self.method)

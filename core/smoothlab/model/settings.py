@@ -10,7 +10,7 @@ from smoothlab.methods.parameters import Value
 from smoothlab.methods.registry import DEFAULT_METHOD, method_named
 from smoothlab.model.tuned_on import TunedOn
 from smoothlab.support.limits import MAX_ORDER
-from smoothlab.text.unknowns import WordList, parse_unk
+from smoothlab.text.unknowns import GivenWords, parse_unk
 
 IMPORTED = "arpa"  # The method of a model that was read from an ARPA file.
 
@@ -31,7 +31,7 @@ class Settings:
     def __post_init__(self) -> None:
         one_of("markers", self.markers, MARKERS)
         if isinstance(self.unk, Iterable) and not isinstance(self.unk, str):
-            vars(self)["unk"] = WordList.of(self.unk)
+            vars(self)["unk"] = GivenWords.of(self.unk)
         parse_unk(self.unk)
         checked: dict[str, Any] = {
             "order": _whole("The order", self.order, 1, MAX_ORDER),

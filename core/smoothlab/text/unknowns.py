@@ -26,13 +26,13 @@ _UNKNOWN = re.compile(r"<unk>|\[unk\]", re.IGNORECASE)
 _WORD_COLUMN = re.compile("(word|token|type|term)s?|vocab(ulary)?", re.IGNORECASE)
 
 
-class WordList(str):
+class GivenWords(str):
     """The rule `list:FILE`, for words that came from Python and so have no file."""
 
     words: frozenset[str]
 
     @classmethod
-    def of(cls, given: Tokens) -> "WordList":
+    def of(cls, given: Tokens) -> "GivenWords":
         stripped = (word.strip() if isinstance(word, str) else word for word in given)
         words = sorted(set(AS_GIVEN.split(text_of(word for word in stripped if word != ""))))
         digest = zlib.crc32(" ".join(words).encode(errors="surrogatepass"))
@@ -63,7 +63,7 @@ def restrict(
     if policy in ("open", "none"):
         return vocabulary
     if policy == "list":
-        listed = unk.words if isinstance(unk, WordList) else _listed(argument)
+        listed = unk.words if isinstance(unk, GivenWords) else _listed(argument)
         return _word_list(argument, listed, tokeniser)
     frequencies, first_seen = frequencies[FIRST_WORD:], first_seen[FIRST_WORD:]
     if policy == "min-count":

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping
+from itertools import chain
 
 import numpy as np
 
@@ -36,6 +37,12 @@ class Vocabulary:
         else:
             self.words = [*RESERVED, *ordered_words]
             self.types = len(self.words) - FIRST_WORD
+
+    @classmethod
+    def union(cls, vocabularies: Iterable["Vocabulary"]) -> "Vocabulary":
+        # Unlike a set, a dictionary leaves them in sorted runs, which are quick to merge.
+        words = chain.from_iterable(each.words[FIRST_WORD:] for each in vocabularies)
+        return cls(sorted(dict.fromkeys(words)))
 
     def __len__(self) -> int:
         """The number of ids, reserved ones included."""

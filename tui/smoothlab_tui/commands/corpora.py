@@ -81,7 +81,7 @@ def _open(bench: Workbench, argument: str) -> str:
         origin,
         quick=opening.is_quick(sources) and settings.order <= 6,
     )
-    return origin.recipe[0].removeprefix("/open ")
+    return origin.arguments
 
 
 @COMMANDS.add("/paste [TEXT]")

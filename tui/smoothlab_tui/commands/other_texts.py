@@ -50,7 +50,7 @@ def _read(bench: Workbench, argument: str) -> str | None:
     bench.jobs.start(
         VIEWS["read"].draw, stage, lambda: corpus.read_alike(text), opened, quick=quick
     )
-    return opening.origin_of(sources, options).recipe[0].removeprefix("/open ")
+    return opening.origin_of(sources, options).arguments
 
 
 @COMMANDS.add("/goto LINE|N%|#TOKEN", kind=Kind.TYPING)
@@ -119,4 +119,4 @@ def _against(bench: Workbench, argument: str) -> str | None:
         lambda other: bench.update(view="against", against=Against(other, bool(flag))),
         quick=opening.is_quick(sources) and settings.order <= 6,
     )
-    return opening.origin_of(sources, options).recipe[0].removeprefix("/open ") + flag
+    return opening.origin_of(sources, options).arguments + flag

@@ -23,6 +23,11 @@ class Origin:
     recipe: tuple[str, ...] = ()  # The commands that would make it again.
     added: int = 0  # Sentences that are not in its files.
 
+    @property
+    def arguments(self) -> str:
+        """Its sources and options, as /open takes them."""
+        return self.recipe[0].removeprefix("/open ")
+
 
 class Listing(NamedTuple):
     """Which n-grams are listed. Order 0 follows the model's."""
