@@ -18,6 +18,8 @@ _IF_KEPT = ": if your terminal keeps one for itself, type its command"
 
 def _entry(term: Span, text: str, width: int, indent: int) -> list[Line]:
     first, *more = wrap(text, max(20, width - indent))
+    if len(term.text) >= indent:
+        return [[term], *([Span(" " * indent), *line] for line in (first, *more))]
     lead = term._replace(text=fit(term.text, indent))
     return [[lead, *first], *([Span(" " * indent), *line] for line in more)]
 

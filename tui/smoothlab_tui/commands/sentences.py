@@ -7,6 +7,7 @@ from random import Random
 from prompt_toolkit.completion import Completion
 
 from smoothlab import SettingError
+from smoothlab.explanation import Conditional
 from smoothlab_tui.commands.command import Among, Group, Key, Kind, whole
 from smoothlab_tui.session.completion import choices
 from smoothlab_tui.session.workbench import Workbench
@@ -80,7 +81,8 @@ def _pin(bench: Workbench, sentence: str) -> None:
     others = [pin for pin in bench.state.pins if pin != sentence]
     bench.update(pins=(*others[1 - _MOST_PINS :], sentence))
     state = bench.state
-    if not (state.entered and state.memory[-1] == sentence):
+    is_question = Conditional.parse(sentence, bench.model.reader)
+    if not (is_question or (state.entered and state.memory[-1] == sentence)):
         memory = (*state.memory[1 - _MOST_PINS :], sentence)
         bench.update(memory=memory, entered=state.text.strip() in ("", sentence))
 

@@ -110,7 +110,8 @@ def status(bench: Workbench, width: int) -> list[Line]:
         more = f" (+{len(notes) - 1} in /overview)" if len(notes) > 1 else ""
         first = cut([Span(notes[0], "warn", "/overview")], width - len(more))
         return [[*first, Span(more, "dim", "/overview")]]
-    return [[Span(f"{model.method.title}: ", "head"), Span(model.method.summary, "dim")]]
+    line = [Span(f"{model.method.title}: ", "head"), Span(model.method.summary, "dim")]
+    return [line if length(line) <= width else line[1:]]  # The header has the title too.
 
 
 def caption(lesson: Lesson, width: int) -> Content:

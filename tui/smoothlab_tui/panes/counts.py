@@ -17,6 +17,7 @@ from smoothlab_tui.session.view import View
 
 _GRID_TOKENS = 12  # More would take longer than a frame. An export has more.
 _TWO_PROBABILITIES = 23  # Cells, with their gaps.
+_GRID_NOTE = 45  # Cells, with the command's name.
 _HEATS = 5
 
 
@@ -117,6 +118,7 @@ def grid(view: View, room: Room) -> Content:
         share = (math.log(values[at]) - least) / (most - least) if most > least else 0.5
         return f"heat{1 + round(share * (_HEATS - 1))}"
 
+    command = [Span("/grid ", "key", "/switch")] if room.width > _GRID_NOTE else []
     part = f"{report.title.partition(':')[0]}, columns {places.start + 1}-{places.stop}"
     return laid_out(
         report,
@@ -127,6 +129,6 @@ def grid(view: View, room: Room) -> Content:
             for at, column in enumerate(columns)
         ),
         title=f"{part} of {len(sizes)}" if len(places) < len(sizes) else report.title,
-        note=[Span("/grid ", "key", "/switch"), *switch(counts.GRIDS, kind, "/grid ")],
+        note=[*command, *switch(counts.GRIDS, kind, "/grid ")],
         report=make,
     )

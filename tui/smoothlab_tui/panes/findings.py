@@ -97,7 +97,7 @@ def collocates(view: View, room: Room) -> Content:
 
 def keywords(view: View, room: Room) -> Content:
     corpus, state = view.model.corpus, view.state
-    if (reference := state.reference) is None:
+    if (reference := state.reference or (state.against and state.against.model.corpus)) is None:
         return saying("Keywords", room, "Name a corpus to compare with: /keywords SOURCE.")
     asked = corpus, reference, state.arrangement.keywords, 1, state.punctuation
     found = view.memo.get(keywords, asked, lambda: exploration.keywords(*asked), "Comparing")

@@ -63,7 +63,8 @@ def totals(view: View, width: int) -> Line:
     model, score = view.model, view.score
     exact = f"{score.fraction} = " if score.fraction and short_fraction(score.fraction) else ""
     role = "bad" if score.log10_probability == -math.inf else "result"
-    value = f"{letter(model)} = {exact}{figures.chance(score.log10_probability)}"
+    chance = figures.chance(score.log10_probability)
+    value = f"{letter(model)} = {exact}{chance}"
     parts = [[Span(value, role if view.half_typed is None else "provisional")]]
     if model.method.normalised:
         parts.append([Span(figures.amount(score.bits), "strong"), Span(" bits", "dim")])
@@ -75,8 +76,8 @@ def totals(view: View, width: int) -> Line:
         if stopped := guidance.with_full_stop(view):
             cost = figures.amount(score.bits - stopped.bits)
             parts.append([Span(f"no full stop: +{cost} bits", "warn")])
-        so_far = figures.chance(score.log10_prefix)
-        parts.append([Span("words so far ", "dim"), Span(so_far, "strong")])
+        if (so_far := figures.chance(score.log10_prefix)) != chance:
+            parts.append([Span("words so far ", "dim"), Span(so_far, "strong")])
     if model.has_counts:
         unseen = sum(context.count == 0 for context in view.explanation.contexts)
         noun = f"unseen {figures.ngram_name(model.order)}"

@@ -64,7 +64,7 @@ def _whole(report: Report, view: View, room: Room) -> Content:
     titles, labels = [column.title for column in words], list(histories.listed())
     centre = titles.index(context.word) if context and context.word in titles else 0
     history, places = context and " ".join(context.history), around(spaced, centre, width)
-    part = f"words {places.start + 1}-{places.stop} of {len(words)}; it follows the cursor"
+    part = f"columns {places.start + 1}-{places.stop} of {len(words)}; it follows the cursor"
     return replace(
         band(places),
         current=labels.index(history) if history in labels else None,
@@ -116,7 +116,7 @@ def curve(view: View, room: Room) -> Content:
         report,
         room,
         above=paragraphs([*report.summary, *report.notes], room.width, "dim"),
-        note=[Span(f"on {test} ·", "dim"), *switch(textbook.CURVES, state.curve, "/curve ")],
+        note=[Span(f"on {test} · ", "dim"), *switch(textbook.CURVES, state.curve, "/curve ")],
     )
     head = [*content.head, *content.rows]
     if room.height - len(head) < _PLOT_ROWS or len(x) < 2 or math.inf in y:

@@ -32,7 +32,7 @@ def overview(model: Model) -> Report:
     columns = [figure("order", orders), figure("n-grams", ngrams)]
     if model.has_counts:
         shares = [singles / max(1, every) for singles, every in zip(once, ngrams, strict=True)]
-        columns += [figure("singletons", once), Column(None, "share", shares, figures.percent)]
+        columns += [figure("singletons", once), Column(None, "share", shares, "{:.1%}".format)]
         columns.append(bars(shares, 16, most=1))
     else:
         columns.append(Column("singletons", None, once))

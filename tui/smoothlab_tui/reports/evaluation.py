@@ -143,7 +143,8 @@ def _ranking(results: Iterable[Compared], key: str, untuned: Mapping[str, float]
     without = [row.without_memory and row.without_memory.perplexity_known for row in rows]
     if any(without):
         name = "without memory (known words)"
-        columns.append(Column(name, name, without, figures.amount, absent=""))
+        shown = figures.amount_column(each("perplexity_known"))  # To be read beside those.
+        columns.append(Column(name, name, without, shown, absent=""))
     if untuned:
         columns.append(column("untuned (known words)", list(map(untuned.get, names))))
     data = [

@@ -306,8 +306,8 @@ class Controls:
             each.activate(each is pane)
 
     def _focus_next(self, _: str) -> None:
-        stops = [None, *self.board.in_sight, None]
-        self._activate(stops[stops.index(self._active) + 1])
+        stops = [*self.board.in_sight, None]
+        self._activate(stops[stops.index(self._active) + 1 if self._active in stops[:-1] else 0])
 
     def _cancel(self, _: str) -> None:
         bench = self.bench

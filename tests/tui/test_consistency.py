@@ -1,0 +1,47 @@
+"""The features work with each other, and nothing is cut short at 80 columns."""
+
+import pytest
+
+from tui.driver import opened
+
+SMALL = 80, 24
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (["/overview"], "3,052 84.0%"),
+        (["/table good-turing"], "1 4,485 152/1495"),
+        (["the bus", "/grid"], "[counts] probabilities reconstituted"),
+        (["/against coding", "/keywords"], "Keywords of town against coding"),
+        (["P(bus | the)", "/memory"], "Memory is empty."),
+    ],
+)
+async def test_a_view_says(lines, expected):
+    async with opened("town", size=SMALL) as screen:
+        for line in lines:
+            await screen.press(*line, "enter")
+        assert expected in screen.pane("view")
+
+
+async def test_the_first_screen_repeats_no_figure_and_cuts_no_line():
+    async with opened("town", size=SMALL, example=True) as screen:
+        assert "words so far" not in screen.text
+        assert "3 unseen trigrams" in screen.pane("sentence")
+        assert "…" not in screen.text
+
+
+async def test_help_spells_every_command_in_full():
+    async with opened("coding", size=(80, 200)) as screen:
+        await screen.press("f1")
+        assert "/curve [order|size [TEST]]" in screen.text
+        assert "…" not in "".join(line[:26] for line in screen.lines)
+
+
+async def test_focus_moves_on_from_a_pane_that_has_gone(exercise):
+    async with exercise as screen:
+        await screen.type("I like")
+        while screen.app.controls._active is not screen.app.query_one("#why"):
+            await screen.press("f2")
+        await screen.press("f4", "f2")
+        assert "┏" in screen.text
