@@ -4,20 +4,15 @@ A full collection visits every object of Numba, SciPy and a large vocabulary, wh
 frames. Frozen objects are never visited.
 """
 
-import ctypes
 import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_M_ARENA_MAX = -8  # From glibc's malloc.h.
-
 
 @contextmanager
 def starting() -> Iterator[None]:
     """Nothing that is imported or built at the start is garbage."""
-    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
-        mallopt(_M_ARENA_MAX, 1)  # Or each worker gets a heap, which stays as large as it ever was.
     gc.disable()
     try:
         yield
