@@ -120,7 +120,7 @@ def test_rank_against_frequency(seed):
     ],
 )
 def test_what_v_contains(settings, expected):
-    assert exploration.vocabulary_contents(smoothlab.load("coding", **settings)) == expected
+    assert smoothlab.load("coding", **settings).vocabulary_contents == expected
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -12,7 +12,6 @@ from smoothlab.exploration.ngrams import (
     overview,
     phrase_ids,
     rank_frequencies,
-    vocabulary_contents,
 )
 from smoothlab.exploration.spread import Dispersion
 from smoothlab.exploration.textbook import adjusted_counts, shares, whole_table
@@ -54,6 +53,5 @@ __all__ = [
     "phrase_ids",
     "rank_frequencies",
     "shares",
-    "vocabulary_contents",
     "whole_table",
 ]

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smoothlab.explanation import sentence
 from smoothlab.exploration.ngram_list import look_up_rows
 from smoothlab.model.model import Model
 from smoothlab.search.spellings import left_out
@@ -55,11 +54,6 @@ def _summary(model: Model, order: int) -> OrderSummary:
         return OrderSummary(order, int(model.table.listed(model.trie.span(order)).sum()), None)
     found = model.counts.frequencies(order)
     return OrderSummary(order, found.types, found.at(1))
-
-
-def vocabulary_contents(model: Model) -> str:
-    """What V counts, as in `V = 9: 7 word types + </s> + <unk>`."""
-    return sentence.vocabulary_contents(model.method.basis)
 
 
 def look_up(model: Model, ngrams: Sequence[Sequence[int]]) -> tuple[Floats, Ints]:

@@ -19,6 +19,7 @@ from smoothlab.counts.counts import Counts
 from smoothlab.counts.trie import Trie
 from smoothlab.errors import check_top
 from smoothlab.explanation.conditional import Conditional
+from smoothlab.explanation.sentence import vocabulary_contents
 from smoothlab.files.tables import Records
 from smoothlab.methods.basis import Basis
 from smoothlab.methods.method import Method
@@ -113,6 +114,11 @@ class Model:
     def vocabulary_size(self) -> int:
         """V."""
         return self.method.basis.size
+
+    @property
+    def vocabulary_contents(self) -> str:
+        """What V counts, as in `V = 9: 7 word types + </s> + <unk>`."""
+        return vocabulary_contents(self.method.basis)
 
     @property
     def outcomes(self) -> Flags:

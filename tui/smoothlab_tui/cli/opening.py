@@ -9,7 +9,6 @@ from itertools import groupby
 
 import smoothlab
 from smoothlab import Files, InputFile, Model, SettingError, Source, input_files, share_of, written
-from smoothlab.exploration import vocabulary_contents
 from smoothlab_tui.cli import console
 from smoothlab_tui.cli.options import Options
 from smoothlab_tui.reports import figures
@@ -84,7 +83,7 @@ def open_model(
 def open_untuned(sources: Sequence[Source], options: Options, keep_written: bool = True) -> Model:
     given = options.for_load()
     model = smoothlab.load(*sources, **given, keep_written=keep_written, on_note=console.note)
-    facts = [f"tokens: {model.tokeniser.kind}", vocabulary_contents(model)]
+    facts = [f"tokens: {model.tokeniser.kind}", model.vocabulary_contents]
     if text := model.corpus.text:
         size = figures.counted(text.sentences, "sentence")
         facts.insert(0, f"{size} (read as {model.corpus.sentence_mode})")

@@ -3,7 +3,6 @@
 from prompt_toolkit.completion import Completion
 
 from smoothlab import MAX_ORDER, SettingError, all_methods, method_named, one_of, written
-from smoothlab.exploration import vocabulary_contents
 from smoothlab_tui.commands.command import Among, Group, Key, shares_and_files, stepped
 from smoothlab_tui.reports.figures import amount
 from smoothlab_tui.session import opening
@@ -144,7 +143,7 @@ def _tune(bench: Workbench, heldout: str) -> str:
 def _change_vocabulary(bench: Workbench, **changes: str | None) -> None:
     bench.vary(**changes)
     if Lane.MODEL not in bench.jobs.running:
-        bench.say(vocabulary_contents(bench.model))
+        bench.say(bench.model.vocabulary_contents)
 
 
 def _unk_forms(_: Workbench, typed: str) -> list[Completion]:

@@ -4,7 +4,6 @@ import math
 
 from smoothlab import Model
 from smoothlab.explanation import short_fraction
-from smoothlab.exploration import vocabulary_contents
 from smoothlab.output import Column, Table
 from smoothlab_tui.panes import guidance, memory, wording
 from smoothlab_tui.panes.content import Content, Room, saying
@@ -54,7 +53,7 @@ def _values(model: Model) -> str:
 
 
 def contents(view: View) -> Line:
-    return [Span(vocabulary_contents(view.model), "dim", "/vocabulary")]
+    return [Span(view.model.vocabulary_contents, "dim", "/vocabulary")]
 
 
 def totals(view: View, width: int) -> Line:

@@ -24,7 +24,7 @@ def overview(model: Model) -> Report:
     found = exploration.overview(model)
     sizes = {"sentence": found.sentences, "word": found.words, "type": found.types}
     summary = [", ".join(figures.counted(n, noun) for noun, n in sizes.items() if n)]
-    summary.append(exploration.vocabulary_contents(model))
+    summary.append(model.vocabulary_contents)
     if hidden := found.hidden:
         some = " ".join([*hidden[:_HIDDEN_SHOWN], "…"][: len(hidden)])
         summary.append(f"{figures.counted(len(hidden), 'type')} became <unk>: {some}")
@@ -64,7 +64,7 @@ def vocabulary(model: Model) -> Report:
         Column("outcome", "outcome", Lazy(rows, word)),
         Column("count", title, Lazy(rows, count), figures.number, absent="is <unk>"),
     )
-    return Report(exploration.vocabulary_contents(model), table)
+    return Report(model.vocabulary_contents, table)
 
 
 def ngrams(found: NgramList, top: int | None = None) -> Report:
