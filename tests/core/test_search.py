@@ -299,6 +299,7 @@ def test_subwords(tmp_path, family):
     corpus = Corpus(["cat sat", "the cat sat", "the cats"], tokens=tiny_tokeniser(tmp_path, family))
     found = [(hit.line, hit.left, hit.match) for hit in corpus.find("cat sat")]
     assert found == [(1, "", "cat sat"), (2, "the ", "cat sat")]
+    assert [hit.line for hit in corpus.find("sat")] == [1, 2]
     tokens = corpus.tokeniser.split("the cats")
     assert corpus.count("the cats") == corpus.count(pattern_of(tokens, corpus.tokeniser)) == 1
     with pytest.raises(InputError, match="--tokens words"):

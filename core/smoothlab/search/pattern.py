@@ -129,6 +129,8 @@ def _tokenised(text: str, tokeniser: Tokeniser, before: str) -> list[list[str]]:
     # A subword that follows a space may differ from one that opens a sentence.
     opening, inside = tokeniser.split(text), tokeniser.split(f"a {text}")
     inside = inside[len(tokeniser.split("a")) :]
+    if not before and inside[1:] == opening:  # The space is a token alone: both would match.
+        return [opening]
     return [inside] if before not in ("", *_MARKERS) else [inside, opening]
 
 
