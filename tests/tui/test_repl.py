@@ -181,3 +181,21 @@ def test_a_column_widens_for_a_long_figure(repl, capsys):
 
 def test_the_unknown_token_is_not_offered_as_its_own_spelling(repl, capsys):
     assert "near" not in answer(repl, capsys, "I like <unk>")
+
+
+@pytest.mark.parametrize("command", ["/read", "/keywords", "/against"])
+def test_a_second_text_takes_options_and_is_never_written_over(repl, capsys, command):
+    Path("texts").mkdir()
+    Path("texts/old.txt").write_bytes(written := "I like café\n".encode("latin-1"))
+    answer(repl, capsys, f"{command} texts/old.txt --encoding latin-1", "I like coding")
+    repl.enter("/export texts/old.txt --replace")
+    assert capsys.readouterr().err and Path("texts/old.txt").read_bytes() == written
+
+
+def test_the_remedy_for_a_test_texts_encoding_works(repl, capsys):
+    Path("old.txt").write_bytes("I like café\n".encode("latin-1"))
+    repl.enter("/test old.txt")
+    assert "/open SOURCE --input-encoding cp1252" in capsys.readouterr().err
+    assert "4 tokens" in answer(
+        repl, capsys, "/open coding --input-encoding cp1252", "/test old.txt"
+    )

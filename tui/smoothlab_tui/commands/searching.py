@@ -5,9 +5,10 @@ from typing import Any
 from smoothlab import SettingError, one_of
 from smoothlab.exploration import HIT_SORTS, NGRAM_SORTS
 from smoothlab_tui.commands.command import Among, Group, files, stepped, whole
+from smoothlab_tui.commands.corpora import sources_and_options
 from smoothlab_tui.panes import VIEWS, searching
 from smoothlab_tui.reports.words import COLLOCATE_SORTS, KEYWORD_SORTS
-from smoothlab_tui.session.opening import is_quick
+from smoothlab_tui.session.opening import is_quick, origin_of
 from smoothlab_tui.session.search import Search, read_corpus
 from smoothlab_tui.session.workbench import Workbench
 
@@ -127,10 +128,13 @@ def _within(bench: Workbench, given: str) -> None:
 @COMMANDS.add("/keywords [SOURCE]", complete=files)
 def _keywords(bench: Workbench, given: str) -> str:
     """The words that are typical of this corpus, against another."""
-    if not (source := bench.path(given)):
+    if not given:
         bench.update(view="keywords")
         return ""
-    reading, tokeniser = bench.state.origin.reading, bench.model.tokeniser
+    (source, *others), options = sources_and_options(bench, given)
+    if others:
+        raise SettingError(f"There is no {given!r}. Name one file or folder to compare with.")
+    reading, tokeniser = {**bench.state.origin.reading, **options}, bench.model.tokeniser
     bench.jobs.start(
         VIEWS["keywords"].draw,
         f"Reading {source}",
@@ -138,7 +142,7 @@ def _keywords(bench: Workbench, given: str) -> str:
         lambda reference: bench.update(view="keywords", reference=reference),
         quick=is_quick([source]),
     )
-    return source
+    return origin_of([source], options).arguments
 
 
 @COMMANDS.add("/punctuation [on|off]", complete=Among(("on", "off")))

@@ -58,7 +58,8 @@ def pasted(text: str, tokeniser: Tokeniser) -> Corpus:
 
 
 def other_text(given: str, origin: Origin) -> Files:
-    return text_to_read([given], origin.reading)
+    """For the commands that take no options of their own."""
+    return text_to_read([given], origin.reading, given_to="/open SOURCE ")
 
 
 def tuned(model: Model, heldout: str, origin: Origin) -> Tuned:
