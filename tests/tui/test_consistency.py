@@ -1,7 +1,11 @@
 """The features work with each other, and nothing is cut short at 80 columns."""
 
+import re
+from threading import Event
+
 import pytest
 
+from smoothlab.support.progress import report
 from tui.driver import opened
 
 SMALL = 80, 24
@@ -12,6 +16,7 @@ SMALL = 80, 24
     [
         (["/overview"], "3,052 84.0%"),
         (["/table good-turing"], "1 4,485 152/1495"),
+        (["/order 2", "/table good-turing"], "1 3,052 0.21035 3.40e-05 0.208"),
         (["the bus", "/grid"], "[counts] probabilities reconstituted"),
         (["/against coding", "/keywords"], "Keywords of town against coding"),
         (["P(bus | the)", "/memory"], "Memory is empty."),
@@ -22,6 +27,7 @@ async def test_a_view_says(lines, expected):
         for line in lines:
             await screen.press(*line, "enter")
         assert expected in screen.pane("view")
+        assert not re.search(r"\d…", screen.pane("view"))
 
 
 async def test_the_first_screen_repeats_no_figure_and_cuts_no_line():
@@ -45,3 +51,30 @@ async def test_focus_moves_on_from_a_pane_that_has_gone(exercise):
             await screen.press("f2")
         await screen.press("f4", "f2")
         assert "┏" in screen.text
+
+
+async def test_help_explains_the_headings_of_the_tables(exercise):
+    meanings = {"contexts": "continuation", "context": "history", "log ratio": "keyword"}
+    meanings |= {term: term for term in ("log-likelihood", "t-score", "MI", "logDice", "DP")}
+    async with exercise as screen:
+        for asked, term in meanings.items():
+            await screen.enter(f"/help {asked}")
+            assert f" {term}: " in screen.text
+
+
+async def test_a_stage_that_has_ended_gives_way_to_what_was_asked_for(exercise):
+    counted, seen = Event(), Event()
+
+    def work():
+        report("Counting", 1)
+        counted.set()
+        seen.wait(30)
+
+    async with exercise as screen:
+        screen.app.bench.jobs.start("lane", "Looking", work, lambda _: None)
+        counted.wait(30)
+        screen.send("a")
+        await screen.drawn()
+        text = screen.text
+        seen.set()
+        assert "Looking" in text and "100%" not in text

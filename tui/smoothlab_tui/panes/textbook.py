@@ -26,7 +26,7 @@ def table(view: View, room: Room) -> Content:
     above = paragraphs([*report.summary, *report.notes], room.width, "dim")
     note = switch(textbook.TABLES, kind, "/table ") if room.width > 56 else []
     if kind == "good-turing":
-        return laid_out(report, room, Look(), Look(5), Look(7), Look(9), above=above, note=note)
+        return laid_out(report, room, *[Look()] * 3, Look(spare=1), above=above, note=note)
     content = _whole(report, view, room._replace(height=room.height - len(above)))
     return replace(
         content,

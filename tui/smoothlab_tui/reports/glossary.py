@@ -9,6 +9,12 @@ TERMS = {
     "It uses what discounting took from the seen words.",
     "bits": "How surprising a word is: minus log2 of its probability. "
     "A chance of 1/2 is 1 bit and 1/8 is 3, and a sentence's bits are its words' added up.",
+    "class": "A group of words that have like neighbours, such as the days of the week. "
+    "What is seen of one of them then says something of the others.",
+    "collocate": "A word that is near another more often than chance would put it there. "
+    "Log-likelihood, t-score, MI and logDice each measure that, and higher is stronger.",
+    "concordance": "Every place where a word or phrase occurs, each in its surrounding text. "
+    "Sorted by the words to the left or right, it shows how the phrase is used.",
     "continuation": "A word's continuation count is how many different words it has followed. "
     "Kneser-Ney uses it to judge how likely the word is in a new place.",
     "corpus": "The text that the model learns from, by counting. "
@@ -17,16 +23,28 @@ TERMS = {
     "c(the bus) is the count of “the bus”.",
     "discount": "The amount taken off the count of something that was seen. "
     "What is taken goes to words that were not seen there.",
+    "DP": "How unevenly a word is spread over the documents, from 0 to nearly 1. "
+    "At 0, each document has hits in proportion to its size.",
     "entropy": "The surprise, in bits, that the model expects of the next word. "
     "It is low where one word is nearly certain, and high where many could come.",
     "held-out": "Text that is kept out of the counts, to tune or test on. "
     "A model always looks too good on the text that it has counted.",
     "history": "The words just before a word, from which the model predicts it. "
     "In P(late | bus was), the history is “bus was”.",
+    "keyword": "A word that is much commoner in one corpus than in another, for their sizes. "
+    "Its log ratio is 1 if it is twice as common, and 2 if four times.",
+    "log-likelihood": "How strong the evidence is that a count is not what chance would give. "
+    "It grows with the amount of text, so it favours common words.",
+    "logDice": "What share of two words' occurrences have them together, where 14 is all. "
+    "Each point lower is half as much, whatever the size of the corpus.",
     "markers": "<s> stands before each sentence, and </s> after it. "
     "With them the model can learn how sentences start, and when they end.",
     "mass": "Probability, thought of as something to share out. "
     "Each history has a mass of 1, and smoothing moves some from seen words to unseen ones.",
+    "memory": "What cache and ensemble keep of the document so far, whose words tend to recur. "
+    "On the screen, each sentence that you enter joins it.",
+    "MI": "Mutual information: log2 of how many times more often than chance two words meet. "
+    "It favours rare words, so look at the count too.",
     "n-gram": "A run of n tokens: a unigram is one, a bigram two and a trigram three. "
     "The model is made of their counts.",
     "N_r": "How many different n-grams were each seen exactly r times. "
@@ -51,6 +69,8 @@ TERMS = {
     "Where there are many, new text will bring many that were never seen.",
     "smoothing": "Moving some probability from what was seen to what was not. "
     "Without it, one unseen n-gram gives a whole sentence a probability of 0.",
+    "t-score": "How far the count of two words together is above chance, in standard deviations. "
+    "It favours pairs that are common.",
     "temperature": "How boldly words are drawn when text is generated. "
     "At 1 they follow the model, and below 1 the likely ones are favoured.",
     "token": "One word or punctuation mark, where it stands in a text. "
@@ -70,9 +90,13 @@ TERMS = {
 }
 _ALSO_CALLED = {
     "bits": ("surprise", "surprisal"),
+    "class": ("classes",),
+    "collocate": ("collocation",),
+    "continuation": ("a", "contexts"),
     "count": ("c", "seen"),
     "held-out": ("test",),
     "history": ("context",),
+    "keyword": ("log ratio",),
     "laplace": ("add-one",),
     "markers": ("<s>", "</s>"),
     "n-gram": ("unigram", "bigram", "trigram"),
@@ -101,7 +125,7 @@ def look_up(asked: str) -> tuple[str, str]:
     others = [(other, name) for name, names in _ALSO_CALLED.items() for other in names]
     others += [(method.title, name) for name, method in all_methods().items()]
     names = {_plain(other): name for other, name in [*others, *zip(found, found, strict=True)]}
-    if name := names.get(_plain(asked)):
+    if name := dict(others).get(asked) or names.get(_plain(asked)):
         return name, found[name]
     for method in all_methods().values():
         for parameter in method.parameters:

@@ -36,6 +36,7 @@ class Pending(SmoothlabError):
 
 @dataclass(eq=False)
 class Job:
+    purpose: str
     stage: str
     failed: Callable[[SmoothlabError], None]
     quiet: bool  # The user didn't ask for it, so Escape leaves it alone.
@@ -46,7 +47,8 @@ class Job:
     def listen(self, stage: str, share: float | None) -> None:
         if self.cancelled:
             raise Cancelled
-        self.stage, self.share = stage, share
+        # A stage that has ended would sit at 100% while the work goes on.
+        self.stage, self.share = (self.purpose, None) if share == 1 else (stage, share)
 
 
 class Jobs:
@@ -73,7 +75,7 @@ class Jobs:
         if quick or self.post is None:
             done(work())
             return
-        job = self.running[lane] = Job(stage, failed or self._failed, quiet)
+        job = self.running[lane] = Job(stage, stage, failed or self._failed, quiet)
         post, earlier, outcome = self.post, self._threads.get(lane), Future[Result]()
 
         def on_the_worker() -> None:
