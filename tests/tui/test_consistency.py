@@ -14,6 +14,7 @@ SMALL = 80, 24
 @pytest.mark.parametrize(
     ("lines", "expected"),
     [
+        (["/only laplace", "/test 10%"], "known: leaving out the unknown words"),
         (["/overview"], "3,052 84.0%"),
         (["/table good-turing"], "1 4,485 152/1495"),
         (["/order 2", "/table good-turing"], "1 3,052 0.21035 3.40e-05 0.208"),

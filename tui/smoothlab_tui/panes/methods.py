@@ -169,13 +169,14 @@ def perplexities(view: View, room: Room) -> Content:
         Look(
             6,
             lambda at: "bad" if known[at] == math.inf else "bar" if at else "good",
-            title="lower is better" if room.width > 60 else "",
+            title=" (lower is better)" if room.width > 60 else "",
         ),
         Look(7, "dim", spare=1, title="all"),
         Look(7, "dim", spare=2),
         Look(9, "dim", title="no memory"),
         title=f"Perplexity on {test}" + (" of the corpus, left out" if share_of(test) else ""),
         above=above + paragraphs(report.notes, room.width, "warn"),
+        note=[Span("known: leaving out the unknown words", "dim")],
         excuses=["" if known[at] else notes[0] for at, (_, notes) in enumerate(report.row_notes)],
         **_choosing(view, list(report.table["method"])),
     )
