@@ -21,4 +21,4 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: python -m pip install -e ".[test]"
       # The tests write and read their own files as UTF-8, which is not the default on Windows.
-      - run: python -X utf8 -m pytest -ra
+      - run: python -X utf8 -m pytest -n auto -ra

@@ -56,6 +56,18 @@ def run(bench):
         f"smoothlab with lmplz's ARPA file {found['again.smoothlab']:.4f}."
     )
     bench.fresh("ours.arpa"), bench.fresh("again.smoothlab")
+    _sizes(bench, ngrams, saving)
+
+
+def _sizes(bench, ngrams, training):
+    compact = bench.fresh("compact.smoothlab")
+    bench.run(SMOOTHLAB, "train", bench.saved, "--compact", "-o", compact)
+    (opening,) = bench.in_turn(lambda: bench.run(SMOOTHLAB, "score", compact, "the"))
+    ours, packed, theirs = (p.stat().st_size / ngrams for p in (bench.saved, compact, bench.binary))
+    print(
+        f"Bytes for each n-gram on disk: {ours:.1f}; --compact {packed:.2f}; probing {theirs:.1f}.\n"
+        f"Opening the compact file and scoring a word takes {opening / training:.0%} of training."
+    )
 
 
 def _long_test(bench):
