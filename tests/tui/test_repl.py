@@ -199,3 +199,13 @@ def test_the_remedy_for_a_test_texts_encoding_works(repl, capsys):
     assert "4 tokens" in answer(
         repl, capsys, "/open coding --input-encoding cp1252", "/test old.txt"
     )
+
+
+def test_a_model_that_was_tuned_and_pruned_can_be_used(repl, capsys):
+    Path("dev.txt").write_text("I like mathematics\nShe likes mathematics\n")
+    lines = "/method kneser-ney", "/prune 0,1", "/tune dev.txt", "I like coding"
+    before = answer(repl, capsys, *lines).partition("perplexity")[0].split()[-2]
+    lines = "/save pruned.smoothlab", "/open pruned.smoothlab", "/methods", "I like coding"
+    assert f"{before} bits" in answer(repl, capsys, *lines)
+    assert "flatters" in answer(repl, capsys, "/test dev.txt")
+    answer(repl, capsys, "/record steps.lesson", "/lesson steps.lesson")

@@ -389,7 +389,7 @@ class Model:
 def _predictor(corpus: Corpus, settings: Settings, table: BackoffTable | None) -> Predictor:
     if table and (settings.method == IMPORTED or not isinstance(table.trie, Counts)):
         closed = not table.log_probability[UNKNOWN] > -np.inf
-        tabled = Tabled(Basis(table.trie, table.order, closed), settings.parameters, table)
+        tabled = Tabled(Basis(table.trie, table.order, closed), {}, table)
         if settings.method != IMPORTED:
             made_by = method_named(settings.method)
             tabled.name, tabled.title, tabled.summary = made_by.name, made_by.title, made_by.summary

@@ -34,6 +34,8 @@ def unflattered(model: Model, test: Sentences | float) -> tuple[Model, list[str]
     if tuned_on is None or not _overlaps(tuned_on, model, test):
         return model, []
     which = f"{method_title(model.settings.method)}: {', '.join(tuned_on.parameters)}"
+    if not model.has_counts:
+        return model, [f"{which} tuned on this text, which flatters it, and fixed by pruning."]
     return model.vary(**dict.fromkeys(tuned_on.parameters)), [f"{which} {_SET_ASIDE}."]
 
 
@@ -93,8 +95,9 @@ def of_methods(
 ) -> Report:
     """Every method, or `only` some: with values from `model` or `others`, or tuned on `heldout`."""
     if not model.has_counts:  # A table of probabilities has only its own figure.
-        model, test = leaving_out(model, test)
-        return _ranking([Compared(model.settings.method, model.perplexity(test), [])], "method", {})
+        result = model.perplexity(leaving_out(model, test)[1])
+        report = _ranking([Compared(model.settings.method, result, [])], "method", {})
+        return report._replace(notes=unflattered(model, test)[1])
     fair = {each.settings.method: unflattered(each, test) for each in (model, *others)}
     given = {name: each.settings.parameters for name, (each, _) in fair.items()}
     notes = [note for _, found in fair.values() for note in found]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from smoothlab import IMPORTED, Settings, SmoothlabError, written
+from smoothlab import Settings, SmoothlabError, written
 from smoothlab_tui.session.jobs import Job
 from smoothlab_tui.session.state import State
 from smoothlab_tui.session.view import View
@@ -16,7 +16,7 @@ def _restated(state: State) -> list[str]:
     settings, usual = state.model.settings, Settings()
     lines = [*state.origin.recipe]
     lines += [f"/order {settings.order}"]
-    if settings.method != IMPORTED:
+    if state.model.has_counts:
         lines += [f"/method {settings.method}"]
         lines += [
             f"/{name.replace('_', '-')} {','.join(map(str, value)) if name == 'prune' else value}"
@@ -25,7 +25,7 @@ def _restated(state: State) -> list[str]:
         ]
     values = " ".join(
         f"{name}={written(value)}"
-        for name, value in settings.parameters.items()
+        for name, value in state.model.method.given.items()
         if not state.model.method.parameter(name).bulky
     )
     if values:
