@@ -86,3 +86,9 @@ def test_a_curve_is_tuned_and_tested_on_shares_as_perplexity_is(cli):
     given = "book.txt", "20%", "--heldout", "20%", "-m", "add-k", "--json"
     third_order = cli("curve", *given).data[2]["perplexity"]
     assert third_order == pytest.approx(cli("perplexity", *given).data["perplexity_known"])
+
+
+def test_steps_on_a_pruned_model_can_be_recorded_and_played(cli):
+    cli("train", "book.txt", "--prune", "0,1", "--heldout", "10%", "-o", "pruned.smoothlab")
+    assert cli("repl", "pruned.smoothlab", stdin="the bus\n/record steps.lesson\n").status == 0
+    assert "the bus" in cli("demo", "steps.lesson").out

@@ -208,4 +208,3 @@ def test_a_model_that_was_tuned_and_pruned_can_be_used(repl, capsys):
     lines = "/save pruned.smoothlab", "/open pruned.smoothlab", "/methods", "I like coding"
     assert f"{before} bits" in answer(repl, capsys, *lines)
     assert "flatters" in answer(repl, capsys, "/test dev.txt")
-    answer(repl, capsys, "/record steps.lesson", "/lesson steps.lesson")
