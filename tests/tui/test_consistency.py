@@ -79,3 +79,14 @@ async def test_a_stage_that_has_ended_gives_way_to_what_was_asked_for(exercise):
         text = screen.text
         seen.set()
         assert "Looking" in text and "100%" not in text
+
+
+async def test_what_the_rungs_add_is_in_one_format():
+    async with opened("town", order=2, size=(120, 50)) as screen:
+        await screen.type("P(parrot | a)")
+        rows = screen.rows("why")
+        first = 1 + next(at for at, row in enumerate(rows) if row.endswith("adds"))
+        added = [row.split()[-1] for row in rows[first:] if re.search(r" 0\.\d+$|e-\d+$", row)]
+        assert (
+            len(added) >= 3 and len(set(map(len, added[:3]))) == 1 and "e" not in "".join(added[:3])
+        )

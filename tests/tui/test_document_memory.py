@@ -62,7 +62,7 @@ async def test_why_gives_each_part_and_its_reason(size):
         await screen.press("end", "ctrl+u", *"the clever baker")
         why = screen.pane("why")
         assert "part P weight adds" in why
-        assert "trigram cache 1 " in why or "bigram cache 1 " in why
+        assert "trigram cache 1.00000 " in why or "bigram cache 1.00000 " in why
         assert "Seen once after “" in why
 
 

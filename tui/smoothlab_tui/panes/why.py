@@ -78,7 +78,7 @@ def _ladder(token: TokenExplanation, width: int) -> list[Line]:
         return []
     if parts := parts_of(token):
         return part_lines(parts, width)
-    table = export.ladder(token)
+    table = figures.one_format_each(export.ladder(token))
     names = [column.name or "" for column in table.columns]
     looks = [Look(spare=_SPARE.get(name, 0), title=_SHORT.get(name)) for name in names]
     looks[1], looks[-1] = Look(12, stretch=True, keep_end=True), looks[-1]._replace(role="strong")

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 
 from smoothlab.explanation import counted as counted
 from smoothlab.explanation import decimal, from_log10
+from smoothlab.output import Column, Table
 
 _NGRAMS = {1: "unigram", 2: "bigram", 3: "trigram"}
 _EIGHTHS = " ▏▎▍▌▋▊▉"
@@ -97,6 +98,18 @@ def number_column(values: Iterable[float | None], digits: int = 4) -> Callable[[
         return _in_one_format(",.0f")
     places = digits - 1 - math.floor(math.log10(min(found)) + 1e-9)
     return _in_one_format(f",.{max(0, places)}f" if places <= 8 else f".{digits - 1}e")
+
+
+def one_format_each(table: Table) -> Table:
+    """Its columns of decimals lined up, with a digit fewer where they would be long."""
+
+    def lined_up(column: Column) -> Column:
+        found = _finite(column.listed()) if column.format is decimal else []
+        if not any(value % 1 for value in found):
+            return column
+        return column._replace(format=number_column(found, 4 if min(found) >= 1e-4 else 3))
+
+    return Table(*map(lined_up, table.columns))
 
 
 def ngram_name(order: int) -> str:
