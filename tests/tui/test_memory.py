@@ -39,11 +39,13 @@ def test_unsaved_text_is_never_pushed_out():
 
 WORKER = """
 import ctypes, threading
-from smoothlab_tui.screen import memory
-with memory.starting():
+from smoothlab_tui.cli import app, main
+def run(arguments):
     worker = threading.Thread(target=bytearray, args=[10_000])
-worker.start(), worker.join()
-ctypes.CDLL(None).malloc_stats()
+    worker.start(), worker.join()
+    ctypes.CDLL(None).malloc_stats()
+app.run = run
+main()
 """
 
 
