@@ -65,7 +65,7 @@ def _sizes(bench, ngrams, training):
     (opening,) = bench.in_turn(lambda: bench.run(SMOOTHLAB, "score", compact, "the"))
     ours, packed, theirs = (p.stat().st_size / ngrams for p in (bench.saved, compact, bench.binary))
     print(
-        f"Bytes for each n-gram on disk: {ours:.1f}; --compact {packed:.2f}; probing {theirs:.1f}.\n"
+        f"Bytes an n-gram on disk: {ours:.1f}; --compact {packed:.2f}; probing {theirs:.1f}.\n"
         f"Opening the compact file and scoring a word takes {opening / training:.0%} of training."
     )
 
