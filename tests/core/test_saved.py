@@ -83,6 +83,12 @@ def test_kept_skip_gram_counts_mean_what_fresh_ones_do(version):
     assert scores(model) == pytest.approx(scores(fresh))
 
 
+@pytest.mark.parametrize("method", ["class-based", "ensemble"])
+def test_kept_classes_and_chains_mean_what_fresh_ones_do(method):
+    model = smoothlab.load(KEPT / f"{method}-2.smoothlab")
+    assert scores(model) == pytest.approx(scores(smoothlab.train(DRINKS, method, 3)))
+
+
 @pytest.mark.parametrize("method", smoothlab.all_methods())
 @pytest.mark.parametrize(
     "settings",
