@@ -7,6 +7,8 @@ from smoothlab_tui.reports.report import Report
 TERMS = {
     "backoff": "Falling back on a shorter history when the longer n-gram was never seen. "
     "It uses what discounting took from the seen words.",
+    "backoff weight": "The share of a history's probability that is left to the shorter history. "
+    "It is large where the longer one has little evidence.",
     "bits": "How surprising a word is: minus log2 of its probability. "
     "A chance of 1/2 is 1 bit and 1/8 is 3, and a sentence's bits are its words' added up.",
     "class": "A group of words that have like neighbours, such as the days of the week. "
@@ -85,8 +87,8 @@ TERMS = {
     "Its count is 0, so only smoothing gives it a chance.",
     "V": "The size of the vocabulary: how many different tokens could come next. "
     "Here it counts </s> and <unk> but not <s>; books differ, and so do their answers.",
-    "weight": "The share of a history's probability that is left to the shorter history. "
-    "It is large where the longer one has little evidence.",
+    "weight": "The share that one part has in a mixture, such as one order in interpolation. "
+    "The weights of all the parts sum to 1.",
 }
 _ALSO_CALLED = {
     "bits": ("surprise", "surprisal"),
@@ -106,7 +108,7 @@ _ALSO_CALLED = {
     "tuning": ("tune", "tuned"),
     "unknown": ("<unk>", "unk", "oov"),
     "V": ("vocabulary",),
-    "weight": ("lambda", "λ"),
+    "backoff weight": ("lambda", "λ"),
 }
 
 
