@@ -19,7 +19,7 @@ from smoothlab.files.sources import Source
 from smoothlab.loading import load
 from smoothlab.model.model import Model
 from smoothlab.model.score import bits_of
-from smoothlab.model.scores import results_in
+from smoothlab.model.scores import documents_in, results_in
 from smoothlab.ranking import SharedVocabulary, require_alike
 from smoothlab.search.spellings import spellings
 from smoothlab.support.arrays import Flags, Floats, Ints
@@ -92,10 +92,8 @@ class Classifier:
         """The same, as many at a time as have been read."""
         for block in blocks_of(texts, self._reader.tokeniser):
             ids, ends = results_in(self._reader.encoder.encode(block))
-            # A wrapped line may end inside a sentence, and no document can.
-            documents = ends[ids.take(ends - 1) == END] if len(ids) else None
-            lines = block.records or block.text.split("\n")[:-1]
-            yield self._verdicts(lines, ids, ends, self._bits(ids, documents))
+            documents = documents_in(ids, ends) if len(ids) else None
+            yield self._verdicts(block.texts, ids, ends, self._bits(ids, documents))
 
     def explain(self, text: Record) -> tuple[Verdict, list[TokenBits]]:
         """One text's verdict, and the bits of each token that it rests on."""

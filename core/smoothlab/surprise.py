@@ -10,19 +10,19 @@ from typing import NamedTuple
 import numpy as np
 
 from smoothlab.corpus import Corpus
-from smoothlab.errors import SettingError
+from smoothlab.errors import check_top
 from smoothlab.explanation import TokenExplanation
 from smoothlab.model.model import Model
 from smoothlab.model.score import bits_of, is_unknown
-from smoothlab.output import Lazy
 from smoothlab.search.spellings import spellings
 from smoothlab.support.arrays import Array, Flags, Floats, Ints
 from smoothlab.support.caching import cached_property
+from smoothlab.support.lazy import Lazy
 from smoothlab.support.progress import report
 from smoothlab.support.remembering import remembered
 from smoothlab.text.inputs import Sentences
 from smoothlab.text.reader import Reader
-from smoothlab.text.tokeniser import AS_GIVEN, SPACE, Tokeniser
+from smoothlab.text.tokeniser import SPACE
 from smoothlab.text.vocabulary import END, FIRST_WORD
 
 _LONG = 4000  # A longer line is held in passages, so that showing a part of it is quick.
@@ -67,7 +67,7 @@ class WrittenText:
         self.document_starts, arrays = self._documents.starts, self._documents.arrays
         vocabulary, self.has_many_files = self.text.vocabulary, len(self._documents.files) > 1
         self._unwritten = [END, vocabulary.ids.get(SPACE, END) if corpus.tokeniser.spaced else END]
-        sizes = np.diff(np.flatnonzero(arrays["written"] == ord("\n")), prepend=-1)
+        sizes = np.diff(self._documents.line_starts)
         self._cut: dict[int, list[str]] = {}
         for line in np.flatnonzero(sizes > _LONG).tolist():
             report("Cutting long lines", line / len(sizes))
@@ -85,16 +85,11 @@ class WrittenText:
         """How many passages it has."""
         return len(self._lines)
 
-    def _document_of(self, line: int) -> tuple[int, Tokeniser]:
-        arrays = self._documents.arrays
-        number = int(arrays["document_line"].searchsorted(np.int32(line), side="right")) - 1
-        return number, AS_GIVEN if arrays["document_as_given"][number] else self.corpus.tokeniser
-
     def _written_positions(self, start: int, stop: int) -> Ints:
         return start + np.flatnonzero(~np.isin(self.text.tokens[start:stop], self._unwritten))
 
     def _end_passages(self, line: int) -> None:
-        first, (_, tokeniser) = int(self._lines.searchsorted(line)), self._document_of(line)
+        first, tokeniser = int(self._lines.searchsorted(line)), self._documents.tokeniser_of(line)
         unwritten, stop = {"<s>", "</s>", SPACE if tokeniser.spaced else ""}, self._ends[first]
         positions = self._written_positions(self._documents.first_position(line), stop)
         positions, before = np.append(positions, stop), 0
@@ -109,13 +104,12 @@ class WrittenText:
             text = self._cut[line][number - int(self._lines.searchsorted(line))]
         else:
             text = self._documents.written(line, line + 1)[:-1]
-        of, tokeniser = self._document_of(line)
         start = self._ends[number - 1] if number else 1
         positions = self._written_positions(start, self._ends[number])
-        spans = tokeniser.spans(text, self.tokens(positions))
+        spans = self._documents.tokeniser_of(line).spans(text, self.tokens(positions))
         words = [Word(at, *span) for at, span in zip(positions.tolist(), spans, strict=True)]
-        document, first_line = self._documents[of], self._documents.arrays["document_line"][of]
-        return Passage(text, document.file, document.row or line - int(first_line) + 1, words)
+        document, file_line = self._documents.named_line(line)
+        return Passage(text, document.file, file_line, words)
 
     def tokens(self, positions: Ints | slice) -> list[str]:
         words = self.text.vocabulary.words
@@ -136,9 +130,8 @@ class WrittenText:
 
     def line_start(self, line: int, near: int) -> int:
         """The first word from this line of the file that the token at `near` is in."""
-        arrays = self._documents.arrays
-        number, _ = self._document_of(int(self._lines[self.passage_at(near)]))
-        firsts = np.append(arrays["document_line"], len(arrays["line_ends"]))
+        arrays, firsts = self._documents.arrays, self._documents.first_lines
+        number = self._documents.document_of(int(self._lines[self.passage_at(near)]))
         if self._documents[number].row:
             records = np.flatnonzero(arrays["document_file"] == arrays["document_file"][number])
             after = arrays["document_row"].take(records).searchsorted(line, side="right")
@@ -238,7 +231,6 @@ def surprises(
     model: Model, text: Sentences | None = None, top: int | None = 20, known: bool = False
 ) -> list[Surprise]:
     """The most surprising words of a text, or of the model's own. `known` leaves out <unk>s."""
-    if top is not None and top < 0:
-        raise SettingError(f"Can't list {top} words. Give a number of at least 0.")
+    check_top(top)
     corpus = model.corpus if text is None else model.corpus.read_alike(text)
     return list(islice(ScoredText(model, WrittenText(corpus)).surprises(known), top))

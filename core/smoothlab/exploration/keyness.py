@@ -11,7 +11,7 @@ from smoothlab.exploration.word_list import WordList
 from smoothlab.search.spellings import left_out
 from smoothlab.support.arrays import Ints
 from smoothlab.text.stream import translation
-from smoothlab.text.vocabulary import FIRST_WORD, UNKNOWN, Vocabulary
+from smoothlab.text.vocabulary import UNKNOWN, Vocabulary
 
 
 @dataclass(frozen=True)
@@ -36,9 +36,7 @@ def keywords(
     """
     vocabulary, own = _word_counts(corpus, punctuation)
     others, theirs = _word_counts(_cut_alike(reference, corpus), punctuation)
-    both = Vocabulary(
-        sorted(dict.fromkeys(vocabulary.words[FIRST_WORD:] + others.words[FIRST_WORD:]))
-    )
+    both = Vocabulary.union([vocabulary, others])
     counts = np.zeros((2, len(both)), np.int64)
     counts[0, translation(vocabulary, both)], counts[1, translation(others, both)] = own, theirs
     ids = np.flatnonzero(counts.max(axis=0) >= max(1, min_count))
@@ -51,12 +49,12 @@ def keywords(
 
 def _cut_alike(reference: Corpus, corpus: Corpus) -> Corpus:
     wanted = corpus.tokeniser
-    if reference.tokeniser.options[:-2] == wanted.options[:-2]:
+    if reference.tokeniser.token_options == wanted.token_options:
         return reference
     if reference.written is None:
         raise SettingError(
-            f"{corpus.name} has {' '.join(wanted.options[:-2])}, and {reference.name} has "
-            f"{' '.join(reference.tokeniser.options[:-2])}, so their words can't be compared. "
+            f"{corpus.name} has {' '.join(wanted.token_options)}, and {reference.name} has "
+            f"{' '.join(reference.tokeniser.token_options)}, so their words can't be compared. "
             "Give both the same options."
         )
     return reference.retokenised(wanted)

@@ -10,11 +10,10 @@ import numpy as np
 from smoothlab.counts.counts import Counts
 from smoothlab.errors import SettingError, one_of
 from smoothlab.methods.query import Query
-from smoothlab.model.generation import best
 from smoothlab.model.model import Model
 from smoothlab.search.pattern import as_flags, parse
 from smoothlab.search.spellings import left_out
-from smoothlab.support.arrays import Array, Flags, Floats, Ints, ranges, sorting
+from smoothlab.support.arrays import Array, Flags, Floats, Ints, best, ranges, sorting
 from smoothlab.support.threads import each_in_threads
 from smoothlab.text.vocabulary import END, START
 
@@ -141,7 +140,7 @@ def _containing(counts: Counts, order: int, phrases: list[list[Ints]]) -> Flags:
             holds[_matching(counts, slots)] = True
     for longer in range(min(map(len, phrases)) + 1, order + 1):
         histories, span = counts.history_span(longer), counts.span(longer)
-        widths = np.diff(counts.first_child[histories.start : histories.stop + 1])
+        widths = counts.widths(histories)
         holds[span] |= np.repeat(holds[histories], widths) | holds.take(counts.suffix[span])
     return holds[counts.span(order)]
 

@@ -10,10 +10,9 @@ from smoothlab.errors import SettingError
 from smoothlab.exploration.ngrams import look_up
 from smoothlab.methods.catalogue.good_turing import GoodTuring
 from smoothlab.methods.query import Query
-from smoothlab.model.generation import best
 from smoothlab.model.model import Model
-from smoothlab.support.arrays import Floats, Ints
-from smoothlab.text.vocabulary import ABSENT, END, FIRST_WORD, START
+from smoothlab.support.arrays import Floats, Ints, best
+from smoothlab.text.vocabulary import ABSENT, FIRST_WORD
 
 
 class WholeTable(NamedTuple):
@@ -51,7 +50,7 @@ def whole_table(model: Model, most: int = 40) -> WholeTable:
     """Where there are over `most` histories or outcomes, it takes the commonest."""
     counts, order = model.counts, model.order
     span = counts.history_span(order)
-    is_history = np.diff(counts.first_child[span.start : span.stop + 1]) > 0
+    is_history = counts.widths(span) > 0
     totals = counts.total[span] * is_history
     rows = best(totals, most)
     rows = np.sort(rows[totals.take(rows) > 0])
@@ -65,7 +64,8 @@ def whole_table(model: Model, most: int = 40) -> WholeTable:
     probabilities, spelled = found.reshape(len(rows), -1), model.vocabulary.words
     sums = probabilities.sum(axis=1)
     if len(words) < len(outcomes):
-        sums = np.array([_distribution(model, history).sum() for history in histories])
+        queries = (Query.after(counts, order, history) for history in histories)
+        sums = np.array([model.method.distribution(query).sum() for query in queries])
     return WholeTable(
         [tuple(spelled[word] for word in history) for history in histories],
         [spelled[word] for word in words],
@@ -76,11 +76,6 @@ def whole_table(model: Model, most: int = 40) -> WholeTable:
         int(is_history.sum()) - len(rows),
         len(outcomes) - len(words),
     )
-
-
-def _distribution(model: Model, history: Sequence[int]) -> Floats:
-    stream = np.array([END if word == START else word for word in (*history, END)], np.int32)
-    return model.method.distribution(Query(model.trie, model.order, stream, slice(-1, None)))
 
 
 def adjusted_counts(model: Model, order: int) -> list[AdjustedCount]:
@@ -112,7 +107,7 @@ def shares(
     if not history:
         seen, total = counts.count[: len(row)] * model.outcomes, counts.tokens
     elif node != ABSENT:
-        children = np.arange(*counts.first_child[node : node + 2])
+        children = counts.children(node)
         seen[counts.last_words(children, len(history) + 1)] = counts.count.take(children)
         total = int(counts.total[node])
 

@@ -4,7 +4,7 @@ from typing import NamedTuple, cast
 
 from smoothlab.counts.counts import Counts
 from smoothlab.counts.exchange import find_classes
-from smoothlab.errors import InputError, SettingError
+from smoothlab.errors import InputError, check_top
 from smoothlab.methods.catalogue.class_based import ClassBased
 from smoothlab.methods.word_classes import WordClasses, usual_number
 from smoothlab.model.model import Model
@@ -35,8 +35,7 @@ def classes(
     They are the classes that `class-based` uses, with `number` as its `classes`.
     """
     counts, method = model.require_counts(), model.method
-    if top is not None and top < 0:
-        raise SettingError(f"Can't list {top} words. Give a number of at least 0.")
+    check_top(top)
     wanted = None if word is None else _seen_word(model, word)
     if number is None and isinstance(method, ClassBased):
         found = method.classes

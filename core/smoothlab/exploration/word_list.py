@@ -1,17 +1,18 @@
 """Words with figures. There may be a million, so a row is made only when it is looked at."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar, overload
+from typing import TypeVar
 
 import numpy as np
 
 from smoothlab.errors import one_of
 from smoothlab.support.arrays import Array, Ints
+from smoothlab.support.lazy import LazySequence
 
 Row = TypeVar("Row")
 
 
-class WordList(Sequence[Row]):
+class WordList(LazySequence[Row]):
     def __init__(
         self,
         row: Callable[..., Row],
@@ -37,11 +38,5 @@ class WordList(Sequence[Row]):
     def word(self, at: int) -> str:
         return self._words[int(self._ids[at])]
 
-    @overload
-    def __getitem__(self, at: int) -> Row: ...
-    @overload
-    def __getitem__(self, at: slice) -> list[Row]: ...
-    def __getitem__(self, at: int | slice) -> Any:
-        if isinstance(at, slice):
-            return [self[each] for each in range(len(self))[at]]
+    def _item(self, at: int) -> Row:
         return self._row(self.word(at), *(column[at].item() for column in self.figures.values()))

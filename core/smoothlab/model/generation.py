@@ -1,4 +1,4 @@
-"""Choosing from a next-word distribution: the best words, or one at random."""
+"""Drawing a word at random from a whole next-word distribution."""
 
 import math
 from random import Random
@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smoothlab.errors import SettingError
-from smoothlab.support.arrays import Floats, Ints, ranges
+from smoothlab.support.arrays import Floats
 
 BLOCK = 256
 
@@ -15,19 +15,6 @@ BLOCK = 256
 class Candidate(NamedTuple):
     token: str
     probability: float
-
-
-def best(values: Floats | Ints, top: int) -> Ints:
-    """The places of the largest values, largest first and ties in order."""
-    if len(values) <= 4 * BLOCK or top * BLOCK >= len(values):
-        return np.argsort(-values, kind="stable")[:top]
-    # The best values lie in the blocks with the best maxima, which one quick pass finds.
-    starts = np.arange(0, len(values), BLOCK)
-    starts = np.sort(starts.take(best(np.maximum.reduceat(values, starts), top)))
-    inside = ranges(starts, np.minimum(BLOCK, len(values) - starts))
-    least = np.partition(values.take(inside), -top)[-top] if top else math.inf
-    inside = inside[values.take(inside) >= least]
-    return inside.take(np.argsort(-values.take(inside), kind="stable")[:top])
 
 
 def draw(row: Floats, random: Random, temperature: float) -> int | None:

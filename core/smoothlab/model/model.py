@@ -30,7 +30,7 @@ from smoothlab.model import pickling
 from smoothlab.model.bulk import Bulk
 from smoothlab.model.decoding import Decoder, TableDecoder, Word
 from smoothlab.model.explained import ExplainedScore
-from smoothlab.model.generation import Candidate, best
+from smoothlab.model.generation import Candidate
 from smoothlab.model.perplexity import Perplexity
 from smoothlab.model.predictor import Predictor, State
 from smoothlab.model.saving import SaveOptions, save
@@ -39,7 +39,7 @@ from smoothlab.model.scores import Scores
 from smoothlab.model.settings import IMPORTED, Settings
 from smoothlab.model.totals import Totals
 from smoothlab.search.spellings import left_out
-from smoothlab.support.arrays import Flags, Floats, Ints
+from smoothlab.support.arrays import Flags, Floats, Ints, best
 from smoothlab.support.caching import cached_property
 from smoothlab.support.remembering import remembered
 from smoothlab.text.blocks import Record

@@ -18,9 +18,9 @@ from smoothlab.methods.formula import Formula
 from smoothlab.methods.method import Method
 from smoothlab.methods.query import Query
 from smoothlab.methods.table import Tabled, fill_table
-from smoothlab.model.generation import best, draw
+from smoothlab.model.generation import draw
 from smoothlab.model.levels import COLDEST, Levels
-from smoothlab.support.arrays import Array, Floats, Ints, offsets
+from smoothlab.support.arrays import Array, Floats, Ints, best, offsets
 from smoothlab.support.caching import cached_property
 from smoothlab.support.remembering import remembered
 from smoothlab.text.vocabulary import END, FIRST_WORD, ROOT, UNKNOWN

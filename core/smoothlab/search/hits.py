@@ -7,12 +7,12 @@ from typing import NamedTuple, overload
 import numpy as np
 
 from smoothlab.errors import InputError, SettingError, one_of
-from smoothlab.output import Lazy
 from smoothlab.search.neighbours import ranks, walk
 from smoothlab.search.pattern import Pattern
 from smoothlab.search.scanning import Spans, leading_markers
 from smoothlab.support.arrays import Flags, Ints, sorting
 from smoothlab.support.caching import cached_property
+from smoothlab.support.lazy import Lazy
 from smoothlab.text.documents import Documents
 from smoothlab.text.vocabulary import ABSENT
 

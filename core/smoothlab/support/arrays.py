@@ -13,6 +13,7 @@ Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Arrays = Mapping[str, Array]  # A saved model's mapping checks each array on first use.
 
+_BLOCK = 256
 PADDING = bytes(24)  # After a text, so that a kernel may read or write past a word's end.
 FIRST_BYTES = np.array([(1 << 8 * length) - 1 for length in range(8)] + [-1], np.int64)  # Masks.
 
@@ -67,6 +68,19 @@ def sorting(keys: Array) -> tuple[Ints, Array]:
         right = tied.take(ordered.take(tied).argsort(kind="stable"))
         order[tied], ordered[tied] = order.take(right), ordered.take(right)
     return order, ordered
+
+
+def best(values: Floats | Ints, top: int) -> Ints:
+    """The places of the largest values, largest first and ties in order."""
+    if len(values) <= 4 * _BLOCK or top * _BLOCK >= len(values):
+        return np.argsort(-values, kind="stable")[:top]
+    # The best values lie in the blocks with the best maxima, which one quick pass finds.
+    starts = np.arange(0, len(values), _BLOCK)
+    starts = np.sort(starts.take(best(np.maximum.reduceat(values, starts), top)))
+    inside = ranges(starts, np.minimum(_BLOCK, len(values) - starts))
+    least = np.partition(values.take(inside), -top)[-top] if top else np.inf
+    inside = inside[values.take(inside) >= least]
+    return inside.take(np.argsort(-values.take(inside), kind="stable")[:top])
 
 
 def blocks(bounds: Ints, size: int) -> list[tuple[int, int]]:

@@ -101,7 +101,7 @@ class Documents(LazySequence[Document]):
         return len(self.arrays["document_line"])
 
     def _item(self, number: int) -> Document:
-        first, stop = self._first_lines[number : number + 2].tolist()
+        first, stop = self.first_lines[number : number + 2].tolist()
         return Document(
             self.files[self.arrays["document_file"][number]],
             int(self.arrays["document_row"][number]),
@@ -111,11 +111,11 @@ class Documents(LazySequence[Document]):
         )
 
     @cached_property
-    def _first_lines(self) -> Ints:
+    def first_lines(self) -> Ints:
         return np.append(self.arrays["document_line"], len(self.arrays["line_ends"]))
 
     @cached_property
-    def _line_starts(self) -> Ints:
+    def line_starts(self) -> Ints:
         return np.append(0, np.flatnonzero(self.arrays["written"] == ord("\n")) + 1)
 
     @cached_property
@@ -126,22 +126,22 @@ class Documents(LazySequence[Document]):
     @cached_property
     def highest_line(self) -> int:
         """The highest number that a line of any file has."""
-        return int(max(np.diff(self._first_lines).max(), self.arrays["document_row"].max()))
+        return int(max(np.diff(self.first_lines).max(), self.arrays["document_row"].max()))
 
     def first_position(self, line: int) -> int:
         return int(self.arrays["line_ends"][line - 1]) if line else 1
 
     def written(self, first: int, stop: int) -> str:
         """These lines, each with its newline."""
-        return self._decoded(self._line_starts[first], self._line_starts[stop])
+        return self._decoded(self.line_starts[first], self.line_starts[stop])
 
     def locate(self, position: int) -> Place:
         """Where the token at this position of the corpus's text is written."""
         line = self._line_of(position)
         start, end = (
-            len(self._decoded(self._line_starts[line], at)) for at in self._bytes(position)
+            len(self._decoded(self.line_starts[line], at)) for at in self._bytes(position)
         )
-        return Place(*self._named(line), self.written(line, line + 1)[:-1], start, end)
+        return Place(*self.named_line(line), self.written(line, line + 1)[:-1], start, end)
 
     def excerpt(self, positions: range, reach: int, running: bool = False) -> Excerpt:
         """These tokens as written, with up to `reach` characters of their document on each side.
@@ -150,21 +150,21 @@ class Documents(LazySequence[Document]):
         """
         first, last = positions.start, max(positions.start, positions.stop - 1)
         start, top, bottom = self._bytes(first)[0], self._line_of(first), self._line_of(last)
-        end, (document, line) = self._bytes(last)[1] if positions else start, self._named(top)
+        end, (document, line) = self._bytes(last)[1] if positions else start, self.named_line(top)
         if running:
             top, bottom = self._running(top, -1, reach), self._running(bottom, 1, reach)
         else:
-            top, bottom = document._span[0], self._named(bottom)[0]._span[-1]
+            top, bottom = document._span[0], self.named_line(bottom)[0]._span[-1]
         most = _BYTES_PER_CHARACTER * reach
         # Either end may cut through a character.
-        before = self._decoded(max(self._line_starts[top], start - most), start, "ignore")
-        after = self._decoded(end, min(self._line_starts[bottom + 1] - 1, end + most), "ignore")
+        before = self._decoded(max(self.line_starts[top], start - most), start, "ignore")
+        after = self._decoded(end, min(self.line_starts[bottom + 1] - 1, end + most), "ignore")
         before, after = before[max(0, len(before) - reach) :], after[:reach]
         return Excerpt(document, line, before, self._decoded(start, end), after)
 
     def prepare(self) -> None:
         """Do now what tracing a token might wait for."""
-        for line in np.flatnonzero(np.diff(self._line_starts) > _LONG_WAIT_BYTES).tolist():
+        for line in np.flatnonzero(np.diff(self.line_starts) > _LONG_WAIT_BYTES).tolist():
             self._pieces(line)
 
     def _running(self, line: int, step: int, most: int) -> int:
@@ -183,16 +183,16 @@ class Documents(LazySequence[Document]):
         ends = self.arrays["line_ends"]
         return int(ends.searchsorted(ends.dtype.type(position), side="right"))
 
-    def _document_of(self, line: int) -> int:
-        return int(self._first_lines.searchsorted(line, side="right")) - 1
+    def document_of(self, line: int) -> int:
+        return int(self.first_lines.searchsorted(line, side="right")) - 1
 
-    def _named(self, line: int) -> tuple[Document, int]:
+    def named_line(self, line: int) -> tuple[Document, int]:
         """A line's document, and its number in the file."""
-        document = self[self._document_of(line)]
+        document = self[self.document_of(line)]
         return document, document.row or line - document._span.start + 1
 
-    def _tokeniser_of(self, line: int) -> Tokeniser:
-        as_given = self.arrays["document_as_given"][self._document_of(line)]
+    def tokeniser_of(self, line: int) -> Tokeniser:
+        as_given = self.arrays["document_as_given"][self.document_of(line)]
         return AS_GIVEN if as_given else self.tokeniser
 
     def _bytes(self, position: int) -> tuple[int, int]:
@@ -202,7 +202,7 @@ class Documents(LazySequence[Document]):
         piece = bisect_right(firsts, position) - 1
         text = self._decoded(cuts[piece], cuts[piece + 1])
         ids, words = self.text.tokens[firsts[piece] : position + 1], self.text.vocabulary.words
-        span = self._tokeniser_of(line).spans(text, [words[word] for word in ids.tolist()])[-1]
+        span = self.tokeniser_of(line).spans(text, [words[word] for word in ids.tolist()])[-1]
         start, end = (cuts[piece] + len(text[:at].encode(errors="surrogatepass")) for at in span)
         return start, end
 
@@ -211,14 +211,14 @@ class Documents(LazySequence[Document]):
 
         A line may be a whole book, which is too much to cut again for every hit.
         """
-        start, stop = self._line_starts[line : line + 2].tolist()
-        if stop - start < 2 * _PIECE_BYTES or self._tokeniser_of(line).splitter:
+        start, stop = self.line_starts[line : line + 2].tolist()
+        if stop - start < 2 * _PIECE_BYTES or self.tokeniser_of(line).splitter:
             return [start, stop - 1], [self.first_position(line)]
         return self._long_pieces(line, start, stop - 1)
 
     @remembered
     def _long_pieces(self, line: int, start: int, stop: int) -> tuple[list[int], list[int]]:
-        tokeniser, data = self._tokeniser_of(line), self.arrays["written"].data
+        tokeniser, data = self.tokeniser_of(line), self.arrays["written"].data
         # Markers and gaps come and go as a line is read, so only the other tokens are counted.
         unwritten = ["<s>", "</s>", SPACE] if tokeniser.spaced else ["<s>", "</s>"]
         cuts, counts, gaps = [start], [0], _GAP if tokeniser.is_verbatim else _GAP_OR_STOP
@@ -239,7 +239,7 @@ class Documents(LazySequence[Document]):
 
     def _blocks(self, tokeniser: Tokeniser) -> Iterator[Block]:
         columns = [self.arrays[name].tolist() for name in COLUMNS[1:]]
-        entries = zip(pairwise(self._first_lines.tolist()), *columns, strict=True)
+        entries = zip(pairwise(self.first_lines.tolist()), *columns, strict=True)
         runs = groupby(entries, lambda entry: (entry[1], entry[2] > 0, entry[3]))
         for (file, are_records, as_given), run in runs:
             name, (spans, _, rows, _) = self.files[file], zip(*run, strict=True)
@@ -248,7 +248,7 @@ class Documents(LazySequence[Document]):
                 yield from record_blocks(name, texts, rows, AS_GIVEN if as_given else tokeniser)
                 continue
             for first, stop in spans:
-                parts = blocks(self._line_starts[first : stop + 1], BLOCK_CHARACTERS)
+                parts = blocks(self.line_starts[first : stop + 1], BLOCK_CHARACTERS)
                 pieces = (self.written(first + a, first + b) for a, b in parts)
                 yield from file_blocks(name, pieces, tokeniser)
 

@@ -30,4 +30,5 @@ Text = Annotated[str, AS_TYPED]
 Location = Annotated[Source, AS_TYPED]
 _SOURCE_HELP = f"Text, a folder, -, a model file, or a built-in corpus: {', '.join(CORPORA)}."
 ModelSource = Annotated[Location, Parameter(help=_SOURCE_HELP)]
+Inputs = Annotated[list[Source] | None, EACH_AS_TYPED, Parameter(("--input", "-i"), metavar="FILE")]
 NoPunctuation = Annotated[bool, Parameter(help="Leave out tokens that have no letter or digit.")]

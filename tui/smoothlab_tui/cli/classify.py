@@ -7,18 +7,16 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from smoothlab import Files, Records, SettingError, Source, one_of
+from smoothlab import Files, Records, SettingError, one_of
 from smoothlab.classifying import Classifier, Verdict
 from smoothlab.output import Cells, Column, Table, json_line, streamed
 from smoothlab_tui.cli import console
-from smoothlab_tui.cli.arguments import EACH_AS_TYPED, Location
+from smoothlab_tui.cli.arguments import Inputs, Location
 from smoothlab_tui.cli.input_lines import InputLines, as_they_come, numbered, widen_pipe
 from smoothlab_tui.cli.opening import check_inputs, open_model, text_files
 from smoothlab_tui.cli.options import DEFAULTS, Options
 from smoothlab_tui.cli.output import READABLE, Output, bold
 from smoothlab_tui.reports.classifying import verdict_columns
-
-_INPUT = Parameter(name=("--input", "-i"), metavar="FILE")
 
 
 class _Labelled(InputLines):
@@ -40,7 +38,7 @@ class _Labelled(InputLines):
 
 def classify(
     *source: Location,
-    inputs: Annotated[list[Source] | None, EACH_AS_TYPED, _INPUT] = None,
+    inputs: Inputs = None,
     target: Annotated[str | None, Parameter(metavar="NAME")] = None,
     whole: bool = False,
     output: Output = READABLE,

@@ -10,7 +10,7 @@ from cyclopts import Parameter
 
 from smoothlab import Files, Model, SettingError, Source
 from smoothlab_tui.cli import console
-from smoothlab_tui.cli.arguments import EACH_AS_TYPED, ModelSource, Text
+from smoothlab_tui.cli.arguments import EACH_AS_TYPED, Inputs, ModelSource, Text
 from smoothlab_tui.cli.input_lines import numbered, one_by_one, widen_pipe
 from smoothlab_tui.cli.opening import open_model, text_files
 from smoothlab_tui.cli.options import DEFAULTS, Options
@@ -19,14 +19,12 @@ from smoothlab_tui.cli.score_writing import Detail, written
 from smoothlab_tui.cli.scored import ScoredLines
 from smoothlab_tui.reports import figures
 
-_INPUT = Parameter(name=("--input", "-i"), metavar="FILE")
-
 
 def score(
     source: ModelSource,
     /,
     *sentence: Text,
-    inputs: Annotated[list[Source] | None, EACH_AS_TYPED, _INPUT] = None,
+    inputs: Inputs = None,
     per_word: bool = False,
     align: bool = False,
     entropy: bool = False,
