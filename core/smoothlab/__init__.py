@@ -24,6 +24,7 @@ from smoothlab.model.saving import SaveOptions, check_save
 from smoothlab.model.score import READABLE_DIGITS, Score, TokenScore, bits_of
 from smoothlab.model.scores import Scores
 from smoothlab.model.settings import IMPORTED, Settings
+from smoothlab.model.shared_vocabulary import SharedVocabulary
 from smoothlab.model.tuned_on import TunedOn, fingerprint
 from smoothlab.model.words import WordScores
 from smoothlab.search.hits import Hit, Hits
@@ -58,7 +59,7 @@ __all__ = [  # noqa: RUF022 (in groups)
     "SaveOptions", "check_output", "check_save", "plain_suffix", "writing",
     # and what results are made of.
     "ABSENT", "END", "FIRST_WORD", "UNKNOWN", "bits_of", "READABLE_DIGITS",
-    "Array", "Floats", "Ints", "Counts", "Text", "Tokeniser",
+    "Array", "Floats", "Ints", "Counts", "SharedVocabulary", "Text", "Tokeniser",
     "Trie", "TunedOn", "cached_property", "fingerprint", "fit_line", "report",
 ]
 # fmt: on

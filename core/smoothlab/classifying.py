@@ -20,7 +20,7 @@ from smoothlab.loading import load
 from smoothlab.model.model import Model
 from smoothlab.model.score import bits_of
 from smoothlab.model.scores import documents_in, results_in
-from smoothlab.ranking import SharedVocabulary, require_alike
+from smoothlab.model.shared_vocabulary import SharedVocabulary, require_alike
 from smoothlab.search.spellings import spellings
 from smoothlab.support.arrays import Flags, Floats, Ints
 from smoothlab.support.progress import report

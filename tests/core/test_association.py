@@ -11,9 +11,9 @@ import smoothlab
 from smoothlab import Corpus, SettingError
 from smoothlab.exploration.association import association, keyness
 from smoothlab.exploration.collocation import collocates
+from smoothlab.exploration.dispersion import Dispersion
 from smoothlab.exploration.keyness import keywords
 from smoothlab.exploration.ngram_list import NgramList
-from smoothlab.exploration.spread import Dispersion
 
 seeded = pytest.mark.parametrize("seed", range(4))
 

@@ -10,10 +10,10 @@ import smoothlab
 from reference import Reference
 from smoothlab import Corpus, Files, InputError, SettingError
 from smoothlab.formats.saved.container import Container, write_container
-from smoothlab.methods import panel
 from smoothlab.methods.catalogue import ensemble
-from smoothlab.methods.chains import Chain, Chains, count_chains
-from smoothlab.methods.gate import Opinions, fit_gate, weights
+from smoothlab.methods.ensemble import panel
+from smoothlab.methods.ensemble.chains import Chain, Chains, count_chains
+from smoothlab.methods.ensemble.gate import Opinions, fit_gate, weights
 from smoothlab.methods.query import Query
 
 

@@ -2,6 +2,7 @@
 
 from smoothlab.exploration.collocation import Collocate, collocates
 from smoothlab.exploration.curves import perplexity_by_order, perplexity_by_size
+from smoothlab.exploration.dispersion import Dispersion
 from smoothlab.exploration.indexing import index
 from smoothlab.exploration.keyness import Keyword, keywords
 from smoothlab.exploration.ngram_list import NGRAM_SORTS, Ngram, NgramList, commonest
@@ -13,7 +14,6 @@ from smoothlab.exploration.ngrams import (
     phrase_ids,
     rank_frequencies,
 )
-from smoothlab.exploration.spread import Dispersion
 from smoothlab.exploration.textbook import adjusted_counts, shares, whole_table
 from smoothlab.exploration.word_classes import WordClass, classes
 from smoothlab.exploration.word_list import WordList

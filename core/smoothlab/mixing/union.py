@@ -17,7 +17,7 @@ from smoothlab.counts.walking import (
     node_blocks,
     slices,
 )
-from smoothlab.ranking import sharing_unknown
+from smoothlab.model.shared_vocabulary import sharing_unknown
 from smoothlab.support.arrays import Floats, Ints
 from smoothlab.support.memory import require_memory
 from smoothlab.support.threads import each_in_threads

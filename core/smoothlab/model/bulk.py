@@ -7,7 +7,7 @@ import numpy as np
 from smoothlab.errors import SettingError
 from smoothlab.files.groups import whole_groups
 from smoothlab.files.tables import Records
-from smoothlab.model import running
+from smoothlab.model import running_text
 from smoothlab.model.perplexity import Perplexity
 from smoothlab.model.score import Scorer
 from smoothlab.model.scores import Batch, Scores, documents_in, results_in
@@ -81,7 +81,7 @@ class Bulk:
         return Scores(self._scorer, batches, self._fragment)
 
     def _running(self, blocks: list[Block], groups: Iterable[Hashable]) -> Scores:
-        return self._scores(running.scored(self._scorer, self._batch, blocks, groups))
+        return self._scores(running_text.scored(self._scorer, self._batch, blocks, groups))
 
     def _expect(self, files: Files) -> None:
         self._reader.expect(size := files.size)

@@ -18,8 +18,8 @@ from smoothlab.methods.formula import Formula
 from smoothlab.methods.method import Method
 from smoothlab.methods.query import Query
 from smoothlab.methods.table import Tabled, fill_table
+from smoothlab.model.drawing import COLDEST, Levels
 from smoothlab.model.generation import draw
-from smoothlab.model.levels import COLDEST, Levels
 from smoothlab.support.arrays import Array, Floats, Ints, best, offsets
 from smoothlab.support.caching import cached_property
 from smoothlab.support.remembering import remembered

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from smoothlab.corpus import Corpus
 from smoothlab.counts.closing import closed
+from smoothlab.counts.pruning import check_pruning, pruned
 from smoothlab.errors import OutputError, SettingError
 from smoothlab.files.atomic import check_output, writing
 from smoothlab.files.sources import COMPRESSED, Source, plain_suffix
@@ -15,7 +16,6 @@ from smoothlab.methods.registry import method_named
 from smoothlab.model.predictor import Predictor
 from smoothlab.model.saved_model import contents_of, contents_of_table
 from smoothlab.model.settings import IMPORTED, Settings
-from smoothlab.pruning import check_pruning, pruned
 from smoothlab.text.tokeniser import MARKER_SPELLINGS
 from smoothlab.text.unknowns import parse_unk
 

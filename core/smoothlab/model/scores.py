@@ -16,8 +16,8 @@ from smoothlab.support.lazy import LazySequence
 from smoothlab.text.blocks import Block
 from smoothlab.text.encoder import Encoded
 from smoothlab.text.sizes import Sizes, sizes, written_words
-from smoothlab.text.spelling import unknown_words
 from smoothlab.text.tokeniser import AS_GIVEN
+from smoothlab.text.unknown_spellings import unknown_words
 from smoothlab.text.vocabulary import END
 
 

@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from smoothlab import Model, Perplexity, Sentences, TunedOn, fingerprint
+from smoothlab import Model, Perplexity, Sentences, SharedVocabulary, TunedOn, fingerprint
 from smoothlab.comparison import Compared, compare, ranked
 from smoothlab.output import Column, Table
-from smoothlab.ranking import SharedVocabulary
 from smoothlab_tui.reports import figures
 from smoothlab_tui.reports.figures import counted
 from smoothlab_tui.reports.methods import method_columns, method_title

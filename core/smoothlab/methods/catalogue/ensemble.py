@@ -2,7 +2,8 @@
 
     P(w | h) = the sum over parts k of g_k(h) P_k(w | h),   g(h) = softmax(prior(h) + W x(h))
 
-x says how much evidence each part has here. Without tuning, W is 0. panel.py lists the parts.
+x says how much evidence each part has here. Without tuning, W is 0. The parts are listed in
+methods/ensemble/panel.py.
 """
 
 import math
@@ -18,7 +19,7 @@ from smoothlab.counts.trie import search_rows
 from smoothlab.counts.walking import slices
 from smoothlab.errors import SettingError
 from smoothlab.methods.basis import Basis
-from smoothlab.methods.chains import (
+from smoothlab.methods.ensemble.chains import (
     Chain,
     Chains,
     ChainTable,
@@ -27,10 +28,8 @@ from smoothlab.methods.chains import (
     count_chains,
     each_that_fits,
 )
-from smoothlab.methods.gate import fit_gate, weights
-from smoothlab.methods.marks import part
-from smoothlab.methods.memory import MEMORY, WithMemory
-from smoothlab.methods.panel import (
+from smoothlab.methods.ensemble.gate import fit_gate, weights
+from smoothlab.methods.ensemble.panel import (
     CHAINS,
     FEATURES,
     GROUPS,
@@ -41,11 +40,19 @@ from smoothlab.methods.panel import (
     opinions,
     without_memory,
 )
+from smoothlab.methods.ensemble.passages import (
+    LONGEST,
+    Passages,
+    Postings,
+    check_passages,
+    count_passages,
+)
+from smoothlab.methods.ensemble.topic import Topics
+from smoothlab.methods.marks import part
+from smoothlab.methods.memory import MEMORY, WithMemory
 from smoothlab.methods.parameters import Parameter, Value
-from smoothlab.methods.passages import LONGEST, Passages, Postings, check_passages, count_passages
 from smoothlab.methods.query import Query
 from smoothlab.methods.terms import Symbol, Term, quantity
-from smoothlab.methods.topic import Topics
 from smoothlab.support.arrays import Array, Floats
 from smoothlab.support.caching import cached_property
 from smoothlab.support.kernels import WORTH_COMPILING

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from smoothlab.methods.basis import Basis
+from smoothlab.methods.ensemble.passages import Passages
 from smoothlab.methods.memory import HORIZON, memorable
-from smoothlab.methods.passages import Passages
 from smoothlab.methods.query import Query
 from smoothlab.support.arrays import Floats, Ints, run_starts
 

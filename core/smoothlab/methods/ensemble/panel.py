@@ -9,12 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from smoothlab.methods.basis import Basis
-from smoothlab.methods.chains import Chain, Chains, Found
-from smoothlab.methods.gate import Opinions
+from smoothlab.methods.ensemble.chains import Chain, Chains, Found
+from smoothlab.methods.ensemble.gate import Opinions
+from smoothlab.methods.ensemble.passages import LONGEST
+from smoothlab.methods.ensemble.topic import Topics
 from smoothlab.methods.memory import FORGOTTEN, Cache, Memory
-from smoothlab.methods.passages import LONGEST
 from smoothlab.methods.query import Query
-from smoothlab.methods.topic import Topics
 from smoothlab.support.arrays import Floats
 from smoothlab.support.progress import report
 from smoothlab.support.remembering import remembered
