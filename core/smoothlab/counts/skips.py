@@ -64,7 +64,9 @@ def count_patterns(contexts: Array, words: Ints, at: Ints) -> tuple[SkipCounts, 
     order, prints = sorting(contexts)
     new_context, ordered = run_starts(prints), words.take(order)
     if np.any(words[1:] < words[:-1]):
-        by_word = sorting(np.cumsum(new_context) << int(words.max()).bit_length() | ordered)[0]
+        # Given flags, cumsum would convert them under the interpreter's lock, and stall the screen.
+        keys = np.cumsum(new_context.astype(np.int64)) << int(words.max()).bit_length()
+        by_word = sorting(np.bitwise_or(keys, ordered, out=keys))[0]
         order, ordered = order.take(by_word), ordered.take(by_word)
     firsts = np.flatnonzero(new_context | run_starts(ordered))
     rows = np.flatnonzero(new_context.take(firsts)) + 1
