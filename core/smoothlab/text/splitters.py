@@ -156,7 +156,7 @@ class HuggingFace(Splitter):
         except Exception as error:  # The library raises no narrower kind.
             raise InputError(
                 f"Can't load the tokeniser {self.name!r}: {_cause(error)}. Give the path of a "
-                "tokenizer.json, or the name of a model at huggingface.co."
+                "tokenizer.json, or the name of a model on the Hugging Face Hub."
             ) from None
 
     @cached_property

@@ -67,7 +67,7 @@ def soft_breaks(lines: list[str], width: int) -> Flags:
     lengths = np.fromiter(map(len, map(str.rstrip, lines)), np.int64, len(lines))
     soft: Flags = (lengths > 0) & (np.append(lengths[1:], 0) > 0) & (width > 0)
     for at in np.flatnonzero(soft & (lengths < _SHORT_LINE * width)).tolist():
-        word = lines[at + 1].split()[0]
+        word = lines[at + 1].split(maxsplit=1)[0]
         share = _SHORT_BEFORE_LOWER_CASE if word[0].islower() else _SHORT_LINE
         soft[at] = lengths[at] + len(word) >= share * width
     return soft
