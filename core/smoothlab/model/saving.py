@@ -120,7 +120,6 @@ def save(
             table = table or predictor.table_to_store()
             conventions = Conventions(corpus.tokeniser, "none" if policy == "none" else "open")
             # Without the line, a word such as <UNK> would be read back as a marker.
-            words = b"\n" + table.trie.vocabulary.lines
-            is_needed = any(f"\n{marker}\n".encode() in words for marker in MARKER_SPELLINGS)
+            is_needed = any(map(table.trie.vocabulary.has_word, MARKER_SPELLINGS))
             file.write(conventions.line() if is_needed or not conventions.are_usual else b"")
             write_arpa(table, file, options.without_unk)

@@ -33,7 +33,7 @@ def byte_count(text: str) -> int:
 
 
 def sizes(block: Block) -> Sizes:
-    texts = block.records or block.text.split("\n")[:-1]
+    texts = block.texts
     counts = [[byte_count(text) for text in texts], [len(text.split()) for text in texts]]
     return Sizes(*np.array(counts, np.int64))
 

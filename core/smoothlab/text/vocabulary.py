@@ -76,6 +76,11 @@ class Vocabulary:
             np.putmask(ids, ids == number, marker)
         return ids
 
+    def has_word(self, word: str) -> bool:
+        """For a few words, this is quicker than making `ids`."""
+        line = f"{word}\n".encode(errors="surrogatepass")
+        return self.lines.startswith(line) or b"\n" + line in self.lines
+
     def find_words(self, lines: bytes) -> Ints:
         """The id of each line's word. An imported one may hold white space."""
         if b"\v" in lines or b"\f" in lines or b" " in lines:

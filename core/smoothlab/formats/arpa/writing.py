@@ -26,7 +26,7 @@ def check_markers(markers: str) -> None:
 
 def check_blank(vocabulary: Vocabulary) -> None:
     """To Kaldi and OpenFst, <eps> is no word at all."""
-    if b"\n<eps>\n" in b"\n" + vocabulary.lines:
+    if vocabulary.has_word("<eps>"):
         raise OutputError(
             "The text has the token <eps>, which Kaldi reads as no word at all. Take it out, or "
             "give Kaldi's symbol table as --unk list:words.txt, which makes it the unknown word."
