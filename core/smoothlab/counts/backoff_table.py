@@ -2,17 +2,23 @@
 
 import numpy as np
 
-from smoothlab.counts.trie import STEPS_PER_TOKEN, Trie, history_at, search
+from smoothlab.counts.trie import ABREAST, STEPS_PER_TOKEN, Trie, history_at, lengthen
 from smoothlab.counts.walking import histories_of, node_blocks
 from smoothlab.support.arrays import Array, Arrays, Flags, Floats, Ints, frozen, offsets
 from smoothlab.support.caching import cached_property
-from smoothlab.support.kernels import WORTH_COMPILING, Kernel, prefetch, subroutine
+from smoothlab.support.kernels import (
+    POSITIVE,
+    WORTH_COMPILING,
+    Kernel,
+    prefetch,
+    scratch,
+    subroutine,
+)
 from smoothlab.support.memory import require_memory
 from smoothlab.support.threads import each_in_threads
 from smoothlab.text.vocabulary import ABSENT, START
 
 LOG_ZERO = -99.0  # What ARPA files write for the logarithm of 0.
-_AHEAD = 32  # Tokens between asking for a probability and reading it.
 _MOST_IN_DOUBLE = 1 << 20  # Nodes. A larger table is stored to seven digits, as in ARPA files.
 
 
@@ -143,32 +149,42 @@ def score_tokens(
     scores: Floats,
     matched: Array,
 ) -> None:
-    """`BackoffTable.score`, for kernels to call. `search` says what `found` and `beam` are."""
-    search(first_child, suffix, tokens, opening, found, beam)
-    for at in range(beam, len(tokens)):
-        matched[at] = 1
-    for length in range(1, len(found)):
-        for at in range(beam, len(tokens)):
-            matched[at] += found[length, at] != ABSENT
-    # Short passes with no branches that are hard to foresee, so that reads of memory overlap.
-    last, back = len(tokens) - 1, max(beam, 1)
-    for at in range(beam, min(beam + _AHEAD, len(tokens))):
-        prefetch(log_probability, found[matched[at] - 1, at])
+    """`BackoffTable.score`, for kernels to call. It fills `found` as `Trie.find` does.
+
+    Each token follows the one before it, unless there is a `beam`. Then that many columns of
+    `found` are given, and each token follows the one that many places before it.
+    """
+    back, lanes = max(beam, 1), min(len(tokens), ABREAST)
+    room, longest = scratch(lanes, np.int32), scratch(lanes, np.int32)
+    # Each history that is backed off from, and its token. They are asked of memory, then read.
+    left, left_by = scratch(lanes * len(found), np.int32), scratch(lanes * len(found), np.int32)
+    for start in range(beam, len(tokens), ABREAST):
+        histories, backoffs = room[: len(tokens) - start], 0
+        for lane in range(len(histories)):
+            at = (start + lane) & POSITIVE
+            found[0, at], longest[lane], matched[at] = tokens[at], tokens[at], 1
         for length in range(1, len(found)):
-            history = history_at(tokens, found, opening, length, at - back)
-            prefetch(log_backoff, history * (matched[at] <= length))
-    for at in range(beam, len(tokens)):
-        ahead = min(at + _AHEAD, last)
-        prefetch(log_probability, found[matched[ahead] - 1, ahead])
-        while matched[at] > 1 and not log_probability[found[matched[at] - 1, at]] > -np.inf:
-            matched[at] -= 1
-        scores[at] = log_probability[found[matched[at] - 1, at]]
-    for length in range(1, len(found)):
-        for at in range(beam, len(tokens)):
-            ahead = min(at + _AHEAD, last)  # ABSENT, which is 0, has a weight of 1.
-            prefetch(log_backoff, found[length - 1, ahead - back] * (matched[ahead] <= length))
-            history = history_at(tokens, found, opening, length, at - back)
-            scores[at] += log_backoff[history * (matched[at] <= length)]
+            lengthen(first_child, suffix, tokens, opening, found, length, start, back, histories)
+            for lane in range(len(histories)):
+                at = (start + lane) & POSITIVE
+                node = found[length, at]
+                longest[lane], matched[at] = max(longest[lane], node), matched[at] + (node > 0)
+                left[backoffs & POSITIVE], left_by[backoffs & POSITIVE] = histories[lane], at
+                backoffs += (node == ABSENT) & (histories[lane] != ABSENT)
+        for place in range(backoffs):
+            prefetch(log_backoff, left[place])
+        for lane in range(len(histories)):
+            scores[(start + lane) & POSITIVE] = log_probability[longest[lane] & POSITIVE]
+        for lane in range(len(histories)):
+            at = (start + lane) & POSITIVE
+            deepest = matched[at]
+            while not scores[at] > -np.inf and matched[at] > 1:  # It is there, but not listed.
+                matched[at] -= 1
+                scores[at] = log_probability[found[matched[at] - 1, at]]
+            for length in range(matched[at], deepest):
+                scores[at] += log_backoff[history_at(tokens, found, opening, length, at - back)]
+        for place in range(backoffs):
+            scores[left_by[place] & POSITIVE] += log_backoff[left[place] & POSITIVE]
 
 
 _score = Kernel(score_tokens)

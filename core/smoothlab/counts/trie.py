@@ -11,6 +11,7 @@ children for the node of (h', w). If either of those is absent, there is nothing
 """
 
 from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 
@@ -23,10 +24,7 @@ from smoothlab.text.vocabulary import ABSENT, END, ROOT, START, Vocabulary
 MARKERS = ("both", "start", "end", "none")
 STEPS_PER_TOKEN = 40  # Of a search, for Kernel.sized.
 _STEPS_PER_ROW = 32
-_ABREAST = 512
-# A column of `space` is one search: where its answer goes, the key that it wants, and the first and
-# the number of the places that are left. The last row lists the searches that are still going.
-_SPACE_ROWS = 5
+ABREAST = 512  # Searches that go in step.
 
 
 class Trie:
@@ -88,7 +86,7 @@ class Trie:
         """`found[k - 1, i]` is the node of the k-gram that ends at token i, or ABSENT."""
         found = np.empty((order, len(tokens)), np.int32)
         _find.sized(len(tokens) * STEPS_PER_TOKEN)(
-            self.first_child, self.suffix, tokens, self.opening, found, 0
+            self.first_child, self.suffix, tokens, self.opening, found
         )
         return found
 
@@ -107,85 +105,95 @@ def search_rows(first_child: Ints, keys: Ints, rows: Ints, wanted: Ints) -> Ints
 
     Row r is `keys[first_child[r] : first_child[r + 1]]`, and is in rising order.
     """
-    found = np.zeros((1, len(rows)), np.int32)
-    rows, wanted = np.array([rows, wanted], np.int32)
-    _search_rows.sized(len(rows) * _STEPS_PER_ROW)(
-        frozen(first_child), frozen(keys), rows, wanted, found
-    )
-    return found.ravel()
+    rows, found = np.array([rows, wanted], np.int32)
+    _search_rows.sized(len(rows) * _STEPS_PER_ROW)(frozen(first_child), frozen(keys), rows, found)
+    return cast(Ints, found)
 
 
 @subroutine
 def history_at(tokens: Ints, found: Ints, opening: int, length: int, before: int) -> int:
     """The history of this length that ends at token `before`."""
-    if before < 0 or tokens[before & POSITIVE] == END:
-        return opening if length == 1 else ABSENT
-    return int(found[(length - 1) & POSITIVE, before & POSITIVE])
+    at = max(before, 0) & POSITIVE
+    opens = (before < 0) | (tokens[at] == END)  # No branch: this is hard to foresee.
+    return int(found[(length - 1) & POSITIVE, at] * (1 - opens) + opening * (length == 1) * opens)
 
 
 @subroutine
-def search(
-    first_child: Ints, suffix: Ints, tokens: Ints, opening: int, found: Ints, beam: int
+def lengthen(
+    first_child: Ints,
+    suffix: Ints,
+    tokens: Ints,
+    opening: int,
+    found: Ints,
+    length: int,
+    start: int,
+    back: int,
+    histories: Ints,
 ) -> None:
-    """`Trie.find`, for kernels to call.
+    """From `start`, fill row `length` of `found` given the row above, and note each history.
 
-    Each token follows the one before it, unless there is a `beam`. Then that many columns of
-    `found` are given, and each token follows the one that many places before it.
+    Each token follows the one that is `back` places before it.
     """
-    space, back = scratch((_SPACE_ROWS, min(len(tokens), _ABREAST)), np.int32), max(beam, 1)
-    for start in range(beam, len(tokens), _ABREAST):
-        stop = min(start + _ABREAST, len(tokens))
-        for at in range(start, stop):
-            found[0, at] = tokens[at]
-        for length in range(1, len(found)):
-            searches = 0
-            for at in range(start, stop):
-                history = history_at(tokens, found, opening, length, at - back)
-                wanted, found[length, at] = found[length - 1, at], ABSENT
-                prefetch(first_child, history)
-                space[0, searches], space[1, searches], space[2, searches] = at, wanted, history
-                searches += (history != ABSENT) & (wanted != ABSENT)
-            _search_abreast(first_child, suffix, space, searches, found, length)
+    nodes = scratch(len(histories), np.int32)
+    for lane in range(len(histories)):
+        histories[lane] = history_at(tokens, found, opening, length, start + lane - back)
+        nodes[lane] = found[(length - 1) & POSITIVE, (start + lane) & POSITIVE]
+    _search_abreast(first_child, suffix, histories, nodes)
+    for lane in range(len(histories)):
+        found[length & POSITIVE, (start + lane) & POSITIVE] = nodes[lane]
 
 
 @Kernel
-def _search_rows(first_child: Ints, keys: Ints, rows: Ints, wanted: Ints, found: Ints) -> None:
-    space = scratch((_SPACE_ROWS, min(len(rows), _ABREAST)), np.int32)
-    for start in range(0, len(rows), _ABREAST):
-        searches = 0
-        for at in range(start, min(start + _ABREAST, len(rows))):
-            space[0, searches], space[1, searches], space[2, searches] = at, wanted[at], rows[at]
-            searches += (rows[at] != ABSENT) & (wanted[at] != ABSENT)
-        _search_abreast(first_child, keys, space, searches, found, 0)
+def _find(first_child: Ints, suffix: Ints, tokens: Ints, opening: int, found: Ints) -> None:
+    room = scratch(min(len(tokens), ABREAST), np.int32)
+    for at in range(len(tokens)):
+        found[0, at] = tokens[at]
+    for start in range(0, len(tokens), ABREAST):
+        histories = room[: len(tokens) - start]
+        for length in range(1, len(found)):
+            lengthen(first_child, suffix, tokens, opening, found, length, start, 1, histories)
+
+
+@Kernel
+def _search_rows(first_child: Ints, keys: Ints, rows: Ints, wanted: Ints) -> None:
+    for start in range(0, len(rows), ABREAST):
+        stop = start + ABREAST
+        _search_abreast(first_child, keys, rows[start:stop], wanted[start:stop])
 
 
 @subroutine
-def _search_abreast(
-    first_child: Ints, keys: Ints, space: Ints, searches: int, found: Ints, found_row: int
-) -> None:
-    """Binary searches, hundreds in step and with no branches, so that waits for memory overlap."""
-    going = 0
-    for lane in range(searches):
-        row = space[2, lane] & POSITIVE
+def _search_abreast(first_child: Ints, keys: Ints, rows: Ints, wanted: Ints) -> None:
+    """Binary searches, hundreds in step and with no branches, so that waits for memory overlap.
+
+    Each wanted key is replaced by its place.
+    """
+    lows, sizes = scratch(len(rows), np.int32), scratch(len(rows), np.int32)
+    begun, unfinished = scratch(len(rows), np.int32), scratch(len(rows), np.int32)
+    searches = going = 0
+    for lane in range(len(rows)):
+        prefetch(first_child, rows[lane])
+        is_possible = (rows[lane] != ABSENT) & (wanted[lane] != ABSENT)
+        begun[searches & POSITIVE], wanted[lane] = lane, wanted[lane] * is_possible
+        searches += is_possible
+    for place in range(searches):
+        lane = begun[place] & POSITIVE
+        row = rows[lane] & POSITIVE
         low, size = first_child[row], first_child[row + 1] - first_child[row]
         prefetch(keys, low + (size >> 1))
-        space[2, lane], space[3, lane], space[4, going & POSITIVE] = low, size, lane
+        lows[lane], sizes[lane], unfinished[going & POSITIVE] = low, size, lane
         going += size > 1
     while going:
         lanes, going = going, 0
         for place in range(lanes):
-            lane = space[4, place] & POSITIVE
-            low, size = space[2, lane], space[3, lane]
+            lane = unfinished[place] & POSITIVE
+            low, size = lows[lane], sizes[lane]
             half = size >> 1
-            upper = (keys[(low + half) & POSITIVE] - space[1, lane] - 1) >> 63  # All ones, or 0.
+            upper = (keys[(low + half) & POSITIVE] - wanted[lane] - 1) >> 63  # All ones, or 0.
             low, size = low + (half & upper), size - half
             prefetch(keys, low + (size >> 1))
-            space[2, lane], space[3, lane], space[4, going & POSITIVE] = low, size, lane
+            lows[lane], sizes[lane], unfinished[going & POSITIVE] = low, size, lane
             going += size > 1
-    for lane in range(searches):
-        low = min(space[2, lane], len(keys) - 1) & POSITIVE
-        is_there = (keys[low] == space[1, lane]) & (space[3, lane] > 0)
-        found[found_row, space[0, lane] & POSITIVE] = low * is_there
-
-
-_find = Kernel(search)
+    for place in range(searches):
+        lane = begun[place] & POSITIVE
+        low = min(lows[lane], len(keys) - 1) & POSITIVE
+        wanted[lane] = low * ((keys[low] == wanted[lane]) & (sizes[lane] > 0))

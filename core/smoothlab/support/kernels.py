@@ -23,7 +23,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 WORTH_COMPILING = 2_000_000  # Interpreted loop steps that take as long as loading Numba.
 SECONDS_WORTH_COMPILING = 0.2  # The same, for many short calls.
-POSITIVE = 0x7FFFFFFF  # `index & POSITIVE` spares compiled code its check for a negative index.
+POSITIVE = 2**62 - 1  # `index & POSITIVE` spares compiled code its check for a negative index.
 _KEYSTROKE = 500_000  # More than the longest text that can be typed needs.
 _NUMBA_ADDRESSES = 350_000_000  # With the part of SciPy that it imports.
 
