@@ -1,14 +1,13 @@
 """Counting a text's n-grams into the trie, an order at a time.
 
 The n-gram at a position is its first word plus the (n - 1)-gram at the next position. Positions
-stay grouped by first word, so each order is one small sort per group, of keys that hold the next
-position's node. NumPy's vectorised sort does that with nothing to compile.
+stay in the order of their n-grams, so each longer order is one small sort per group of them, on
+keys that hold the next position's node. NumPy's vectorised sort does that with nothing to compile.
 """
 
 import threading
 from collections.abc import Iterator
-from copy import copy
-from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -18,62 +17,50 @@ from smoothlab.counts.trie import Trie
 from smoothlab.errors import InputError
 from smoothlab.support.arrays import Flags, Growing, Ints, blocks, run_starts
 from smoothlab.support.limits import MAX_NGRAMS
-from smoothlab.support.memory import require_memory
+from smoothlab.support.memory import release_freed_memory, require_memory
 from smoothlab.support.progress import report
 from smoothlab.support.threads import in_threads
 from smoothlab.text.stream import Text
 from smoothlab.text.vocabulary import ABSENT, END, ROOT, START, UNKNOWN, Vocabulary
 
-_GROUP_POSITIONS = 1 << 16
+# A group has under twice this many positions, or only one n-gram. So a key fits in 63 bits.
+_GROUP_POSITIONS = 1 << 15
+_WORTH_TIDYING = 2_000_000  # Tokens.
 _ORDERS_OF_ROOM = 4  # That an array has before it must be moved.
 
 
-@dataclass(frozen=True)
-class _Level:
-    start: int  # Its first node.
-    stop: int
-    node_at: Ints  # The node of the n-gram that starts at each position, or ABSENT.
-    opening: int  # How many of its nodes, the first, can't be the suffix of a longer n-gram.
+class _Group(NamedTuple):
+    """Some neighbouring n-grams. Both arrays are views, and are sorted in place."""
 
-
-@dataclass(frozen=True)
-class _Arrays:
-    """Each order is written straight into its place."""
-
-    count: Growing
-    suffix: Growing
-    continuation: Growing
-    first_child: Growing
-
-
-class _Sorted(NamedTuple):
-    """The longer n-grams that start with a range of words."""
-
-    opens: bool  # Whether that is <s>.
-    positions: Ints  # In the order of their n-grams.
+    positions: Ints  # At which they start, in the order of the n-grams.
     is_first: Flags  # Of its n-gram's positions.
-    firsts: Ints
+    ngrams: int
+
+
+class _Longer(NamedTuple):
+    """The n-grams that extend a group's by one word."""
+
+    groups: list[_Group]
+    counts: Ints
     suffixes: Ints
+    widths: Ints  # How many extend each of the shorter ones.
 
 
 def count_ngrams(source: Text, vocabulary: Vocabulary, order: int, markers: str) -> Counts:
-    # A copy, so that an index of positions that is built for this is freed afterwards.
-    text = copy(source.within(vocabulary))
+    text = source.within(vocabulary)
     shape = Trie(vocabulary, markers, (ROOT, START, len(vocabulary)), {})
     require_memory(
         len(text.tokens) * (12 + 12 * min(order - 1, _ORDERS_OF_ROOM)),
         f"Counting {len(text.tokens):,} tokens to order {order}",
         "Try a lower --order, or a part of the text.",
     )
-    growing, starts = _unigrams(text, shape, order), list(shape.starts)
-    level = _Level(ABSENT, len(vocabulary), text.tokens, END + (not shape.has_end))
+    counter = _Counter(text, shape, order)
     for length in range(2, order + 1):
-        level = _Extension(text, level, growing, length, shape.has_start, length < order).run()
-        starts.append(level.stop)
-    arrays = {name: array.finished() for name, array in vars(growing).items()}
+        counter.extend(length)
+    arrays = counter.finished()
     if not shape.has_end:
         arrays["total"] = row_totals(arrays["first_child"], arrays["count"])
-    return Counts(vocabulary, markers, starts, arrays, source)
+    return Counts(vocabulary, markers, counter.starts, arrays, source)
 
 
 def row_totals(first_child: Ints, count: Ints) -> Ints:
@@ -82,120 +69,148 @@ def row_totals(first_child: Ints, count: Ints) -> Ints:
     return np.diff(running[first_child]).astype(count.dtype)
 
 
-def _unigrams(text: Text, shape: Trie, order: int) -> _Arrays:
-    count = text.frequencies.astype(np.int32)
-    count[START] = text.sentences * shape.has_start
-    count[END] = text.sentences * shape.has_end
-    count[ROOT] = count[END:].sum()
-    suffix = np.full(len(count), ROOT, np.int32)
-    suffix[:START] = ABSENT
-    firsts = count, suffix, count[:0], np.array([END, END, len(count)], np.int32)
-    room = len(count) + len(text.tokens) * min(order - 1, _ORDERS_OF_ROOM)
-    return _Arrays(*(Growing(first, room) for first in firsts))
+class _Counter:
+    """Has the unigrams at first. Each order is written straight into its place in the arrays."""
 
+    def __init__(self, text: Text, shape: Trie, order: int) -> None:
+        self._text, self._has_start, self._order = text, shape.has_start, order
+        self.starts = list(shape.starts)
+        positions, word_starts = text.positions_by_word()
+        count = np.diff(word_starts).astype(np.int32)
+        count[START], count[END] = text.sentences * shape.has_start, text.sentences * shape.has_end
+        count[ROOT] = count[END:].sum()
+        suffix = np.full(len(count), ROOT, np.int32)
+        suffix[:START] = ABSENT
+        room = len(count) + len(text.tokens) * min(order - 1, _ORDERS_OF_ROOM)
+        self._count, self._suffix = Growing(count, room), Growing(suffix, room)
+        self._continuation = Growing(count[:0], room)
+        self._first_child = Growing(np.array([END, END, len(count)], np.int32), room)
+        self._tallying = threading.Lock()
+        # The node of the longest n-gram so far that starts at each position.
+        self._node_at = text.tokens
+        # The highest order's nodes, and the first that can be a suffix: none opens with <s>.
+        self._nodes, self._first_suffix = slice(ABSENT, len(count)), END + (not shape.has_end)
+        bounds = word_starts[UNKNOWN:][run_starts(word_starts[UNKNOWN:])]
+        is_first = np.zeros(len(positions), np.bool_)
+        is_first[bounds[:-1]] = True
+        self._groups = _grouped(positions, is_first, bounds)
+        if shape.has_start:  # In a Text, END stands for <s> too. The last one opens nothing.
+            self._groups[:0] = _grouped(positions, is_first, np.array([0, text.sentences]))
 
-class _Extension:
-    """Makes the level one word longer, and counts how many of it extend each node of this one.
-
-    `_widths` has those that extend it to the right, and `_continuation` those to the left.
-    """
-
-    def __init__(
-        self,
-        text: Text,
-        level: _Level,
-        arrays: _Arrays,
-        length: int,
-        has_start: bool,
-        goes_on: bool,
-    ) -> None:
-        self._text, self._level, self._length, self._has_start = text, level, length, has_start
-        most = len(text.tokens)
-        if level.stop + most > MAX_NGRAMS:
+    def extend(self, length: int) -> None:
+        nodes, most = self._nodes, len(self._text.tokens)
+        if nodes.stop + most > MAX_NGRAMS:
             raise InputError(f"There would be over {MAX_NGRAMS:,} n-grams. Try a lower --order.")
         require_memory(
-            16 * (most + level.stop // 4),
+            16 * (most + nodes.stop // 4),
             f"Counting the {length}-grams",
             f"Try --order {length - 1}, or a part of the text.",
         )
-        self._arrays = arrays
-        self._count, self._suffix = arrays.count.spare(most), arrays.suffix.spare(most)
-        self._continuation = arrays.continuation.spare(level.stop - level.start)
-        self._first_history = max(level.start, START)
-        self._widths = arrays.first_child.spare(level.stop - self._first_history)
-        self._node_at = np.zeros(most if goes_on else 0, np.int32)
-        self._size = self._opening = 0
-        self._tallying = threading.Lock()
-
-    def run(self) -> _Level:
-        word_starts = self._text.positions[1][UNKNOWN:]
-        groups = [(UNKNOWN + a, UNKNOWN + b) for a, b in blocks(word_starts, _GROUP_POSITIONS)]
-        if self._has_start:
-            groups.insert(0, (END, END + 1))  # In a Text, END stands for <s> too.
-        placed = in_threads(self._place, self._numbered(in_threads(self._sort, groups)))
-        for done, _ in enumerate(placed, start=1):
-            report(f"Counting {self._length}-grams", done / len(groups))
+        if most > _WORTH_TIDYING:
+            release_freed_memory()
+        if length > 2:
+            self._note_nodes()
+        for array in (self._count, self._suffix, self._first_child):
+            array.reserve(most)  # So that none is moved while threads write in it.
+        self._continuation.grow(nodes.stop - nodes.start)
+        shorter, self._groups = self._groups, []
+        jobs = map(self._make_room, in_threads(self._lengthened, shorter))
+        for done, _ in enumerate(in_threads(self._place, jobs), start=1):
+            report(f"Counting {length}-grams", done / len(shorter))
         self._count_openings()
-        self._widths[:1] += self._level.stop
-        np.cumsum(self._widths, out=self._widths)
-        self._arrays.count.grow(self._size)
-        self._arrays.suffix.grow(self._size)
-        self._arrays.continuation.grow(len(self._continuation))
-        self._arrays.first_child.grow(len(self._widths))
-        start = self._level.stop
-        return _Level(start, start + self._size, self._node_at, self._opening)
+        self._link_rows()
+        self.starts.append(len(self._count.array))
+        self._nodes = slice(nodes.stop, self.starts[-1])
+        self._first_suffix = int(self._first_child.array[self._first_suffix])
 
-    def _sort(self, words: tuple[int, int]) -> _Sorted:
-        """A key is a first word's rank, a suffix and a place among the group's positions."""
-        (low, high), level, (positions, word_starts) = words, self._level, self._text.positions
-        # The text's last END opens no sentence.
-        here = positions[word_starts[low] : word_starts[high] - (low == END)].astype(np.intp)
-        suffix_bits, place_bits = level.stop.bit_length(), len(here).bit_length()
-        keys = level.node_at[1:].take(here).astype(np.int64)
-        usable = keys >= level.start + level.opening
-        if high - low > 1:
-            frequencies = np.diff(word_starts[low : high + 1])
-            keys |= np.repeat(np.cumsum(frequencies > 0) << suffix_bits, frequencies)
+    def finished(self) -> dict[str, Ints]:
+        return {
+            "count": self._count.finished(),
+            "suffix": self._suffix.finished(),
+            "continuation": self._continuation.finished(),
+            "first_child": self._first_child.finished(),
+        }
+
+    def _note_nodes(self) -> None:
+        def numbered() -> Iterator[tuple[int, _Group]]:
+            first = self._nodes.start
+            for group in self._groups:
+                yield first, group
+                first += group.ngrams
+
+        def note(job: tuple[int, _Group]) -> None:
+            first, group = job
+            nodes = group.is_first.astype(np.int32)
+            nodes[0] = first
+            self._node_at[group.positions.astype(np.intp)] = np.cumsum(nodes, out=nodes)
+
+        if self._node_at is self._text.tokens:
+            self._node_at = self._node_at.copy()
+        list(in_threads(note, numbered()))
+
+    def _lengthened(self, group: _Group) -> _Longer:
+        """A key is an n-gram's rank in the group, the next position's node, and a place."""
+        positions, is_first, ngrams = group
+        suffix_bits, place_bits = self._nodes.stop.bit_length(), (len(positions) - 1).bit_length()
+        suffixes = self._node_at[1:].take(positions)
+        keys = is_first.astype(np.int64)
+        keys[0] = 0
+        np.cumsum(keys, out=keys)
+        keys <<= suffix_bits
+        keys |= suffixes
         keys <<= place_bits
-        keys |= np.arange(len(here))
-        keys = keys[usable]
+        keys |= np.arange(len(keys))
+        keys = keys[suffixes >= self._first_suffix]
         keys.sort()
-        here = here.take(keys & ((1 << place_bits) - 1))
+        if len(self.starts) <= self._order:  # Another order follows.
+            positions[: len(keys)] = positions.take(keys & ((1 << place_bits) - 1))
         keys >>= place_bits
-        firsts = np.flatnonzero(is_first := run_starts(keys))
-        suffixes = keys.take(firsts) & ((1 << suffix_bits) - 1)
-        return _Sorted(low == END, here, is_first, firsts, suffixes)
+        is_first[: len(keys)] = run_starts(keys)
+        bounds = np.append(np.flatnonzero(is_first[: len(keys)]), len(keys))
+        keys = keys.take(bounds[:-1])
+        widths = np.bincount(keys >> suffix_bits, minlength=ngrams)
+        keys &= (1 << suffix_bits) - 1
+        return _Longer(_grouped(positions, is_first, bounds), np.diff(bounds), keys, widths)
 
-    def _numbered(self, groups: Iterator[_Sorted]) -> Iterator[tuple[slice, _Sorted]]:
-        for group in groups:
-            start, self._size = self._size, self._size + len(group.firsts)
-            self._opening += len(group.firsts) * group.opens
-            if start < self._size:
-                yield slice(start, self._size), group
+    def _make_room(self, longer: _Longer) -> tuple[_Longer, Ints, Ints, Ints]:
+        self._groups += longer.groups
+        count, suffix = self._count.grow(len(longer.counts)), self._suffix.grow(len(longer.counts))
+        return longer, count, suffix, self._first_child.grow(len(longer.widths))
 
-    def _place(self, numbered: tuple[slice, _Sorted]) -> None:
-        (span, group), level = numbered, self._level
-        self._count[span] = np.diff(group.firsts, append=len(group.positions))
-        self._suffix[span] = group.suffixes
+    def _place(self, job: tuple[_Longer, Ints, Ints, Ints]) -> None:
+        """In a thread, since the first write to each page of memory is slow."""
+        longer, count, suffix, widths = job
+        count[:], suffix[:], widths[:] = longer.counts, longer.suffixes, longer.widths
         with self._tallying:
-            np.add.at(self._continuation, group.suffixes - level.start, np.int32(1))
-        if len(self._node_at):
-            nodes = np.cumsum(group.is_first, dtype=np.int32)
-            nodes += level.stop + span.start - 1
-            self._node_at[group.positions] = nodes
-        if group.opens and self._length == 2:
-            self._widths[0] = len(group.firsts)
-        else:
-            histories = level.node_at.take(group.positions.take(group.firsts))
-            widths = np.bincount(histories - histories[0])
-            self._widths[histories[0] - self._first_history :][: len(widths)] = widths
+            np.add.at(self._continuation.array, longer.suffixes, np.int32(1))
+
+    def _link_rows(self) -> None:
+        """Turn the widths that were appended into the places where rows end."""
+        first = max(self._nodes.start, START)
+        if first == START:  # Only words that occur have had a width, and </s> is never a history.
+            is_history = self._count.array[START : self._nodes.stop] > 0
+            is_history[END - START] = False
+            seen = self._first_child.array[START + 1 :].copy()
+            self._first_child.grow(len(is_history) - len(seen))
+            self._first_child.array[START + 1 :] = 0
+            self._first_child.array[START + 1 :][is_history] = seen
+        np.cumsum(self._first_child.array[first:], out=self._first_child.array[first:])
 
     def _count_openings(self) -> None:
         """An n-gram that opens with <s> keeps its count. With no <s>, a start still precedes."""
-        level = self._level
-        self._continuation[: level.opening] = self._arrays.count.array[level.start :][
-            : level.opening
-        ]
+        opening = slice(self._nodes.start, self._first_suffix)
+        self._continuation.array[opening] = self._count.array[opening]
         if not self._has_start:
-            first = np.unique(level.node_at[self._text.boundaries[:-1] + 1])
-            self._continuation[first[first != ABSENT] - level.start] += 1
+            first = np.unique(self._node_at[self._text.boundaries[:-1] + 1])
+            self._continuation.array[first[first >= self._nodes.start]] += 1
+
+
+def _grouped(positions: Ints, is_first: Flags, bounds: Ints) -> list[_Group]:
+    """The n-grams whose positions lie between these bounds, in groups that fit in the cache."""
+    cuts = {0, len(bounds) - 1}
+    if bounds[-1] - bounds[0] >= 2 * _GROUP_POSITIONS:
+        for first, _ in blocks(bounds, _GROUP_POSITIONS):
+            is_huge = bounds[first + 1] - bounds[first] > _GROUP_POSITIONS
+            cuts |= {first, first + int(is_huge)}
+    spans = ((slice(bounds[a], bounds[b]), b - a) for a, b in pairwise(sorted(cuts)))
+    return [_Group(positions[span], is_first[span], ngrams) for span, ngrams in spans]

@@ -143,5 +143,7 @@ class Counts(Trie):
     def words_by_count(self, continuation: bool) -> tuple[Ints, Ints]:
         """One word with each count, and the place among those of each id's count."""
         counts = (self.continuation if continuation else self.count)[: len(self.vocabulary)]
-        _, examples, places = np.unique(counts, return_index=True, return_inverse=True)
+        places = Frequencies.of(counts).rank(counts)
+        examples = np.full(places.max() + 1, len(counts))
+        np.minimum.at(examples, places, np.arange(len(counts)))
         return examples, places

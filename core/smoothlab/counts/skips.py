@@ -1,7 +1,6 @@
 """Counts of a word after any subset of its history's positions."""
 
 from collections.abc import Iterable
-from copy import copy
 from functools import cache
 from itertools import groupby
 from typing import NamedTuple
@@ -112,7 +111,7 @@ def count_levels(counts: Counts, order: int) -> list[tuple[int, SkipCounts]]:
         f"Counting skip-grams to order {order}",
         "Try a lower --order.",
     )
-    places = copy(counts.text).positions[0]  # In order of their words, as is all that follows.
+    places = counts.text.positions_by_word()[0]  # In order of their words, as is all that follows.
     depth = history_depths(counts, order).take(places)
     words = list(in_threads(lambda back: stream.take(places - back, mode="clip"), range(order)))
     distinct: dict[int, Flags] = {}

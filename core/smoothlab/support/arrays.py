@@ -1,8 +1,8 @@
 """Array types, and the few array idioms that the engine uses everywhere."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,18 @@ Arrays = Mapping[str, Array]  # A saved model's mapping checks each array on fir
 _BLOCK = 256
 PADDING = bytes(24)  # After a text, so that a kernel may read or write past a word's end.
 FIRST_BYTES = np.array([(1 << 8 * length) - 1 for length in range(8)] + [-1], np.int64)  # Masks.
+
+
+class Streamed(NamedTuple):
+    """An array that is never whole in memory."""
+
+    dtype: np.dtype[Any]
+    length: int
+    pieces: Iterable[Array]
+
+    @property
+    def nbytes(self) -> int:
+        return self.length * self.dtype.itemsize
 
 
 def eights(buffer: bytes | memoryview) -> Ints:
@@ -105,20 +117,22 @@ class Growing:
         self.array = self._room[:0]
         self.extend(first)
 
-    def spare(self, length: int) -> Array:
-        """The zeros after its end, to write in before `grow` takes them in."""
+    def reserve(self, length: int) -> None:
+        """Make sure that this many more will fit without a move."""
         held = len(self.array)
         if held + length > len(self._room):
             self._room = np.zeros((2 * (held + length), *self._room.shape[1:]), self._room.dtype)
             self._room[:held] = self.array
-        return self._room[held : held + length]
+            self.array = self._room[:held]
 
-    def grow(self, length: int) -> None:
+    def grow(self, length: int) -> Array:
+        """Append zeros, and give them to be written in."""
+        self.reserve(length)
         self.array = self._room[: len(self.array) + length]
+        return self.array[len(self.array) - length :]
 
     def extend(self, more: Array) -> None:
-        self.spare(len(more))[:] = more
-        self.grow(len(more))
+        self.grow(len(more))[:] = more
 
     def finished(self) -> Array:
         """Give back the spare room. No earlier view may be used after this."""

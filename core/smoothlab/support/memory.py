@@ -1,5 +1,6 @@
 """The check that work will fit in memory."""
 
+import ctypes
 import os
 import sys
 from collections.abc import Iterator
@@ -51,6 +52,12 @@ def require_addresses(size: int, purpose: str) -> None:
     """Before loading a compiled library, which under `ulimit -v` would crash or wait for ever."""
     with within_memory(purpose, "Raise the limit on memory, or try a part of the text."):
         np.empty(size, np.uint8)  # Never touched, so it takes only addresses.
+
+
+def release_freed_memory() -> None:
+    """Between stages of work. glibc would keep what lies in the gaps of its heap."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def _amount(size: int) -> str:

@@ -26,16 +26,19 @@ class Text:
         """The position before each sentence, and the last one's END."""
         return np.flatnonzero(self.tokens == END)
 
-    @property
+    @cached_property
     def sentences(self) -> int:
-        return len(self.boundaries) - 1
+        return int(np.count_nonzero(self.tokens == END)) - 1
 
     @property
     def words(self) -> int:
-        return len(self.tokens) - len(self.boundaries)
+        return len(self.tokens) - self.sentences - 1
 
     @cached_property
     def positions(self) -> tuple[Ints, Ints]:
+        return self.positions_by_word()
+
+    def positions_by_word(self) -> tuple[Ints, Ints]:
         """Every position, grouped by its word and in text order; and where each word's begin."""
         size = len(self.tokens)
         keys = np.empty(size, np.int64)
