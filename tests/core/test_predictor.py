@@ -122,7 +122,7 @@ def test_tuning_a_mixture_leaves_a_parts_parameter_of_the_same_name_alone():
 
 def without_text(model, **replaced):
     """The method over just the arrays that it saves."""
-    counts, arrays = model.counts, model.predictor.arrays(model.order)
+    counts, arrays = model.counts, model.predictor.arrays()
     bare = Counts(counts.vocabulary, counts.markers, counts.starts, arrays | replaced)
     return type(model.method)(Basis(bare, model.order), {})
 

@@ -1,11 +1,14 @@
 """A backoff method worked out for every n-gram: what an ARPA file holds, and bulk scoring reads."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
+from itertools import tee
+from operator import itemgetter
 
 import numpy as np
 
 from smoothlab.counts.backoff_table import BackoffTable, new_logs, power
+from smoothlab.counts.soundness import table_lengths
 from smoothlab.counts.walking import history_blocks
 from smoothlab.methods.backoff import Backoff
 from smoothlab.methods.basis import Basis
@@ -15,45 +18,64 @@ from smoothlab.methods.marks import level
 from smoothlab.methods.parameters import Value
 from smoothlab.methods.query import Query
 from smoothlab.methods.terms import Symbol, Term, choose, quantity
-from smoothlab.support.arrays import Floats, Ints
+from smoothlab.support.arrays import Array, Floats, Ints, Streamed
 from smoothlab.support.caching import cached_property
-from smoothlab.support.threads import each_in_threads
+from smoothlab.support.progress import report
+from smoothlab.support.threads import in_threads
 
 LISTED = Symbol("p({hw})", "the probability that the file lists for the n-gram", "own")
 BACKOFF = Symbol("B({h})", "the history's backoff weight; 1 if it is not listed", "weight")
 
 
 def fill_table(method: Backoff, kind: type[np.floating] = np.float64) -> BackoffTable:
-    """Each order is worked out from the one below in double precision, whatever is stored."""
-    counts, order, starts = method.counts, method.order, method.counts.starts
-    arrays = new_logs(counts, order, kind)
-    probability, backoff = arrays.values()
-    _log10(method.unigrams, probability[: starts[2]])
+    arrays = new_logs(method.counts, method.order, kind)
+    probability, backoff = arrays.values()  # What is left to fill.
+    for logs, weights in _logs(method, kind):
+        probability[: len(logs)], backoff[: len(weights)] = logs, weights
+        probability, backoff = probability[len(logs) :], backoff[len(weights) :]
+    return BackoffTable(method.counts, method.order, arrays)
 
-    def fill(length: int, below: Floats, here: Floats, histories: slice) -> None:
+
+def streamed_table(method: Backoff, kind: type[np.floating]) -> dict[str, Streamed]:
+    """The same arrays, worked out as they are read. Read them in step."""
+    lengths = table_lengths(method.counts.starts, method.order)
+    return {
+        name: Streamed(np.dtype(kind), lengths[name], map(itemgetter(side), pairs))
+        for side, (name, pairs) in enumerate(zip(lengths, tee(_logs(method, kind)), strict=True))
+    }
+
+
+def _logs(method: Backoff, kind: type[np.floating]) -> Iterator[tuple[Array, Array]]:
+    """The next piece of each of a table's arrays.
+
+    Each order is worked out from the one below in double precision, whatever is stored.
+    """
+    counts, order, starts = method.counts, method.order, method.counts.starts
+
+    def smooth(length: int, below: Floats, here: Floats, histories: slice) -> tuple[Array, Array]:
         rows = Successors(method.tallies(length), histories)
-        suffixes = np.subtract(
-            counts.suffix[rows.nodes], starts[length] - len(below), dtype=np.intp
-        )
+        first = starts[length] - len(below)
+        suffixes = np.subtract(counts.suffix[rows.nodes], first, dtype=np.intp)
         found, weights = method.whole_rows(rows, below.take(suffixes))
         found = found if rows.kept.all() else np.where(rows.kept, found, np.nan)
         if len(here):
             here[counts.first_child[histories.start] - starts[length] :][: len(found)] = found
-        _log10(found, probability[rows.nodes])
-        _log10(weights, backoff[histories])
+        return _log10(found, kind), _log10(weights, kind)
 
     below = method.unigrams
+    yield _log10(below, kind), np.zeros(starts[1], kind)
     for n in range(2, order + 1):
         here = np.empty(starts[n + 1] - starts[n] if n < order else 0)
         blocks = history_blocks(counts, n)
-        each_in_threads(partial(fill, n, below, here), blocks, f"Smoothing {n}-grams")
+        for done, pieces in enumerate(in_threads(partial(smooth, n, below, here), blocks), start=1):
+            report(f"Smoothing {n}-grams", done / len(blocks))
+            yield pieces
         below = here
-    return BackoffTable(counts, order, arrays)
 
 
-def _log10(values: Floats, out: Floats) -> None:
+def _log10(values: Floats, kind: type[np.floating]) -> Array:
     with np.errstate(divide="ignore"):
-        np.log10(values, out=out)
+        return np.log10(values).astype(kind, copy=False)
 
 
 class Tabled(Formula):

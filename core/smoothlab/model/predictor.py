@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from random import Random
 from typing import cast
@@ -17,10 +17,10 @@ from smoothlab.methods.backoff import Backoff
 from smoothlab.methods.formula import Formula
 from smoothlab.methods.method import Method
 from smoothlab.methods.query import Query
-from smoothlab.methods.table import Tabled, fill_table
+from smoothlab.methods.table import Tabled, fill_table, streamed_table
 from smoothlab.model.drawing import COLDEST, Levels
 from smoothlab.model.generation import draw
-from smoothlab.support.arrays import Array, Floats, Ints, best, offsets
+from smoothlab.support.arrays import Array, Floats, Ints, Streamed, best, offsets
 from smoothlab.support.caching import cached_property
 from smoothlab.support.remembering import remembered
 from smoothlab.text.vocabulary import END, FIRST_WORD, ROOT, UNKNOWN
@@ -215,27 +215,37 @@ class Predictor:
         return self._tabled.table
 
     def table_to_store(self) -> BackoffTable:
-        """A large one has fewer digits, so it is not scored from: the route would show."""
-        kind, held = stored_type(self.trie, self.order), self._tabled
-        is_held = held is not None and held.table.log_probability.dtype == kind
-        if kind is np.float64 or is_held or not isinstance(self.method, Backoff):
-            return self.table
-        self.method.require_table()
-        return fill_table(self.method, kind)
+        method = self._method_to_store_from()
+        return fill_table(method, np.float32) if method else self.table
+
+    def _method_to_store_from(self) -> Backoff | None:
+        """A large table is stored with fewer digits, so it is not the one that is scored from."""
+        is_held = self._tabled and self._tabled.table.log_probability.dtype == np.float32
+        if is_held or stored_type(self.trie, self.order) is np.float64:
+            return None
+        if isinstance(self.method, Method):
+            self.method.require_table()
+        return self.method if isinstance(self.method, Backoff) else None
 
     @cached_property
     def automaton(self) -> Automaton:
         return Automaton(self.table)
 
-    def arrays(self, order: int, with_table: bool = True) -> dict[str, Array]:
-        """What to save, with the trie up to this order."""
-        starts, held = self.trie.starts[: order + 2], self.trie.arrays
-        arrays = {name: held[name][:n] for name, n in trie_lengths(starts).items() if name in held}
-        if with_table and self.method.has_table:
-            table = self.table_to_store()
-            for name, length in table_lengths(starts, self.order).items():
-                arrays[name] = table.arrays[name][:length]
-        return arrays | (self.method.arrays_to_save() if isinstance(self.method, Method) else {})
+    def arrays(self, with_table: bool = True) -> dict[str, Array | Streamed]:
+        """What to save."""
+        starts, held = self.trie.starts[: self.order + 2], self.trie.arrays
+        own = self.method.arrays_to_save() if isinstance(self.method, Method) else {}
+        trie = {name: held[name][:n] for name, n in trie_lengths(starts).items() if name in held}
+        return {**trie, **own, **(self._table_arrays() if with_table else {})}
+
+    def _table_arrays(self) -> Mapping[str, Array | Streamed]:
+        if not self.method.has_table:
+            return {}
+        if method := self._method_to_store_from():
+            method.prepare()  # What that finds is saved too.
+            return streamed_table(method, np.float32)
+        lengths = table_lengths(self.trie.starts, self.order)
+        return {name: self.table.arrays[name][:length] for name, length in lengths.items()}
 
 
 def as_fragments(ids: Ints) -> Ints:

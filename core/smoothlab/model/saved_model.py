@@ -15,34 +15,35 @@ from smoothlab.methods.registry import method_named
 from smoothlab.model.predictor import Predictor
 from smoothlab.model.settings import IMPORTED, Settings
 from smoothlab.model.tuned_on import TunedOn
-from smoothlab.support.arrays import Array
+from smoothlab.support.arrays import Array, Streamed
 
 
 def contents_of(
     corpus: Corpus, settings: Settings, predictor: Predictor, with_text: bool, compact: bool
-) -> tuple[Saved, int]:
-    """What to save, and the highest order in it."""
+) -> Saved:
     fields, parameters = _described(settings)
     saved = Saved(corpus.name, corpus.tokeniser, fields, predictor.trie, parameters)
-    saved, order = saved._replace(sentence_mode=corpus.sentence_mode), settings.order
+    saved = saved._replace(sentence_mode=corpus.sentence_mode)
     if with_text:
         saved = saved._replace(text=corpus.require_text(), written=corpus.written)
     elif settings.prune and isinstance(predictor.trie, Counts) and _can_drop(settings.method):
         table = compacted(predictor.table_to_store())[0] if predictor.method.has_table else None
         trie = table.trie if table else _kept_counts(predictor.trie, predictor)
         arrays = {**trie.arrays, **(table.arrays if table else {}), **parameters}
-        return saved._replace(trie=trie, arrays=arrays, is_pruned=True), order
+        return saved._replace(trie=trie, arrays=arrays, is_pruned=True)
     # A table that the counts can give again is most of a file, and doesn't pack.
-    arrays = predictor.arrays(order, with_table=not (compact and isinstance(saved.trie, Counts)))
-    return saved._replace(arrays=arrays | parameters), order
+    own = predictor.arrays(with_table=not (compact and isinstance(saved.trie, Counts)))
+    streamed = {name: array for name, array in own.items() if isinstance(array, Streamed)}
+    whole = {name: array for name, array in own.items() if not isinstance(array, Streamed)}
+    return saved._replace(arrays=whole | parameters, streamed=streamed)
 
 
-def contents_of_table(corpus: Corpus, settings: Settings, table: BackoffTable) -> tuple[Saved, int]:
+def contents_of_table(corpus: Corpus, settings: Settings, table: BackoffTable) -> Saved:
     """Probabilities that no method would give, as an imported model."""
     table, unk = compacted(table)[0], "none" if settings.unk == "none" else "open"
     fields, _ = _described(Settings(IMPORTED, table.order, markers=table.trie.markers, unk=unk))
     arrays = {**table.trie.arrays, **table.arrays}
-    return Saved(corpus.name, corpus.tokeniser, fields, table.trie, arrays), table.order
+    return Saved(corpus.name, corpus.tokeniser, fields, table.trie, arrays)
 
 
 def _can_drop(name: str) -> bool:

@@ -98,10 +98,10 @@ def save(
         table = pruned(table or predictor.table, options.entropy_threshold, options.target_size)
     with writing(path) as file:
         if kind == "saved" and table:
-            write_saved(*contents_of_table(corpus, settings, table), file, options.compact)
+            write_saved(contents_of_table(corpus, settings, table), file, options.compact)
         elif kind == "saved":
             contents = contents_of(corpus, settings, predictor, options.with_text, options.compact)
-            write_saved(*contents, file, options.compact)
+            write_saved(contents, file, options.compact)
         elif kind == "counts":
             from smoothlab.formats.counts.writing import write_counts
 

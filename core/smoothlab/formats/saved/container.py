@@ -9,7 +9,7 @@ import os
 from collections import UserDict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from itertools import accumulate
+from itertools import accumulate, zip_longest
 from mmap import mmap
 from typing import Any, BinaryIO
 
@@ -18,7 +18,7 @@ from xxhash import xxh3_64
 
 from smoothlab.errors import InputError
 from smoothlab.files.kinds import SAVED_SIGNATURE
-from smoothlab.support.arrays import Array, Arrays
+from smoothlab.support.arrays import Array, Arrays, Streamed
 from smoothlab.support.progress import report
 from smoothlab.support.threads import in_threads
 
@@ -30,7 +30,6 @@ _DTYPES = {"U8": "u1", "I32": "<i4", "I64": "<i8", "U64": "<u8", "F32": "<f4", "
 _CODES = {np.dtype(dtype): code for code, dtype in _DTYPES.items()}
 _BLOCK_BYTES = 1 << 20  # Part of the format: an array's checksum is that of its blocks' checksums.
 _BLOCKS_PER_JOB = 8
-_WRITE_BYTES = 1 << 25
 _ALIGNMENT = 64
 _LENGTH_BYTES = 8
 _OPENING = SAVED_SIGNATURE + b',"checksum":"'
@@ -38,30 +37,65 @@ _CHECKSUM_DIGITS = 16
 _MALFORMED = ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError
 
 
-def write_container(file: BinaryIO, description: Mapping[str, Any], given: Arrays) -> None:
-    from concurrent.futures import ThreadPoolExecutor
-
+def write_container(
+    file: BinaryIO, description: Mapping[str, Any], given: Mapping[str, Array | Streamed]
+) -> None:
+    """The arrays take turns, so that some are written while threads work out the others."""
     # The layout allows no gaps, so wider items go first and every array stays aligned.
-    arrays = {
-        name: np.ascontiguousarray(array, array.dtype.newbyteorder("<"))
-        for name, array in sorted(given.items(), key=lambda item: (-item[1].itemsize, item[0]))
-    }
-    file.seek(len(_header(description, arrays, dict.fromkeys(arrays, "0" * _CHECKSUM_DIGITS))))
-    total = sum(array.nbytes for array in arrays.values())
+    names = sorted(given, key=lambda name: (-given[name].dtype.itemsize, name))
+    arrays = {name: _streamed(given[name]) for name in names}
+    start = len(_header(description, arrays, dict.fromkeys(arrays, "0" * _CHECKSUM_DIGITS)))
+    *places, end = accumulate((array.nbytes for array in arrays.values()), initial=start)
     if hasattr(os, "posix_fallocate"):  # Writing is much faster into space that is set aside.
         with suppress(OSError):
-            os.posix_fallocate(file.fileno(), file.tell(), total)
-    with ThreadPoolExecutor(1) as pool:
-        checksums = pool.map(_checksum, arrays.values())
-        for array in arrays.values():
-            for start in range(0, array.nbytes, _WRITE_BYTES):
-                file.write(array.view(np.uint8)[start : start + _WRITE_BYTES].data)
-                report("Saving", min(1, file.tell() / total))
+            os.posix_fallocate(file.fileno(), start, end - start)
+    outlets = {name: _Outlet(file, place) for name, place in zip(arrays, places, strict=True)}
+    for pieces in zip_longest(*(array.pieces for array in arrays.values())):
+        for outlet, piece in zip(outlets.values(), pieces, strict=True):
+            if piece is not None:
+                outlet.write(piece)
+        report("Saving", sum(outlet.written for outlet in outlets.values()) / (end - start))
     file.seek(0)
-    file.write(_header(description, arrays, dict(zip(arrays, checksums, strict=True))))
+    checksums = {name: outlet.checksum for name, outlet in outlets.items()}
+    file.write(_header(description, arrays, checksums))
 
 
-def _header(description: Mapping[str, Any], arrays: Arrays, checksums: Mapping[str, str]) -> bytes:
+def _streamed(array: Array | Streamed) -> Streamed:
+    if isinstance(array, Streamed):
+        return array
+    step = _BLOCK_BYTES // array.itemsize
+    pieces = (array[at : at + step] for at in range(0, len(array), step))
+    return Streamed(array.dtype, len(array), pieces)
+
+
+class _Outlet:
+    """One array's place in the file, and the checksum of what has been written there."""
+
+    def __init__(self, file: BinaryIO, start: int) -> None:
+        self._file, self._start, self.written = file, start, 0
+        self._digests: list[bytes] = []
+        self._block = xxh3_64()
+
+    def write(self, piece: Array) -> None:
+        data = np.ascontiguousarray(piece, piece.dtype.newbyteorder("<")).view(np.uint8).data
+        self._file.seek(self._start + self.written)
+        self._file.write(data)
+        while part := data[: _BLOCK_BYTES - self.written % _BLOCK_BYTES]:
+            self._block.update(part)
+            data, self.written = data[len(part) :], self.written + len(part)
+            if not self.written % _BLOCK_BYTES:
+                self._digests.append(self._block.digest())
+                self._block.reset()
+
+    @property
+    def checksum(self) -> str:
+        last = [self._block.digest()] if self.written % _BLOCK_BYTES else []
+        return xxh3_64(b"".join(self._digests + last)).hexdigest()
+
+
+def _header(
+    description: Mapping[str, Any], arrays: Mapping[str, Streamed], checksums: Mapping[str, str]
+) -> bytes:
     metadata = {
         "format": "smoothlab",
         "checksum": "0" * _CHECKSUM_DIGITS,
@@ -71,7 +105,7 @@ def _header(description: Mapping[str, Any], arrays: Arrays, checksums: Mapping[s
     }
     ends = accumulate(array.nbytes for array in arrays.values())
     entries = {
-        name: {"dtype": _CODES[a.dtype], "shape": [len(a)], "data_offsets": [end - a.nbytes, end]}
+        name: {"dtype": _CODES[a.dtype], "shape": [a.length], "data_offsets": [end - a.nbytes, end]}
         for (name, a), end in zip(arrays.items(), ends, strict=True)
     }
     header = _json({"__metadata__": metadata, **entries}).encode()
@@ -101,8 +135,7 @@ def _checksum(array: Array, inspect: Inspect | None = None) -> str:
 
     starts = range(0, len(array), step)
     jobs = (starts[at : at + _BLOCKS_PER_JOB] for at in range(0, len(starts), _BLOCKS_PER_JOB))
-    spread = in_threads if inspect else map  # While saving, the other core is writing.
-    return xxh3_64(b"".join(spread(lambda job: b"".join(map(digest, job)), jobs))).hexdigest()
+    return xxh3_64(b"".join(in_threads(lambda job: b"".join(map(digest, job)), jobs))).hexdigest()
 
 
 class Container(UserDict[str, Array]):

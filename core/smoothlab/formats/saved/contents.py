@@ -1,6 +1,8 @@
 """What a `.smoothlab` file holds, as plain data. See docs/saved-models.md."""
 
+import codecs
 import mmap
+from collections import deque
 from collections.abc import Iterator, Mapping
 from typing import Any, BinaryIO, NamedTuple
 
@@ -14,12 +16,14 @@ from smoothlab.files.kinds import SAVED_SIGNATURE
 from smoothlab.files.sources import InputFile
 from smoothlab.formats.saved.checks import guard
 from smoothlab.formats.saved.container import Container, write_container
-from smoothlab.support.arrays import Array, Arrays
+from smoothlab.support.arrays import Array, Arrays, Streamed
 from smoothlab.text.documents import Documents
 from smoothlab.text.splitters import HUGGING_FACE, HuggingFace
 from smoothlab.text.stream import Text
 from smoothlab.text.tokeniser import Tokeniser
 from smoothlab.text.vocabulary import END, START, UNKNOWN, Vocabulary
+
+_PIECE_BYTES = 1 << 16
 
 
 class Saved(NamedTuple):
@@ -32,6 +36,7 @@ class Saved(NamedTuple):
     written: Documents | None = None
     sentence_mode: str = "lines"
     is_pruned: bool = False  # Whether its counts lack the n-grams that --prune dropped.
+    streamed: Mapping[str, Streamed] = {}  # More arrays, on their way out.
 
     @property
     def table(self) -> BackoffTable | None:
@@ -40,9 +45,8 @@ class Saved(NamedTuple):
         return BackoffTable(self.trie, self.settings["order"], self.arrays)
 
 
-def write_saved(saved: Saved, order: int, file: BinaryIO, compact: bool = False) -> None:
-    """The trie's arrays go up to this order."""
-    trie, text, tokeniser = saved.trie, saved.text, saved.tokeniser
+def write_saved(saved: Saved, file: BinaryIO, compact: bool = False) -> None:
+    trie, text, tokeniser, order = saved.trie, saved.text, saved.tokeniser, saved.settings["order"]
     counts = trie if isinstance(trie, Counts) else None
     arrays = {"vocabulary": _lines(trie.vocabulary), **saved.arrays}
     if text is not None:
@@ -75,7 +79,7 @@ def write_saved(saved: Saved, order: int, file: BinaryIO, compact: bool = False)
         "partial": bool(counts and counts.partial),
         "pruned": saved.is_pruned,
     }
-    write_container(file, description, arrays)
+    write_container(file, description, {**arrays, **saved.streamed})
 
 
 def read_saved(file: InputFile) -> Saved:
@@ -160,7 +164,9 @@ def _lines(vocabulary: Vocabulary) -> Array:
 
 def _vocabulary(array: Array, spellings: Mapping[str, int]) -> Vocabulary:
     lines = array.tobytes()
-    lines.decode(errors="surrogatepass")  # So that damage shows now.
+    # So that damage shows now. In pieces, since the whole could take four times the memory.
+    pieces = (lines[at : at + _PIECE_BYTES] for at in range(0, len(lines), _PIECE_BYTES))
+    deque(codecs.iterdecode(pieces, "utf-8", "surrogatepass"), maxlen=0)
     if lines[-1:] not in b"\n" or not set(spellings.values()) <= {START, END, UNKNOWN}:
         raise ValueError(spellings)
     return Vocabulary(lines, spellings)
