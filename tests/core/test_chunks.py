@@ -27,12 +27,12 @@ def test_chunks_are_numbered_in_order_of_first_sight(numbering):
         ]
         gaps = generator.choices([b" ", b"\t", b"\v\f", b" \r "], k=size)
         known = len(seen)
-        numbers, new = numbering.add(
+        numbers = numbering.add(
             b"".join(gap.join(row) + b"\n" for gap, row in zip(gaps, rows, strict=True))
         )
         expected = [[*(seen.setdefault(word, len(seen) + 1) for word in row), -1] for row in rows]
         assert numbers.tolist() == [number for row in expected for number in row]
-        assert new.split() == list(seen)[known:]
+        assert numbering.lines_from(known + 1).split() == list(seen)[known:]
     assert len(seen) > 1 << 16
 
 

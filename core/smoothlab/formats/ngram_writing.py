@@ -12,9 +12,10 @@ from smoothlab.counts.walking import Speller, node_blocks
 from smoothlab.errors import OutputError
 from smoothlab.formats.ngram_lines import MINUS, NEWLINE, POINT, SPACE, TAB, ZERO
 from smoothlab.support.arrays import FIRST_BYTES, PADDING, Array, Flags, Floats, Ints, eights
-from smoothlab.support.kernels import Kernel, prefetch, subroutine
+from smoothlab.support.kernels import POSITIVE, Kernel, prefetch, subroutine
 from smoothlab.support.progress import report
 from smoothlab.support.threads import in_threads
+from smoothlab.text.vocabulary import RESERVED
 
 NO_NUMBERS = np.zeros(0)
 
@@ -22,8 +23,9 @@ _SCALE = 10**7  # Numbers are written to seven decimal places, less trailing zer
 _NUMBER_BYTES = 26  # A sign, 16 digits, a point, the decimals and a separator.
 _SLOT_BYTES = 15
 _STEPS_PER_LINE = 20
-_AHEAD = 16
-_UNWRITABLE = re.compile("[\0\t\r \ud800-\udfff]")
+_AHEAD = 32
+_UNWRITABLE = re.compile("[\0\t\n\r \ud800-\udfff]")
+_SURROGATE = re.compile(b"\xed[\xa0-\xbf]")
 
 
 class LineWriter:
@@ -32,15 +34,14 @@ class LineWriter:
         self._trie, self._file = trie, file
         self._speller, self._size = Speller(trie, order), trie.starts[order + 1]
         self._format = _format.sized(_STEPS_PER_LINE * self._size)
-        words = trie.vocabulary.words.copy()
+        markers = list(RESERVED)
         if own_markers:
             for spelling, marker in reversed(trie.vocabulary.spellings.items()):
-                words[marker] = spelling
-        text = "\n".join([*words, ""])
-        pool = text.encode(errors="replace") + PADDING
+                markers[marker] = spelling
+        pool = b"".join(["\n".join([*markers, ""]).encode(), trie.vocabulary.lines, PADDING])
         self._starts = np.append(0, np.flatnonzero(np.frombuffer(pool, np.uint8) == NEWLINE) + 1)
-        if len(self._starts) > len(words) + 1 or _UNWRITABLE.search(text):
-            word = next(word for word in words if "\n" in word or _UNWRITABLE.search(word))
+        if len(self._starts) > len(trie.vocabulary) + 1 or _has_unwritable(trie.vocabulary.lines):
+            word = next(word for word in trie.vocabulary.words if _UNWRITABLE.search(word))
             raise OutputError(
                 f"The word {word!r:.40} holds white space, a NUL or half of a surrogate pair, "
                 "which this format can't. Clean the sentences, or save the model as .smoothlab."
@@ -76,6 +77,10 @@ class LineWriter:
             report("Writing n-grams", nodes.stop / self._size)
 
 
+def _has_unwritable(lines: bytes) -> bool:
+    return any(byte in lines for byte in b"\0\t\r ") or bool(_SURROGATE.search(lines))
+
+
 @cache
 def _digits() -> Ints:
     """The four digits of each number under 10,000, and in the next byte its trailing zeros."""
@@ -88,19 +93,19 @@ def _digits() -> Ints:
 @subroutine
 def _put_number(out: Array, wide: Ints, at: int, number: float, digits: Ints) -> int:
     whole = int(abs(number))
-    part = round((abs(number) - whole) * _SCALE)
+    part = round((abs(number) - whole) * _SCALE) & POSITIVE
     if part == _SCALE:
         whole, part = whole + 1, 0
-    out[at] = MINUS
+    out[at & POSITIVE] = MINUS
     at += (number < 0) & (whole + part > 0)
     stop, limit = at + 1, 10
     while limit <= whole:
         stop, limit = stop + 1, limit * 10
     for place in range(stop - 1, at, -1):
         whole, out[place] = whole // 10, ZERO + whole % 10
-    out[at] = ZERO + whole
+    out[at & POSITIVE] = ZERO + whole
     high, low = digits[part // 10_000], digits[part % 10_000]
-    wide[stop] = (low & 0xFFFFFFFF) << 32 | high & 0xFFFFFF00 | POINT
+    wide[stop & POSITIVE] = (low & 0xFFFFFFFF) << 32 | high & 0xFFFFFF00 | POINT
     return int(stop + 8 - (low >> 32) - (high >> 32) * (low >> 34))
 
 
@@ -122,20 +127,20 @@ def _format(
     for line in range(lines):
         if len(before):
             at = _put_number(out, wide, at, before[line], digits) + 1
-            out[at - 1] = TAB
+            out[(at - 1) & POSITIVE] = TAB
         for place in range(line, len(columns), lines):
-            prefetch(slots, 2 * columns[min(place + _AHEAD, len(columns) - 1)])
-            word = columns[place]
+            prefetch(slots, 2 * columns[min(place + _AHEAD, len(columns) - 1) & POSITIVE])
+            word = columns[place & POSITIVE] & POSITIVE
             head, tail = slots[2 * word], slots[2 * word + 1]
-            wide[at], wide[at + 8], length = head, tail, tail >> 56
+            wide[at & POSITIVE], wide[(at & POSITIVE) + 8], length = head, tail, tail >> 56
             if length > _SLOT_BYTES:
                 length = starts[word + 1] - starts[word] - 1
                 for byte in range(8, length, 8):
                     wide[at + byte] = pool[starts[word] + byte]
             at += length + 1
-            out[at - 1] = SPACE
+            out[(at - 1) & POSITIVE] = SPACE
         if len(after):
-            out[at - 1] = TAB
+            out[(at - 1) & POSITIVE] = TAB
             at = _put_number(out, wide, at, after[line], digits) + 1
-        out[at - 1] = NEWLINE
+        out[(at - 1) & POSITIVE] = NEWLINE
     return at

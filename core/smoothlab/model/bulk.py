@@ -73,7 +73,7 @@ class Bulk:
             if not len(encoded.ids):
                 return Perplexity()
             log10, _ = self._score(encoded.ids, encoded.document_starts if remembers else None)
-            return Perplexity.of(encoded.ids, log10, scores_end, total_size(block))
+            return Perplexity.of(encoded.ids, log10, scores_end, total_size(block, encoded.utf8))
 
         return Perplexity.total(in_threads(measure, self._blocks(sentences, whole=remembers)))
 

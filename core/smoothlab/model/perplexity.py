@@ -31,12 +31,14 @@ class Perplexity:
     def of(
         cls, ids: Ints, log10: Floats, scores_end: bool, size: tuple[int, int] = (0, 0)
     ) -> "Perplexity":
-        unknown, sentences = is_unknown(ids), int(np.count_nonzero(ids == END))
+        unknown, sentences = np.flatnonzero(is_unknown(ids)), int(np.count_nonzero(ids == END))
+        known = log10.copy()
+        known[unknown] = 0
         return cls(
-            float(log10[~unknown].sum()),
-            float(log10[unknown].sum()),
+            float(known.sum()),
+            float(log10.take(unknown).sum()),
             len(ids) if scores_end else len(ids) - sentences,
-            int(np.count_nonzero(unknown)),
+            len(unknown),
             sentences,
             int(np.count_nonzero(log10 == -np.inf)),
             *size,

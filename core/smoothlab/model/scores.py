@@ -43,7 +43,7 @@ def results_in(encoded: Encoded) -> tuple[Ints, Ints]:
 
     A blank one is scored as a sentence of no words, unless it only parts wrapped paragraphs.
     """
-    block, ids, ends, _ = encoded
+    block, ids, ends, *_ = encoded
     if block.records and len(block.records) < len(ends):
         ends = ends.take(np.append(block.starts[1:], len(ends)) - 1)
     is_blank = np.diff(ends, prepend=0) == 0

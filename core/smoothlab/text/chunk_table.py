@@ -15,6 +15,7 @@ _TAB, _NEWLINE, _RETURN, _SPACE = b"\t\n\r "
 _KEY_BYTES = 11
 _SCATTER = 0x2545F4914F6CDD1D
 _NUMBER = 0xFFFFFFFF
+_MANY_SLOTS = 1 << 19  # From here, room to grow costs more than growing again.
 _BATCH = 512  # Chunks whose slots are asked of memory before any is read.
 
 
@@ -45,9 +46,12 @@ class ChunkTable:
     its number. A longer chunk has a hash in place of those, and is checked against its spelling.
     """
 
-    def __init__(self, expected: int) -> None:
+    def __init__(self, known: bytes) -> None:
+        """`known` are the first chunks, a line each."""
+        spans = line_spans(known)
         self._pool = np.zeros(len(PADDING), np.uint8)  # The chunks, a line each.
-        self._empty(2 << max(expected, 1 << 15).bit_length())
+        self._empty(2 << max(len(spans.starts), 1 << 15).bit_length())
+        self.add(spans)
 
     def _empty(self, slots: int) -> None:
         self.size, self._slots = 1, np.zeros(2 * slots, np.int64)
@@ -63,13 +67,15 @@ class ChunkTable:
 
     def add(self, spans: Spans) -> Ints:
         """Each chunk's number. For one thread at a time."""
-        if (room := self._starts[self.size] + len(spans.padded)) > len(self._pool):
-            self._pool = np.append(self._pool, np.empty(room, np.uint8))
+        if (used := self._starts[self.size]) + len(spans.padded) > len(self._pool):
+            pooled, self._pool = self._pool, np.empty(2 * used + len(spans.padded), np.uint8)
+            self._pool[:used] = pooled[:used]
         numbers = np.empty(len(spans.starts), np.int32)
         done, self.size = self._look_up(spans, 0, numbers, adds=True)
         while done < len(numbers):
             known = line_spans(self.lines_from(1))
-            self._empty(2 * len(self._slots))  # Four times as many.
+            slots = len(self._slots) // 2
+            self._empty(slots * (4 if slots < _MANY_SLOTS else 2))
             self.add(known)
             done, self.size = self._look_up(spans, done, numbers, adds=True)
         return numbers

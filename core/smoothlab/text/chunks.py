@@ -9,7 +9,7 @@ import numpy as np
 
 from smoothlab.support.arrays import Ints, ranges
 from smoothlab.support.kernels import numba_is_loaded
-from smoothlab.text.chunk_table import LINE_END, ChunkTable, chunk_spans, line_spans
+from smoothlab.text.chunk_table import LINE_END, ChunkTable, chunk_spans
 
 _WORTH_A_TABLE = 8_000_000  # Bytes that a dictionary reads in the time Numba takes to load.
 _MOST_REMEMBERED = 2_000_000
@@ -24,26 +24,25 @@ class Numbering:
 
     def __init__(self, known: bytes = b"", expected: int = 0) -> None:
         """`known` are the first chunks, a line each. `expected` is how much text is coming."""
-        self.lines, self.expected, self._read = bytearray(known), expected, 0
+        self._known, self.expected, self._read = known, expected, 0
         self._dictionary: dict[bytes, int] | None = None
         self._table: ChunkTable | None = None
         self._lock = threading.Lock()
 
-    def add(self, text: bytes) -> tuple[Ints, bytes]:
-        """A number for each chunk and newline; and the chunks that are new, a line each."""
+    def add(self, text: bytes) -> Ints:
+        """A number for each chunk and newline."""
         spans = chunk_spans(text) if self._prepare(len(text)) else None
         with self._lock:
             if self._table:
-                size = self._table.size
-                numbers = self._table.add(spans or chunk_spans(text))
-                new = self._table.lines_from(size)
-            else:
-                known, chunks = self._dictionary or {}, chunks_of(text)
-                size = len(known)
-                numbers = np.fromiter(map(known.__getitem__, chunks), np.int32, len(chunks))
-                new = b"\n".join([*islice(known, size, None), b""])
-            self.lines += new
-        return numbers, new
+                return self._table.add(spans or chunk_spans(text))
+            return np.fromiter(map((self._dictionary or {}).__getitem__, chunks_of(text)), np.int32)
+
+    def lines_from(self, number: int) -> bytes:
+        """The chunks from this one on, a line each."""
+        self._prepare(0)
+        if self._table:
+            return self._table.lines_from(number)
+        return b"\n".join([*islice(self._dictionary or {}, number, None), b""])
 
     def find(self, text: bytes) -> Ints:
         """The same without adding any: an unknown chunk is 0."""
@@ -63,13 +62,11 @@ class Numbering:
         with self._lock:
             self._read += size
             enough = _WORTH_A_TABLE // (16 if numba_is_loaded() else 1)
-            if self._table is None and max(self._read, self.expected, len(self.lines)) >= enough:
-                known = line_spans(bytes(self.lines))
-                table = ChunkTable(len(known.starts))
-                table.add(known)
-                self._table = table
+            if self._table is None and max(self._read, self.expected, len(self._known)) >= enough:
+                lines = [*islice(self._dictionary or (), 1, None), b""]
+                self._table = ChunkTable(b"\n".join(lines) if self._dictionary else self._known)
             elif self._table is None and self._dictionary is None:
-                chunks = bytes(self.lines).split(b"\n")[:-1]
+                chunks = self._known.split(b"\n")[:-1]
                 numbers = zip(
                     [_NEWLINE, *chunks], [LINE_END, *range(1, len(chunks) + 1)], strict=True
                 )
@@ -95,8 +92,8 @@ class ChunkCache:
         except IndexError:
             memory = _Memory()
         memory.numbering.expected = self.expected
-        chunks, new = memory.numbering.add(text)
-        if new:
+        chunks = memory.numbering.add(text)
+        if new := memory.numbering.lines_from(len(memory)):
             memory.learn(self._ids_of(new))
         ids = memory.recall(chunks)
         if len(memory.ids) < _MOST_REMEMBERED:
@@ -112,6 +109,9 @@ class _Memory:
         self.ids = np.array([LINE_END], np.int32)
         self._starts, self._lengths = np.zeros(1, np.int32), np.ones(1, np.int32)
         self._one_each = True
+
+    def __len__(self) -> int:
+        return len(self._lengths)
 
     def learn(self, ids: Ints) -> None:
         lengths = np.diff(np.flatnonzero(ids == LINE_END), prepend=-1) - 1

@@ -94,7 +94,8 @@ class Documents(LazySequence[Document]):
         words, ends = spelled.take(text.tokens).tolist(), text.boundaries.tolist()
         lines = "".join(gap.join(words[a + 1 : b]) + "\n" for a, b in pairwise(ends))
         collector = Collector()
-        collector.add(Block(lines, tokeniser, [name]), text.boundaries[1:] + 1)
+        block = Block(lines, tokeniser, [name])
+        collector.add(block, lines.encode(errors="surrogatepass"), text.boundaries[1:] + 1)
         return collector.finish(text, tokeniser)
 
     def __len__(self) -> int:
@@ -273,8 +274,8 @@ class Collector:
         self._files: dict[str, int] = {}
         self._parts: dict[str, list[Array]] = {name: [] for name in ("line_ends", *COLUMNS)}
 
-    def add(self, block: Block, line_ends: Ints) -> None:
-        self._written += block.text.encode(errors="surrogatepass")
+    def add(self, block: Block, utf8: bytes, line_ends: Ints) -> None:
+        self._written += utf8
         self._parts["line_ends"].append(line_ends.astype(np.int32))
         if not block.continues:
             files = [self._files.setdefault(name, len(self._files)) for name in block.files]

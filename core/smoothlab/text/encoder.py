@@ -21,6 +21,7 @@ class Encoded(NamedTuple):
     ids: Ints
     line_ends: Ints  # The place after each line's last token. A blank line has none.
     is_prose: bool  # Whether its sentences are not just its lines.
+    utf8: bytes  # The block's text.
 
     @property
     def document_starts(self) -> Ints:
@@ -53,7 +54,8 @@ class Encoder:
         soft_lines = np.flatnonzero(_soft_lines(block))
         if tokeniser.splitter and block.wrapped:
             text = _running_on(text, soft_lines)
-        ids = self._ids(text, tokeniser)
+        utf8, text = _utf8(block.text), tokeniser.prepared(text)
+        ids = self._ids(utf8 if text is block.text else _utf8(text), tokeniser)
         newlines = np.flatnonzero(ids == LINE_END)
         ids[newlines] = END
         soft, line_ends = newlines.take(soft_lines), newlines + 1
@@ -64,20 +66,23 @@ class Encoder:
             line_ends[soft_lines[~by_marker]] -= 1  # A gap goes with the word after it.
             soft = soft[by_marker]
         ids, line_ends = _without(soft, ids, line_ends)
-        return Encoded(block, *_without(spare_markers(ids), ids, line_ends), is_prose)
+        return Encoded(block, *_without(spare_markers(ids), ids, line_ends), is_prose, utf8)
 
-    def _ids(self, lines: str, tokeniser: Tokeniser) -> Ints:
-        text = tokeniser.prepared(lines).encode(errors="surrogatepass")
+    def _ids(self, text: bytes, tokeniser: Tokeniser) -> Ints:
         if tokeniser.is_verbatim:
             return self._find(text)
 
         def ids_of(chunks: bytes) -> Ints:
             tokens = tokeniser.split_chunks(chunks.decode(errors="surrogatepass"))
-            return self._find(" ".join(tokens).encode(errors="surrogatepass"))
+            return self._find(_utf8(" ".join(tokens)))
 
         cache = self._caches.setdefault(tokeniser, ChunkCache(ids_of))
         cache.expected = self.expected
         return cache.ids(text)
+
+
+def _utf8(text: str) -> bytes:
+    return text.encode(errors="surrogatepass")
 
 
 def _soft_lines(block: Block) -> Flags:

@@ -44,7 +44,7 @@ def read_text(
             if before // _MEMORY_CHECK_TOKENS < len(tokens.array) // _MEMORY_CHECK_TOKENS:
                 _require_room(name or "the text", len(tokens.array))
             if keep:
-                collector.add(encoded.block, encoded.line_ends + before)
+                collector.add(encoded.block, encoded.utf8, encoded.line_ends + before)
             is_prose |= encoded.is_prose
             was_tokenised &= encoded.block.tokeniser is AS_GIVEN
         del encoder

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smoothlab.support.arrays import Ints
+from smoothlab.support.arrays import Flags, Ints, ranges
 from smoothlab.text.blocks import Block
 from smoothlab.text.splitters import CHUNK
 
 _WRITTEN_WORD = re.compile(r"\S+")
-_WIDE_SPACES = (
-    "\x85\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
-    "\u2028\u2029\u202f\u205f\u3000"
-)
+_WIDE_SPACES = [  # In UTF-8.
+    int.from_bytes(chr(code).encode())
+    for code in (0x85, 0xA0, 0x1680, *range(0x2000, 0x200B), 0x2028, 0x2029, 0x202F, 0x205F, 0x3000)
+]
 
 
 class Sizes(NamedTuple):
@@ -38,22 +38,27 @@ def sizes(block: Block) -> Sizes:
     return Sizes(*np.array(counts, np.int64))
 
 
-def total_size(block: Block) -> tuple[int, int]:
+def total_size(block: Block, utf8: bytes) -> tuple[int, int]:
     """The sums of `sizes`, sooner. Lists of tokens have no written form, so they count as 0."""
     if block.is_tokens:
         return 0, 0
-    data = _with_plain_spaces(block.text)
-    is_end = data == ord("\n")
-    is_space = is_end | (data == ord(" "))
+    data = np.frombuffer(utf8, np.uint8)
+    is_space = (data - ord("\t") < 5) | (data - ord("\x1c") < 5)  # Each is the first of five.
+    if not block.text.isascii():
+        _flag_wide_spaces(data, is_space)
     # The block has a space for the first half of a record's CR LF.
-    halves = "\n".join([*block.records, ""]).count("\r\n") if " \n" in block.text else 0
-    size = len(data) - np.count_nonzero(is_end) - halves
+    halves = "\n".join([*block.records, ""]).count("\r\n") if block.records else 0
+    size = len(data) - np.count_nonzero(data == ord("\n")) - halves
     return int(size), int(np.count_nonzero(is_space[1:] > is_space[:-1]))
 
 
-def _with_plain_spaces(text: str) -> Ints:
-    """Its bytes, with each byte of any other white space as a space."""
-    for space in "\t\v\f\x1c\x1d\x1e\x1f" + ("" if text.isascii() else _WIDE_SPACES):
-        if space in text:
-            text = text.replace(space, " " * len(space.encode()))
-    return np.frombuffer(text.encode(errors="surrogatepass"), np.uint8)
+def _flag_wide_spaces(data: Ints, is_space: Flags) -> None:
+    first, second = data[:-2], data[1:-1]
+    leads = np.flatnonzero(
+        (first == 0xC2) | (first - 0xE1 < 3) & ((second < 0x82) | (second == 0x9A))
+    )
+    signs = np.zeros(len(leads), np.int32)
+    for length in (1, 2, 3):
+        signs = signs << 8 | data.take(leads + (length - 1))
+        found = leads[np.isin(signs, _WIDE_SPACES)]
+        is_space[ranges(found, np.full(len(found), length))] = True

@@ -8,6 +8,7 @@ import numpy as np
 
 from smoothlab.support.arrays import FIRST_BYTES, Ints, eights, ranges, run_starts
 from smoothlab.support.caching import cached_property
+from smoothlab.support.threads import in_threads
 from smoothlab.text.chunk_table import LINE_END, Spans, line_spans
 from smoothlab.text.chunks import Numbering
 
@@ -22,6 +23,7 @@ MARKER_IDS = {"\n": LINE_END, "<s>": START, "</s>": END, "<unk>": UNKNOWN}
 # With these first, a chunk's number is its id. No text can spell the root's.
 _RESERVED_LINES = b"\xfe\n<s>\n</s>\n<unk>\n"
 _WORTH_SORTING_AS_BYTES = 2_000
+_PART = 10_000  # Words.
 
 
 class Vocabulary:
@@ -66,7 +68,7 @@ class Vocabulary:
     @cached_property
     def numbering(self) -> Numbering:
         others = "".join(f"{word}\n" for word in self.spellings if word not in RESERVED)
-        return Numbering(_RESERVED_LINES + self.lines + others.encode())
+        return Numbering(b"".join([_RESERVED_LINES, self.lines, others.encode()]))
 
     def find(self, text: bytes, unknown: int = UNKNOWN) -> Ints:
         """The id of each token between white space, and LINE_END for each newline."""
@@ -78,8 +80,13 @@ class Vocabulary:
 
     def has_word(self, word: str) -> bool:
         """For a few words, this is quicker than making `ids`."""
-        line = f"{word}\n".encode(errors="surrogatepass")
-        return self.lines.startswith(line) or b"\n" + line in self.lines
+        lines, wanted = self.lines, word.encode(errors="surrogatepass")
+
+        def line_at(byte: int) -> bytes:
+            return lines[lines.rfind(b"\n", 0, byte) + 1 : lines.find(b"\n", byte)]
+
+        at = bisect_left(range(len(lines)), wanted, key=line_at)
+        return at < len(lines) and line_at(at) == wanted
 
     def find_words(self, lines: bytes) -> Ints:
         """The id of each line's word. An imported one may hold white space."""
@@ -117,11 +124,11 @@ class GrowingVocabulary:
         self._numbering = Numbering(_RESERVED_LINES, expected)
 
     def find(self, text: bytes) -> Ints:
-        return self._numbering.add(text)[0]
+        return self._numbering.add(text)
 
     def finish(self) -> tuple[Vocabulary, Ints]:
         """The vocabulary, and the final id for each one that was given out."""
-        words = line_spans(bytes(self._numbering.lines[len(_RESERVED_LINES) :]))
+        words = line_spans(self._numbering.lines_from(FIRST_WORD))
         del self._numbering
         ranked = _ranked(words)
         final = np.arange(FIRST_WORD + len(ranked), dtype=np.int32)
@@ -132,8 +139,11 @@ class GrowingVocabulary:
 def _taken(lines: Spans, chosen: Ints) -> bytes:
     data, starts = np.frombuffer(lines.padded, np.uint8), lines.starts.take(chosen).astype(np.int64)
     lengths = lines.stops.take(chosen) - starts + 1
-    parts = (slice(at, at + 20_000) for at in range(0, len(chosen), 20_000))
-    return b"".join(data.take(ranges(starts[part], lengths[part])).tobytes() for part in parts)
+
+    def take(at: int) -> bytes:
+        return data.take(ranges(starts[at : at + _PART], lengths[at : at + _PART])).tobytes()
+
+    return b"".join(in_threads(take, range(0, len(chosen), _PART)))
 
 
 def _ranked(lines: Spans) -> Ints:

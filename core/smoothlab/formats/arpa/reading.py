@@ -16,7 +16,7 @@ from smoothlab.formats.arpa.sections import Sections
 from smoothlab.support.arrays import Floats, Growing, Ints
 from smoothlab.support.caching import cached_property
 from smoothlab.support.threads import Result, each_in_threads
-from smoothlab.text.chunk_table import ChunkTable, line_spans
+from smoothlab.text.chunk_table import ChunkTable
 from smoothlab.text.tokeniser import MARKER_SPELLINGS
 from smoothlab.text.vocabulary import ABSENT, END, RESERVED, ROOT, START, UNKNOWN, Vocabulary
 
@@ -100,9 +100,7 @@ class _Lexicon:
 
     @cached_property
     def _table(self) -> ChunkTable:
-        table = ChunkTable(len(self.vocabulary))
-        table.add(line_spans(self._lines))
-        return table
+        return ChunkTable(self._lines)
 
     def ngrams(self, entries: Entries, order: int) -> Ints:
         """A row of word ids for each entry."""
