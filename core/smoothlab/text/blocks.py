@@ -15,6 +15,7 @@ from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser
 from smoothlab.text.wrapping import SAMPLE_CHARACTERS, whole_sentences, wrap_width
 
 Record = str | Tokens  # A text, or its tokens.
+_PYTHON_BLOCK = BLOCK_CHARACTERS // 8  # A list is often short, and should keep every core busy.
 _FIRST = np.zeros(1, np.int64)
 
 
@@ -86,7 +87,7 @@ def python_blocks(records: Iterable[Record], tokeniser: Tokeniser) -> Iterator[B
             characters += len(block.text)
             yield block
         row += len(batch)
-        size = max(1, min(1 << 16, BLOCK_CHARACTERS * len(batch) // characters))
+        size = max(1, min(1 << 16, _PYTHON_BLOCK * len(batch) // characters))
 
 
 def record_blocks(

@@ -88,7 +88,7 @@ class ChunkTable:
     def _look_up(self, spans: Spans, first: int, numbers: Ints, adds: bool) -> tuple[int, int]:
         chunks = eights(spans.padded), spans.starts, spans.stops
         table = *self.arrays, self.size
-        keys = np.empty((_BATCH, 3), np.int64)
+        keys = np.empty((_BATCH, 4), np.int64)
         return _look_up_text.sized(WORTH_COMPILING)(chunks, table, first, adds, keys, numbers)
 
 
@@ -144,13 +144,19 @@ def _look_up(
     for batch in range(first, len(numbers), _BATCH):
         if adds and 4 * size > len(slots):
             return batch, size
-        lanes = min(_BATCH, len(numbers) - batch)
+        lanes, longs = min(_BATCH, len(numbers) - batch), 0
         for lane in range(lanes):
             at = np.uint64(batch + lane)
             head, tail = _key(text, int(np.int64(starts[at])), int(np.int64(stops[at])))
             slot = ((head ^ head >> 29) + (tail >> 15)) * _SCATTER >> 34 & (len(slots) - 2)
             keys[lane, 0], keys[lane, 1], keys[lane, 2] = head, tail, slot
             prefetch(slots, slot)
+            keys[longs, 3], longs = slot, longs + (stops[at] - starts[at] > _KEY_BYTES)
+        for place in range(longs):  # Their spellings will be read too.
+            keys[place, 3] = slots[keys[place, 3] + 1] & _NUMBER
+            prefetch(pooled, keys[place, 3])
+        for place in range(longs):
+            prefetch(pool, pooled[keys[place, 3]] >> 3)
         for lane in range(lanes):
             at = np.uint64(batch + lane)
             head, tail, slot = keys[lane, 0], keys[lane, 1], keys[lane, 2]
@@ -187,7 +193,7 @@ def find_in_line(line: bytes, slots: Ints, pool: Ints, pooled: Ints, numbers: In
         text[at] = following = following << 8 | line[at]
     starts, stops = scratch(len(data), np.uint32), scratch(len(data), np.uint32)
     size = _split(data, starts, stops)
-    keys = scratch((size, 3), np.int64)
+    keys = scratch((size, 4), np.int64)
     _look_up((text, starts, stops), (slots, pool, pooled, 0), 0, False, keys, numbers[:size])
     return size
 
