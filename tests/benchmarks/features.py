@@ -53,7 +53,7 @@ def _library(bench, model):
         "completion from one letter": lambda: model.completions(word[0], "s"),
         "a paste of 10,000 characters": lambda: model.explain(paste).contexts,
         "indexing, and a first concordance": lambda: model.corpus.find(phrase)[0],
-        "near spellings": lambda: model.vocabulary.near("langauge"),
+        "near spellings": lambda: exploration.near_words(model.vocabulary, "langauge"),
         "the 1,000 commonest 5-grams": lambda: exploration.commonest(model, 5, 1000),
         "the same, with a given word": lambda: exploration.commonest(model, 5, 1000, word[0]),
         "a grid": lambda: exploration.grid(model, bench.sentences[0]),

@@ -4,6 +4,7 @@ import numpy as np
 
 from smoothlab.counts.trie import Trie
 from smoothlab.support.arrays import Array, Ints, blocks, ranges
+from smoothlab.support.caching import cached_property
 
 BLOCK = 1 << 16
 
@@ -62,18 +63,23 @@ class RowBlock:
             if isinstance(histories, slice)
             else ranges(starts, self._widths)
         )
-        self.row_of = np.repeat(np.arange(len(starts)), self._widths)
+
+    @cached_property
+    def row_of(self) -> Ints:
+        return np.repeat(np.arange(len(self._widths)), self._widths)
 
     def sum(self, values: Array) -> Array:
         """One sum for each history, of a value for each successor. Fractions stay exact."""
         if values.dtype == object:
             np.add.at(sums := np.zeros(len(self._widths), object), self.row_of, values)
             return sums
+        if len(self._widths) == 1:  # As for the next word, where one row may be very long.
+            return np.array([values.sum(dtype=np.float64)])
         return np.bincount(self.row_of, values, len(self._widths)).astype(np.float64, copy=False)
 
     def spread(self, values: Array) -> Array:
         """Each history's value, for each of its successors."""
-        return values.take(self.row_of)
+        return values.repeat(self._widths[0]) if len(values) == 1 else values.take(self.row_of)
 
 
 def history_blocks(trie: Trie, order: int) -> list[slice]:

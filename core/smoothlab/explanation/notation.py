@@ -146,18 +146,17 @@ def _needed_fraction(number: Number) -> Fraction | None:
 
 def _digits_needed(expression: Expression) -> int:
     """Enough for a calculator to get the result back, even from `1 - 0.99996`."""
-
-    def worked(part: Expression, digits: int) -> float:
-        if not part.operator:
-            exact = _needed_fraction(part.value)
-            return float(exact or decimal(part.value, digits))
-        left, right = (worked(operand, digits) for operand in part.operands)
-        return OPERATIONS[part.operator](left, right)
-
     for digits in range(DIGITS, _MOST_DIGITS):
-        if math.isclose(worked(expression, digits), expression.value, rel_tol=1e-3):
+        if math.isclose(_worked(expression, digits), expression.value, rel_tol=1e-3):
             return digits
     return _MOST_DIGITS
+
+
+def _worked(part: Expression, digits: int) -> float:
+    if not part.operator:
+        return float(_needed_fraction(part.value) or decimal(part.value, digits))
+    left, right = (_worked(operand, digits) for operand in part.operands)
+    return OPERATIONS[part.operator](left, right)
 
 
 def scientific(number: str) -> str:

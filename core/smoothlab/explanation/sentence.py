@@ -13,7 +13,6 @@ from smoothlab.explanation.notation import counted, decimal
 from smoothlab.explanation.records import Equation, Ladder, Number, Rung
 from smoothlab.methods.basis import Basis
 from smoothlab.methods.formula import Formula
-from smoothlab.methods.grams import Successors, Tallies
 from smoothlab.methods.method import Method
 from smoothlab.methods.query import Query
 from smoothlab.methods.turing_estimate import JOINT
@@ -203,8 +202,15 @@ class Explanation(LazySequence[TokenExplanation]):
         length = max((n for n, node in enumerate(histories) if counts.total[node]), default=-1)
         if length < 0 or (length < len(context.history) and not method.shortens_history):
             return None
-        node = histories[length]
-        rows = Successors(Tallies(counts, length + 1), slice(node, node + 1))
-        seen = rows.words[rows.kept]
-        moved = round(max(0.0, 1 - float(self._row(one).take(seen).sum())), 12)
-        return Mass(context.history[len(context.history) - length :], len(seen), moved)
+        words, seen = _seen_after(counts, histories[length], length, self._row(one))
+        moved = round(max(0.0, 1 - float(seen)), 12)
+        return Mass(context.history[len(context.history) - length :], words, moved)
+
+
+def _seen_after(counts: Counts, history: int, length: int, row: Floats) -> tuple[int, float]:
+    """How many words have followed the history, and their share of the row."""
+    if not length:  # Nearly every word has, so it is quicker to take the others away.
+        unseen = np.flatnonzero(counts.count[END : len(row)] == 0) + END
+        return len(row) - END - len(unseen), row[END:].sum() - row.take(unseen).sum()
+    words = counts.last_words(counts.suffix[slice(*counts.first_child[history:][:2])], length)
+    return len(words), row.take(words).sum()

@@ -18,6 +18,7 @@ from smoothlab.exploration.textbook import adjusted_counts, shares, whole_table
 from smoothlab.exploration.word_classes import WordClass, classes
 from smoothlab.exploration.word_list import WordList
 from smoothlab.search.hits import CONTEXT, HIT_SORTS, WINDOW, Form
+from smoothlab.search.near_words import near_words
 from smoothlab.search.pattern import escaped, is_literal, pattern_of
 from smoothlab.text.tokeniser import SPACE
 
@@ -46,6 +47,7 @@ __all__ = [
     "index",
     "is_literal",
     "keywords",
+    "near_words",
     "overview",
     "pattern_of",
     "perplexity_by_order",

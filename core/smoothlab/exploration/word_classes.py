@@ -8,6 +8,7 @@ from smoothlab.errors import InputError, check_top
 from smoothlab.methods.catalogue.class_based import ClassBased
 from smoothlab.methods.word_classes import WordClasses, usual_number
 from smoothlab.model.model import Model
+from smoothlab.search.near_words import near_words
 from smoothlab.search.spellings import left_out
 from smoothlab.support.arrays import Ints
 from smoothlab.support.remembering import remembered
@@ -68,8 +69,7 @@ def _seen_word(model: Model, word: str) -> int:
         raise InputError(f"{word!r} is not one word. Give one word, or none to see every class.")
     is_unknown = ids[0] <= UNKNOWN and word.strip() != "<unk>"
     if is_unknown or not model.counts.count[ids[0]]:
-        names = model.vocabulary.words
-        near = [names[each] for each in model.vocabulary.near(model.tokeniser.normalise(word))]
+        near = near_words(model.vocabulary, model.tokeniser.normalise(word))
         remedy = f"Did you mean {' or '.join(map(repr, near))}?" if near else "Try another word."
         raise InputError(f"{word!r} is not among the counted words, so it has no class. {remedy}")
     return int(ids[0])

@@ -235,7 +235,7 @@ class Successors(Grams):
         self.block = block = RowBlock(tallies.first_child, heads)
         self.heads = np.arange(heads.start, heads.stop) if isinstance(heads, slice) else heads
         self._sums: dict[Hashable, Array] = {}
-        super().__init__(tallies, block.nodes, self.heads.take(block.row_of), exact)
+        super().__init__(tallies, block.nodes, block.spread(self.heads), exact)
 
     def sum(self, each: Callable[..., Array], *arguments: Hashable) -> Array:
         """One sum for each history."""

@@ -126,24 +126,17 @@ def _rationals(numbers: Array) -> Array:
     return np.array([_rational(number) for number in numbers.tolist()], object)
 
 
-def _upstream_first(result: Term) -> list[Term]:
-    ordered: list[Term] = []
-    visited: set[int] = set()
-
-    def visit(term: Term) -> None:
-        visited.add(id(term))
-        for operand in term.operands:
-            if id(operand) not in visited:
-                visit(operand)
-        ordered.append(term)
-
-    visit(result)
+def _upstream_first(term: Term, ordered: dict[Term, None]) -> dict[Term, None]:
+    for operand in term.operands:
+        if operand not in ordered:
+            _upstream_first(operand, ordered)
+    ordered[term] = None
     return ordered
 
 
 def gradients(result: Term, seed: Any, wanted: Any) -> Iterator[tuple[Term, Any]]:
     """Each term for which `wanted(term)`, with `seed` times the slope of `result` against it."""
-    ordered = _upstream_first(result)
+    ordered = _upstream_first(result, {})
     leads: set[int] = set()
     for term in ordered:
         if wanted(term) or any(id(operand) in leads for operand in term.operands):

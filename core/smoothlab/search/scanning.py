@@ -43,6 +43,8 @@ def scan(text: Text, pattern: Pattern) -> Iterator[Spans]:
     """In text order. Of matches that start at one token, only the longest is a hit."""
     scanners = [_Scanner(text, branch, number) for number, branch in enumerate(pattern.branches)]
     first, size = 1, _FIRST_PIECE
+    # The fewer places there are to try, the more of the text a piece can take.
+    largest = _LARGEST_PIECE * len(text.tokens) // max(1, sum(each.tries for each in scanners))
     while first < len(text.tokens):
         report("Searching", first / len(text.tokens))
         found = Spans.joined([each.between(first, first + size) for each in scanners])
@@ -50,7 +52,7 @@ def scan(text: Text, pattern: Pattern) -> Iterator[Spans]:
             found = found.take(np.lexsort((-found.stops, found.starts)))
             found = found.take(run_starts(found.starts))
         yield found
-        first, size = first + size, min(2 * size, _LARGEST_PIECE)
+        first, size = first + size, min(4 * size, max(largest, _LARGEST_PIECE))
 
 
 class _Scanner:
@@ -78,6 +80,7 @@ class _Scanner:
             self._anchors = positions[word_starts[ids[0]] : word_starts[ids[0] + 1]]
         elif counts.sum() <= _MOST_MERGED:
             self._anchors = np.sort(positions.take(ranges(word_starts.take(ids), counts)))
+        self.tries = len(self._tokens if self._anchors is None else self._anchors)
 
     def between(self, first: int, stop: int) -> Spans:
         """The matches whose first word is in this part of the text."""

@@ -103,19 +103,6 @@ class Vocabulary:
         first = bisect_left(self.words, prefix, FIRST_WORD)
         return range(first, bisect_left(self.words, prefix + "\U0010ffff", first))
 
-    def near(self, word: str, limit: int = 3) -> list[int]:
-        """The ids of words one or two slips of the finger away, nearest first."""
-        from rapidfuzz import distance, process
-
-        found = process.extract(
-            word,
-            self.words,
-            scorer=distance.OSA.distance,
-            score_cutoff=1 if len(word) < 5 else 2,
-            limit=limit + FIRST_WORD,
-        )
-        return [index for _, _, index in found if index >= FIRST_WORD][:limit]
-
 
 class GrowingVocabulary:
     """Gives ids in order of first sight, from any thread, and sorts them out at the end."""

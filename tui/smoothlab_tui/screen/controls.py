@@ -11,6 +11,7 @@ from smoothlab_tui.commands.teaching import CLICKER
 from smoothlab_tui.panes import VIEWS, chrome
 from smoothlab_tui.screen.board import Board
 from smoothlab_tui.screen.entry import Entry
+from smoothlab_tui.screen.memory import Sweeper
 from smoothlab_tui.screen.menu import Draft, Menu
 from smoothlab_tui.screen.pane import Pane
 from smoothlab_tui.screen.role_styles import RoleStyles
@@ -34,6 +35,7 @@ class Controls:
         self.board = Board(role_styles, self.entry)
         self.menu = Menu(bench, Draft(""))
         self.waiting = False  # For the first corpus.
+        self._sweeper = Sweeper()
         self._active: Pane | None = None
         self._cursor, self._redraw_due = 0, False
         self._unedited = ""  # The sentence, before what was typed since the cursor last moved.
@@ -60,6 +62,7 @@ class Controls:
         except SmoothlabError as error:  # A saved model's damage may show only when it is read.
             self.bench.fail(error)
             self.board.show_status(self.bench, self.waiting)
+        self._sweeper.sweep_soon()
 
     def _fill(self) -> None:
         bench, menu, entry = self.bench, self.menu, self.entry

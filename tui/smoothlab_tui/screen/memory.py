@@ -4,10 +4,14 @@ A full collection visits every object of Numba, SciPy and a large vocabulary, wh
 frames. Frozen objects are never visited.
 """
 
+import asyncio
 import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+_PAUSE_SECONDS = 0.015  # By when a key has been painted.
+_SWEEPS_PER_WHOLE = 100
 
 
 @contextmanager
@@ -18,7 +22,6 @@ def starting() -> Iterator[None]:
         yield
     finally:
         gc.freeze()
-        gc.set_threshold(700)  # Often and briefly, where a command does it seldom.
         gc.enable()
 
 
@@ -34,3 +37,20 @@ class Freezer:
             gc.unfreeze()
             gc.collect()
             gc.freeze()
+
+
+class Sweeper:
+    """Collects garbage in the pause after a key, so that there is never enough to start it then."""
+
+    def __init__(self) -> None:
+        self._due: asyncio.TimerHandle | None = None
+        self._sweeps = 0
+
+    def sweep_soon(self) -> None:
+        if self._due:
+            self._due.cancel()
+        self._due = asyncio.get_running_loop().call_later(_PAUSE_SECONDS, self._sweep)
+
+    def _sweep(self) -> None:
+        self._sweeps += 1
+        gc.collect(1 if self._sweeps % _SWEEPS_PER_WHOLE else 2)

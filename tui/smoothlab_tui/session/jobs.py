@@ -13,7 +13,6 @@ from smoothlab import InputError, SmoothlabError, reporting
 Result = TypeVar("Result")
 Post = Callable[[Callable[[], None]], object]  # Has the main thread call something.
 
-_KEPT_PER_SLOT = 16
 _NOTICED_SECONDS = 0.7  # Work that the user didn't ask for shows no progress before this.
 
 
@@ -138,12 +137,13 @@ class Memo:
         work: Callable[[], Result],
         stage: str = "",
         quiet: bool = True,
+        most: int = 16,
     ) -> Result:
         """Work that has a `stage` goes to the background, and raises `Pending` until it is done."""
         results = self._slots.setdefault(slot, {})
 
         def keep(result: object) -> None:
-            if len(results) >= _KEPT_PER_SLOT:
+            if len(results) >= most:
                 del results[next(iter(results))]
             results[key] = result
 

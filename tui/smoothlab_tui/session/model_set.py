@@ -7,11 +7,13 @@ from weakref import WeakKeyDictionary
 
 from smoothlab import Model, Settings, SmoothlabError, all_methods
 from smoothlab.comparison import sibling
+from smoothlab.exploration import near_words
 
 ON_REQUEST = {name for name, method in all_methods().items() if method.on_request}
 
 _SMALL_NGRAMS = 200_000
 _SMALL_TOKENS = 20_000
+_SMALL_VOCABULARY = 10_000
 
 # For each trie and method, the highest order prepared. Lower ones and other values then are too.
 _prepared: WeakKeyDictionary[object, dict[str, int]] = WeakKeyDictionary()
@@ -26,6 +28,8 @@ def is_small(model: Model) -> bool:
 def prepare(model: Model) -> Model:
     orders, name = _prepared.setdefault(model.prepare().trie, {}), model.settings.method
     orders[name] = max(model.order, orders.get(name, 0))
+    if len(model.vocabulary) > _SMALL_VOCABULARY:
+        near_words(model.vocabulary, "")  # So that no key waits for its index.
     return model
 
 

@@ -1,6 +1,5 @@
 """What one state looks like. Each figure is worked out when a pane first asks for it."""
 
-import time
 from bisect import bisect_right
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
@@ -15,18 +14,17 @@ from smoothlab import (
     Settings,
     SmoothlabError,
     cached_property,
-    report,
 )
 from smoothlab.explanation import Conditional, TokenExplanation
+from smoothlab.exploration import near_words
 from smoothlab_tui.session.completion import Offer, WordCompleter, completions_of
-from smoothlab_tui.session.jobs import Lane, Memo, Pending
+from smoothlab_tui.session.jobs import Lane, Memo
 from smoothlab_tui.session.model_set import ON_REQUEST, is_ready, is_small
 from smoothlab_tui.session.state import State
 
 Result = TypeVar("Result")
 
-_QUICK_SPELLINGS = 20_000  # Words that can be compared with a typed one well within a frame.
-_PAUSE_SECONDS = 0.3
+_FEW = 2  # Explanations to keep. Each holds its model, with arrays as long as the vocabulary.
 
 
 class Rival(NamedTuple):
@@ -141,7 +139,7 @@ class View:
         """Kept, since most keys within a word leave the sentence that is scored as it was."""
         sentence, model = self.sentence.strip(" "), self.recalling(model)
         slot = Model.explain, model.settings.method
-        return self.memo.get(slot, (model, sentence), lambda: model.explain(sentence))
+        return self.memo.get(slot, (model, sentence), lambda: model.explain(sentence), most=_FEW)
 
     @property
     def score(self) -> Score:
@@ -170,7 +168,9 @@ class View:
     @cached_property
     def why(self) -> TokenExplanation:
         explanation, focus = self.explanation, self.focus
-        return self.memo.get(TokenExplanation, (explanation, focus), lambda: explanation[focus])
+        return self.memo.get(
+            TokenExplanation, (explanation, focus), lambda: explanation[focus], most=_FEW
+        )
 
     @cached_property
     def listed(self) -> list[str]:
@@ -232,26 +232,14 @@ class View:
         return [token.token for at, token in tokens if token.unknown and at != self.half_typed]
 
     def near(self, word: str) -> list[str]:
-        """Known words that are spelled much like this one; none until they have been found."""
+        """Known words that are spelled much like this one."""
         vocabulary = self.model.vocabulary
         if word in vocabulary.ids:  # <unk> itself, which is no misspelling.
             return []
         recased = dict.fromkeys((word.lower(), word.title(), word.upper()))
         if (known := [form for form in recased if form in vocabulary.ids]) or len(word) < 3:
             return known
-        stage = "Looking for spellings" if len(vocabulary) > _QUICK_SPELLINGS else ""
-
-        def search() -> list[int]:
-            if stage and self.state.typing and self.memo.jobs.post:
-                time.sleep(_PAUSE_SECONDS)
-                report(stage)  # Which ends it here, if another key has come.
-            return vocabulary.near(word)
-
-        try:
-            ids = self.memo.get(View.near, (vocabulary, word), search, stage)
-        except Pending:
-            return []
-        return [vocabulary.words[each] for each in ids]
+        return self.memo.get(near_words, (vocabulary, word), lambda: near_words(vocabulary, word))
 
     def stage(self, name: str) -> str:
         """A pass over the corpus has a stage, and so goes to the background, unless it is small."""
