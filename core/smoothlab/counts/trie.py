@@ -18,12 +18,20 @@ import numpy as np
 from smoothlab.errors import one_of
 from smoothlab.support.arrays import Arrays, Ints, frozen
 from smoothlab.support.caching import cached_property
-from smoothlab.support.kernels import POSITIVE, Kernel, prefetch, scratch, subroutine
+from smoothlab.support.kernels import (
+    POSITIVE,
+    WORTH_COMPILING,
+    Kernel,
+    prefetch,
+    scratch,
+    subroutine,
+)
 from smoothlab.text.vocabulary import ABSENT, END, ROOT, START, Vocabulary
 
 MARKERS = ("both", "start", "end", "none")
 STEPS_PER_TOKEN = 40  # Of a search, for Kernel.sized.
 _STEPS_PER_ROW = 32
+_WORTH_PREPARING = 3_000_000  # Nodes.
 ABREAST = 512  # Searches that go in step.
 
 
@@ -85,10 +93,16 @@ class Trie:
     def find(self, tokens: Ints, order: int) -> Ints:
         """`found[k - 1, i]` is the node of the k-gram that ends at token i, or ABSENT."""
         found = np.empty((order, len(tokens)), np.int32)
+        tokens = frozen(np.ascontiguousarray(tokens, np.int32))  # Another type would compile again.
         _find.sized(len(tokens) * STEPS_PER_TOKEN)(
             self.first_child, self.suffix, tokens, self.opening, found
         )
         return found
+
+    def prepare(self) -> None:
+        """Compile the search now, if rows are long enough for a keystroke to feel the lack."""
+        if self.starts[-1] > _WORTH_PREPARING:
+            self.find(np.zeros(WORTH_COMPILING // STEPS_PER_TOKEN, np.int32), 1)
 
     def node(self, words: Sequence[int]) -> int:
         """The node of one n-gram, which may open with START."""

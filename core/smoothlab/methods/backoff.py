@@ -52,7 +52,9 @@ class Backoff(Method):
     def whole_rows(self, rows: Successors, lower: Floats) -> tuple[Floats, Floats]:
         """The probability of each of the rows' n-grams, and each history's weight."""
         rows.lower = lower
-        heads = Unseen(rows)
+        # The sums of a single row are remembered from one keystroke to the next.
+        is_one = len(rows.heads) == 1
+        heads = Grams(rows.tallies, np.zeros(1, np.intp), rows.heads) if is_one else Unseen(rows)
         weights = np.where(heads.seen, self.weight(heads).value, 1.0)
         weight, below = Term("number", rows.block.spread(weights)), Term("number", lower)
         return self.combine(rows, self.own(rows), weight, below).value, weights

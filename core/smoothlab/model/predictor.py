@@ -148,7 +148,7 @@ class Predictor:
             query = query or Query.after(self.trie, self.order, state)
             row = (self._tabled or self.method).distribution(query)
             row.flags.writeable = False
-            self._rows = {**dict(list(self._rows.items())[-1:]), state: row}
+            self._rows = {**dict(list(self._rows.items())[-2:]), state: row}
         return row
 
     def draws(self, state: State, random: Random, temperature: float) -> Iterator[int]:
@@ -193,6 +193,7 @@ class Predictor:
             self.method.prepare()
 
     def prepare(self) -> None:
+        self.trie.prepare()
         self.method.prepare()
         if isinstance(self.method, Method):
             # The commonest words have the longest rows to sum.

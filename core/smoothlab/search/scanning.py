@@ -52,7 +52,7 @@ def scan(text: Text, pattern: Pattern) -> Iterator[Spans]:
             found = found.take(np.lexsort((-found.stops, found.starts)))
             found = found.take(run_starts(found.starts))
         yield found
-        first, size = first + size, min(4 * size, max(largest, _LARGEST_PIECE))
+        first, size = first + size, min(2 * size, max(largest, _LARGEST_PIECE))
 
 
 class _Scanner:

@@ -13,6 +13,8 @@ from smoothlab import InputError, SmoothlabError, reporting
 Result = TypeVar("Result")
 Post = Callable[[Callable[[], None]], object]  # Has the main thread call something.
 
+_KEPT_SLOW = 16
+_KEPT_QUICK = 2  # Most hold a model, which has arrays as long as its vocabulary.
 _NOTICED_SECONDS = 0.7  # Work that the user didn't ask for shows no progress before this.
 
 
@@ -137,13 +139,12 @@ class Memo:
         work: Callable[[], Result],
         stage: str = "",
         quiet: bool = True,
-        most: int = 16,
     ) -> Result:
         """Work that has a `stage` goes to the background, and raises `Pending` until it is done."""
         results = self._slots.setdefault(slot, {})
 
         def keep(result: object) -> None:
-            if len(results) >= most:
+            while len(results) >= (_KEPT_SLOW if stage else _KEPT_QUICK):
                 del results[next(iter(results))]
             results[key] = result
 

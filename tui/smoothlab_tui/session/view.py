@@ -24,8 +24,6 @@ from smoothlab_tui.session.state import State
 
 Result = TypeVar("Result")
 
-_FEW = 2  # Explanations to keep. Each holds its model, with arrays as long as the vocabulary.
-
 
 class Rival(NamedTuple):
     """The sentence under one method; or, with no score, a word on why not."""
@@ -139,7 +137,7 @@ class View:
         """Kept, since most keys within a word leave the sentence that is scored as it was."""
         sentence, model = self.sentence.strip(" "), self.recalling(model)
         slot = Model.explain, model.settings.method
-        return self.memo.get(slot, (model, sentence), lambda: model.explain(sentence), most=_FEW)
+        return self.memo.get(slot, (model, sentence), lambda: model.explain(sentence))
 
     @property
     def score(self) -> Score:
@@ -168,9 +166,7 @@ class View:
     @cached_property
     def why(self) -> TokenExplanation:
         explanation, focus = self.explanation, self.focus
-        return self.memo.get(
-            TokenExplanation, (explanation, focus), lambda: explanation[focus], most=_FEW
-        )
+        return self.memo.get(TokenExplanation, (explanation, focus), lambda: explanation[focus])
 
     @cached_property
     def listed(self) -> list[str]:
