@@ -167,7 +167,8 @@ def build(ids: int, orders: Iterable[Iterable[Ints]]) -> Built:
     """The trie of some blocks of n-grams for each order from 2."""
     builder = TrieBuilder(ids)
     for ngrams in orders:
-        builder.add_order(in_threads(builder.link, ngrams))
+        expected = sum(map(len, ngrams)) if isinstance(ngrams, list) else 0
+        builder.add_order(in_threads(builder.link, ngrams), expected)
     return builder.finish()
 
 

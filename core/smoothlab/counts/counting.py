@@ -65,8 +65,9 @@ def count_ngrams(source: Text, vocabulary: Vocabulary, order: int, markers: str)
 
 def row_totals(first_child: Ints, count: Ints) -> Ints:
     """For each history, the sum of its successors' counts."""
-    running = np.concatenate([[0], np.cumsum(count, dtype=np.int64)])
-    return np.diff(running[first_child]).astype(count.dtype)
+    running = np.zeros(len(count) + 1, count.dtype)  # It may wrap round, but no difference does.
+    np.cumsum(count, out=running[1:])
+    return np.diff(running[first_child])
 
 
 class _Counter:

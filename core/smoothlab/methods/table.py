@@ -33,6 +33,7 @@ def fill_table(method: Backoff, kind: type[np.floating] = np.float64) -> Backoff
     for logs, weights in _logs(method, kind):
         probability[: len(logs)], backoff[: len(weights)] = logs, weights
         probability, backoff = probability[len(logs) :], backoff[len(weights) :]
+        report("Smoothing", 1 - len(probability) / len(arrays["log_probability"]))
     return BackoffTable(method.counts, method.order, arrays)
 
 
@@ -66,10 +67,7 @@ def _logs(method: Backoff, kind: type[np.floating]) -> Iterator[tuple[Array, Arr
     yield _log10(below, kind), np.zeros(starts[1], kind)
     for n in range(2, order + 1):
         here = np.empty(starts[n + 1] - starts[n] if n < order else 0)
-        blocks = history_blocks(counts, n)
-        for done, pieces in enumerate(in_threads(partial(smooth, n, below, here), blocks), start=1):
-            report(f"Smoothing {n}-grams", done / len(blocks))
-            yield pieces
+        yield from in_threads(partial(smooth, n, below, here), history_blocks(counts, n))
         below = here
 
 

@@ -7,12 +7,12 @@ from itertools import count, islice, repeat
 
 import numpy as np
 
-from smoothlab.support.arrays import Ints, ranges
+from smoothlab.support.arrays import Growing, Ints, ranges
 from smoothlab.support.kernels import numba_is_loaded
 from smoothlab.text.chunk_table import LINE_END, ChunkTable, chunk_spans
 
 _WORTH_A_TABLE = 8_000_000  # Bytes that a dictionary reads in the time Numba takes to load.
-_MOST_REMEMBERED = 2_000_000
+_MOST_REMEMBERED = 4_000_000  # Ids.
 _NEWLINE = b"\xff"  # No UTF-8 text holds this byte.
 
 
@@ -79,50 +79,31 @@ def chunks_of(text: bytes) -> list[bytes]:
 
 
 class ChunkCache:
-    """The ids of every chunk that a thread has met, so that each is tokenised only once."""
+    """The ids of every chunk met so far, so that each is tokenised once. Threads may share it."""
 
     def __init__(self, ids_of: Callable[[bytes], Ints]) -> None:
         """`ids_of` takes new chunks, a line each, and gives each one's ids and then LINE_END."""
-        self.expected, self._ids_of = 0, ids_of
-        self._idle: list[_Memory] = []
+        self._ids_of, self._lock = ids_of, threading.Lock()
+        self._forget()
 
-    def ids(self, text: bytes) -> Ints:
-        try:
-            memory = self._idle.pop()
-        except IndexError:
-            memory = _Memory()
-        memory.numbering.expected = self.expected
-        chunks = memory.numbering.add(text)
-        if new := memory.numbering.lines_from(len(memory)):
-            memory.learn(self._ids_of(new))
-        ids = memory.recall(chunks)
-        if len(memory.ids) < _MOST_REMEMBERED:
-            self._idle.append(memory)
-        return ids
+    def _forget(self) -> None:
+        self._numbering = Numbering()
+        # Chunk n has the ids from `_starts[n]` to `_starts[n + 1]`. Chunk 0 is a newline.
+        self._ids = Growing(np.array([LINE_END], np.int32), 0)
+        self._starts = Growing(np.array([0, 1], np.int32), 0)
 
-
-class _Memory:
-    """Entry 0 is for a newline."""
-
-    def __init__(self) -> None:
-        self.numbering = Numbering()
-        self.ids = np.array([LINE_END], np.int32)
-        self._starts, self._lengths = np.zeros(1, np.int32), np.ones(1, np.int32)
-        self._one_each = True
-
-    def __len__(self) -> int:
-        return len(self._lengths)
-
-    def learn(self, ids: Ints) -> None:
-        lengths = np.diff(np.flatnonzero(ids == LINE_END), prepend=-1) - 1
-        starts = len(self.ids) + np.cumsum(lengths) - lengths
-        self._starts = np.concatenate([self._starts, starts], dtype=np.int32)
-        self._lengths = np.concatenate([self._lengths, lengths], dtype=np.int32)
-        self.ids = np.concatenate([self.ids, ids[ids != LINE_END]])
-        self._one_each &= bool((lengths == 1).all())
-
-    def recall(self, chunks: Ints) -> Ints:
-        if self._one_each:
-            return self.ids.take(chunks, mode="clip")
-        starts, lengths = (each.take(chunks, mode="clip") for each in (self._starts, self._lengths))
-        return self.ids.take(ranges(starts, lengths))
+    def ids(self, text: bytes, expected: int = 0) -> Ints:
+        """`expected` is how much text is coming."""
+        with self._lock:
+            if len(self._ids.array) > _MOST_REMEMBERED:
+                self._forget()
+            self._numbering.expected = expected
+            chunks = self._numbering.add(text).clip(0)
+            if new := self._numbering.lines_from(len(self._starts.array) - 1):
+                ends = np.flatnonzero((ids := self._ids_of(new)) == LINE_END)
+                self._starts.extend(len(self._ids.array) + ends - np.arange(len(ends)))
+                self._ids.extend(ids[ids != LINE_END])
+            ids, starts = self._ids.array, self._starts.array
+        first = starts.take(chunks)
+        lengths = starts[1:].take(chunks) - first
+        return ids.take(first if (lengths == 1).all() else ranges(first, lengths))

@@ -76,9 +76,7 @@ class Encoder:
             tokens = tokeniser.split_chunks(chunks.decode(errors="surrogatepass"))
             return self._find(_utf8(" ".join(tokens)))
 
-        cache = self._caches.setdefault(tokeniser, ChunkCache(ids_of))
-        cache.expected = self.expected
-        return cache.ids(text)
+        return self._caches.setdefault(tokeniser, ChunkCache(ids_of)).ids(text, self.expected)
 
 
 def _utf8(text: str) -> bytes:

@@ -21,7 +21,7 @@ FIRST_WORD = 5
 RESERVED = ("", "", "<s>", "</s>", "<unk>")
 MARKER_IDS = {"\n": LINE_END, "<s>": START, "</s>": END, "<unk>": UNKNOWN}
 # With these first, a chunk's number is its id. No text can spell the root's.
-_RESERVED_LINES = b"\xfe\n<s>\n</s>\n<unk>\n"
+RESERVED_LINES = b"\xfe\n<s>\n</s>\n<unk>\n"
 _WORTH_SORTING_AS_BYTES = 2_000
 _PART = 10_000  # Words.
 
@@ -68,7 +68,7 @@ class Vocabulary:
     @cached_property
     def numbering(self) -> Numbering:
         others = "".join(f"{word}\n" for word in self.spellings if word not in RESERVED)
-        return Numbering(b"".join([_RESERVED_LINES, self.lines, others.encode()]))
+        return Numbering(b"".join([RESERVED_LINES, self.lines, others.encode()]))
 
     def find(self, text: bytes, unknown: int = UNKNOWN) -> Ints:
         """The id of each token between white space, and LINE_END for each newline."""
@@ -108,7 +108,7 @@ class GrowingVocabulary:
     """Gives ids in order of first sight, from any thread, and sorts them out at the end."""
 
     def __init__(self, expected: int = 0) -> None:
-        self._numbering = Numbering(_RESERVED_LINES, expected)
+        self._numbering = Numbering(RESERVED_LINES, expected)
 
     def find(self, text: bytes) -> Ints:
         return self._numbering.add(text)
@@ -121,6 +121,11 @@ class GrowingVocabulary:
         final = np.arange(FIRST_WORD + len(ranked), dtype=np.int32)
         final[FIRST_WORD + ranked] = final[FIRST_WORD:].copy()
         return Vocabulary(_taken(words, ranked)), final
+
+
+def sorted_lines(lines: bytes) -> bytes:
+    spans = line_spans(lines)
+    return _taken(spans, _ranked(spans))
 
 
 def _taken(lines: Spans, chosen: Ints) -> bytes:

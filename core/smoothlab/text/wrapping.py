@@ -66,10 +66,10 @@ def soft_breaks(lines: list[str], width: int) -> Flags:
     """Whether wrapping made each line's end. Headings and the items of a list keep theirs."""
     lengths = np.fromiter(map(len, map(str.rstrip, lines)), np.int64, len(lines))
     soft: Flags = (lengths > 0) & (np.append(lengths[1:], 0) > 0) & (width > 0)
-    for at in np.flatnonzero(soft & (lengths < _SHORT_LINE * width)).tolist():
-        word = lines[at + 1].split(maxsplit=1)[0]
-        share = _SHORT_BEFORE_LOWER_CASE if word[0].islower() else _SHORT_LINE
-        soft[at] = lengths[at] + len(word) >= share * width
+    short = np.flatnonzero(soft & (lengths < _SHORT_LINE * width))
+    words = [lines[at].split(maxsplit=1)[0] for at in (short + 1).tolist()]
+    shares = np.where([word[0].islower() for word in words], _SHORT_BEFORE_LOWER_CASE, _SHORT_LINE)
+    soft[short] = lengths.take(short) + np.fromiter(map(len, words), np.int64) >= shares * width
     return soft
 
 

@@ -16,9 +16,21 @@ from smoothlab.formats.arpa.sections import Sections
 from smoothlab.support.arrays import Floats, Growing, Ints
 from smoothlab.support.caching import cached_property
 from smoothlab.support.threads import Result, each_in_threads
-from smoothlab.text.chunk_table import ChunkTable
+from smoothlab.text.chunk_table import ChunkTable, Spans, line_spans
 from smoothlab.text.tokeniser import MARKER_SPELLINGS
-from smoothlab.text.vocabulary import ABSENT, END, RESERVED, ROOT, START, UNKNOWN, Vocabulary
+from smoothlab.text.vocabulary import (
+    ABSENT,
+    END,
+    RESERVED,
+    RESERVED_LINES,
+    ROOT,
+    START,
+    UNKNOWN,
+    Vocabulary,
+    sorted_lines,
+)
+
+_WORTH_A_TABLE = 300_000  # Words.
 
 
 def read_arpa(
@@ -54,24 +66,26 @@ def read_arpa(
     return BackoffTable(trie, trie.order, logs)
 
 
-def _unigram_words(entries: Entries) -> list[str]:
-    text = b"\n".join([*entries.spelled(), b""])
+def _unigram_words(entries: Entries) -> list[bytes]:
+    text = b"\n".join(words := entries.spelled())
     if b"\0" in text:
         raise BadEntry(text.count(b"\n", 0, text.index(b"\0")), "has a zero byte")
     try:
-        return text.decode().split("\n")[:-1]
+        text.decode()
     except UnicodeDecodeError as error:
         remedy = "Name its encoding, as in --encoding cp1252"
         raise BadEntry(text.count(b"\n", 0, error.start), "is not UTF-8 text", remedy) from None
+    return words
 
 
-def _markers(words: list[str], literal: bool) -> dict[str, int]:
+def _markers(words: list[bytes], literal: bool) -> dict[str, int]:
     """The spellings that are markers here: of each marker, the most usual one that is listed.
 
     KenLM takes <UNK> for <unk> even if both are listed, and so do we, unless the file is `literal`.
     """
-    listed, markers = MARKER_SPELLINGS.keys() & words, dict[str, int]()
-    for spelling in filter(listed.__contains__, MARKER_SPELLINGS):
+    listed = {spelling.encode() for spelling in MARKER_SPELLINGS}.intersection(words)
+    markers: dict[str, int] = {}
+    for spelling in (each for each in MARKER_SPELLINGS if each.encode() in listed):
         marker = RESERVED.index(MARKER_SPELLINGS[spelling])
         if marker not in markers.values() or (marker == UNKNOWN and not literal):
             markers[spelling] = marker
@@ -81,18 +95,18 @@ def _markers(words: list[str], literal: bool) -> dict[str, int]:
 class _Lexicon:
     """The words of the file, and their ids."""
 
-    def __init__(self, words: list[str], literal: bool) -> None:
+    def __init__(self, words: list[bytes], literal: bool) -> None:
         markers = _markers(words, literal)
         self.has_two_unknowns = list(markers.values()).count(UNKNOWN) > 1
-        ordinary = sorted(filterfalse(markers.__contains__, dict.fromkeys(words)))
+        ordinary = filterfalse({word.encode() for word in markers}.__contains__, words)
         self._spellings = {word: id for word, id in markers.items() if word not in RESERVED}
         # Where a marker has its usual spelling too, that is the one to write again.
         own = {word: id for word, id in self._spellings.items() if RESERVED[id] not in markers}
-        self.vocabulary = Vocabulary(ordinary, own)
-        self.unigrams = np.fromiter(map((self.vocabulary.ids | markers).get, words), np.int32)
-        # Numbered from 1, each word has its id. The first line is none: it stands for the root.
-        lines = [" ", *self.vocabulary.words[START:], *self._spellings, ""]
-        self._lines = "\n".join(lines).encode()
+        self.vocabulary = Vocabulary(sorted_lines(b"\n".join([*ordinary, b""])), own)
+        others = "".join(f"{word}\n" for word in self._spellings).encode()
+        self._lines = b"".join([RESERVED_LINES, self.vocabulary.lines, others])
+        is_many = len(words) > _WORTH_A_TABLE
+        self.unigrams = self._ids(line_spans(b"\n".join([*words, b""])) if is_many else words)
 
     @cached_property
     def _dictionary(self) -> dict[bytes, int]:
@@ -102,14 +116,18 @@ class _Lexicon:
     def _table(self) -> ChunkTable:
         return ChunkTable(self._lines)
 
-    def ngrams(self, entries: Entries, order: int) -> Ints:
-        """A row of word ids for each entry."""
-        if isinstance(entries.words, list):
-            ids = np.fromiter(map(self._dictionary.get, entries.words, repeat(ABSENT)), np.int32)
+    def _ids(self, words: list[bytes] | Spans) -> Ints:
+        if isinstance(words, list):
+            ids = np.fromiter(map(self._dictionary.get, words, repeat(ABSENT)), np.int32)
         else:
-            ids = self._table.find(entries.words)
+            ids = self._table.find(words)
         for number, marker in enumerate(self._spellings.values(), len(self.vocabulary)):
             ids[ids == number] = marker
+        return ids
+
+    def ngrams(self, entries: Entries, order: int) -> Ints:
+        """A row of word ids for each entry."""
+        ids = self._ids(entries.words)
         if not ids.all():
             word = entries.spelled()[first := int(ids.argmin())]
             raise BadEntry(first // order, f"has the word {quoted(word)}, which is not a unigram")

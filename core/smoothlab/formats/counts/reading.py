@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -45,9 +46,8 @@ def read_counts(
         spelled = (tokeniser.normalise(word).replace(" ", "") or word for word in words)
         return growing.find("".join(f"{word}\n" for word in spelled).encode())
 
-    cache = ChunkCache(normalised)
-    cache.expected = size
-    ids_in = growing.find if tokeniser.is_verbatim else cache.ids
+    cached = partial(ChunkCache(normalised).ids, expected=size)
+    ids_in = growing.find if tokeniser.is_verbatim else cached
     parts = [part for file in files for part in _stated(file, encoding, column, ids_in)]
     vocabulary, final = growing.finish()
     order = max((part.order for part in parts), default=1)

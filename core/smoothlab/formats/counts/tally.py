@@ -46,19 +46,21 @@ def tally(
     by_order: list[list[Stated]] = [[] for _ in range(order)]
     for part in parts:
         by_order[part.order - 1].append(part.where(part.counts > 0))
-    built = build(len(vocabulary), ((part.ngrams for part in same) for same in by_order[1:]))
+    built = build(len(vocabulary), ([part.ngrams for part in same] for same in by_order[1:]))
     trie = Trie(vocabulary, markers, built.starts, built.arrays)
-    count, unlisted = np.zeros(trie.starts[-1], np.int64), np.zeros(trie.starts[-2], np.int64)
+    sums = [sum(part.counts.sum(dtype=np.float64) for part in same) for same in by_order]
+    _require_exact(max(sums))
+    kind = np.int32 if sum(sums) < 2**30 else np.int64  # No count can pass their sum.
+    count, unlisted = np.zeros(trie.starts[-1], kind), np.zeros(trie.starts[-2], kind)
     for length, same in enumerate(by_order, start=1):
-        _require_exact(sum(part.counts.sum(dtype=np.float64) for part in same))
         stop = 0
         while same:
             part = same.pop(0)
             start, stop = stop, stop + len(part.counts)
             nodes = built.nodes[length - 2][start:stop] if length > 1 else part.ngrams[:, 0]
-            np.add.at(count, nodes, part.counts)
+            np.add.at(count, nodes, part.counts.astype(kind))
             if part.unlisted is not None:
-                np.add.at(unlisted, nodes, part.unlisted)
+                np.add.at(unlisted, nodes, part.unlisted.astype(kind))
     return _completed(trie, count, unlisted, partial)
 
 
@@ -68,27 +70,31 @@ def _require_exact(tokens: float) -> None:
 
 
 def _completed(trie: Trie, count: Ints, unlisted: Ints, partial: bool) -> Counts:
-    total, continuation = np.zeros_like(unlisted), np.zeros(len(unlisted), np.int64)
+    total, continuation = np.zeros_like(unlisted), np.zeros_like(unlisted)
     opens, closes = _marker_nodes(trie)
+    preceded = np.zeros_like(unlisted)
     for order in range(trie.order - 1, 0, -1):
         span, longer = trie.history_span(order + 1), trie.span(order + 1)
         bounds = trie.first_child[span.start : span.stop + 1] - longer.start
-        after = row_totals(bounds, count[longer])
-        before = np.bincount(trie.suffix[longer], count[longer], span.stop)[span].astype(np.int64)
+        np.add.at(preceded, trie.suffix[longer], count[longer])
+        np.add.at(continuation, trie.suffix[longer], count.dtype.type(1))
+        after, before = row_totals(bounds, count[longer]), preceded[span]
         if partial:
             unlisted[span] = np.maximum(count[span] - after, 0) * ~closes[span]
         total[span] = after + unlisted[span]
         count[span] = np.maximum(count[span], np.maximum(after, before))
         _require_exact(count[span].sum(dtype=np.float64))
-        distinct = np.bincount(trie.suffix[longer], minlength=span.stop)[span]
         # What no listed word comes before has still come after something.
-        continuation[span] = distinct + (count[span] > before)
+        continuation[span] += count[span] > before
     continuation[opens] = count[: len(continuation)][opens]
     count[ROOT] = total[ROOT] = count[trie.span(1)].sum()
     continuation = continuation if trie.order > 1 else continuation[:0]
     numbers = {"count": count, "total": total, "continuation": continuation}
     kind = np.int32 if count.max() < 2**30 else np.int64
-    arrays = {**trie.arrays, **{name: array.astype(kind) for name, array in numbers.items()}}
+    arrays = {
+        **trie.arrays,
+        **{name: array.astype(kind, copy=False) for name, array in numbers.items()},
+    }
     return Counts(trie.vocabulary, trie.markers, trie.starts, arrays, partial=bool(unlisted.any()))
 
 
