@@ -24,12 +24,16 @@ def near_words(vocabulary: Vocabulary, word: str, limit: int = 3) -> list[str]:
     from rapidfuzz import distance, process
 
     slips, known, own = 1 if len(word) < 5 else 2, _outlines(vocabulary), _letters([word])
-    # A slip changes the length by at most one, and brings in or takes out at most one letter.
-    bounds = np.array([len(word) - slips, len(word) + slips + 1], known.lengths.dtype)
-    alike = slice(*known.lengths.searchsorted(bounds))
-    close = alike.start + np.flatnonzero(np.bitwise_count(own & ~known.letters[alike]) <= slips)
-    close = close[np.bitwise_count(known.letters.take(close) & ~own) <= slips]
-    words = [vocabulary.words[id] for id in np.sort(known.ids.take(close)).tolist()]
+    close = []
+    for longer in range(-slips, slips + 1):
+        bounds = np.array([0, 1], known.lengths.dtype) + len(word) + longer
+        alike = slice(*known.lengths.searchsorted(bounds))
+        # A slip brings in or takes out at most one letter, and one that adds takes none out.
+        most_lost, most_new = slips - max(longer, 0), slips - max(-longer, 0)
+        letters = known.letters[alike]
+        kept = np.flatnonzero(np.bitwise_count(own & ~letters) <= most_lost)
+        close.append(known.ids[alike][kept[np.bitwise_count(letters[kept] & ~own) <= most_new]])
+    words = [vocabulary.words[id] for id in np.sort(np.concatenate(close)).tolist()]
     scorer = distance.OSA.distance
     found = process.extract(word, words, scorer=scorer, score_cutoff=slips, limit=limit)
     return [spelling for spelling, _, _ in found]
