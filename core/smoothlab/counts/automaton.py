@@ -11,7 +11,7 @@ from struct import Struct
 
 import numpy as np
 
-from smoothlab.counts.backoff_table import BackoffTable, score_tokens
+from smoothlab.counts.backoff_table import BackoffTable, TableArrays, score_tokens
 from smoothlab.support.arrays import Floats, Ints
 from smoothlab.support.kernels import BoundKernel, scratch, subroutine
 from smoothlab.text.vocabulary import ABSENT, END
@@ -26,10 +26,8 @@ class Automaton:
     """
 
     def __init__(self, table: BackoffTable) -> None:
-        trie = table.trie
-        arrays = trie.first_child, trie.suffix, table.log_probability, table.log_backoff
-        fixed = *arrays, np.array(trie.starts[1 : table.order + 1]), trie.opening, int(trie.has_end)
-        self.arrays = fixed
+        self.table = table.for_kernels
+        fixed = (self.table,)
         self.step = BoundKernel(_step, fixed, (0, 0))
         self.total = BoundKernel(summed, fixed, (np.empty(0, np.int32),))
         self._steps = BoundKernel(_steps, fixed, (b"", b"", np.empty(0), np.empty(0, np.int32)))
@@ -53,18 +51,9 @@ def _unpacked(packed: bytes, place: int) -> int:
 
 
 @subroutine
-def _advance(
-    first_child: Ints,
-    suffix: Ints,
-    log_probability: Floats,
-    log_backoff: Floats,
-    starts: Ints,
-    opening: int,
-    has_end: int,
-    tokens: Ints,
-    scores: Floats,
-) -> None:
+def _advance(table: TableArrays, tokens: Ints, scores: Floats) -> None:
     """`tokens` has some states and then a word for each. The states move on, in place."""
+    first_child, suffix, _, log_backoff, starts, opening, has_end = table
     order, beam = len(starts), len(tokens) // 2
     found = scratch((order, len(tokens)), np.int32)
     for lane in range(beam):
@@ -74,10 +63,7 @@ def _advance(
             found[length - 1, lane] = history * is_as_long
             if is_as_long and length > 1:
                 history = suffix[history]
-    matched = scratch(len(tokens), np.int8)
-    score_tokens(
-        first_child, suffix, log_probability, log_backoff, tokens, 0, found, beam, scores, matched
-    )
+    score_tokens(table, tokens, found, beam, scores, scratch(len(tokens), np.int8))
     for at in range(beam, len(tokens)):
         if tokens[at] == END:
             for length in range(order):
@@ -97,88 +83,32 @@ def _checked(state: int, starts: Ints) -> int:
     return state
 
 
-def _step(
-    first_child: Ints,
-    suffix: Ints,
-    log_probability: Floats,
-    log_backoff: Floats,
-    starts: Ints,
-    opening: int,
-    has_end: int,
-    state: int,
-    word: int,
-) -> tuple[float, int]:
+def _step(table: TableArrays, state: int, word: int) -> tuple[float, int]:
     tokens, scores = scratch(2, np.int32), scratch(2, np.float64)
-    tokens[0], tokens[1] = _checked(state, starts), word
-    _advance(
-        first_child, suffix, log_probability, log_backoff, starts, opening, has_end, tokens, scores
-    )
+    tokens[0], tokens[1] = _checked(state, table.starts), word
+    _advance(table, tokens, scores)
     return scores[1], tokens[0]
 
 
-def _steps(
-    first_child: Ints,
-    suffix: Ints,
-    log_probability: Floats,
-    log_backoff: Floats,
-    starts: Ints,
-    opening: int,
-    has_end: int,
-    states: bytes,
-    words: bytes,
-    log10: Floats,
-    after: Ints,
-) -> None:
+def _steps(table: TableArrays, states: bytes, words: bytes, log10: Floats, after: Ints) -> None:
     room, scores = scratch(2 * _WIDEST_BEAM, np.int32), scratch(2 * _WIDEST_BEAM, np.float64)
     for first in range(0, len(after), _WIDEST_BEAM):
         beam = min(_WIDEST_BEAM, len(after) - first)
         tokens = room[: 2 * beam]
         for lane in range(beam):
-            tokens[lane] = _checked(_unpacked(states, first + lane), starts)
+            tokens[lane] = _checked(_unpacked(states, first + lane), table.starts)
             tokens[beam + lane] = _unpacked(words, first + lane)
-        _advance(
-            first_child,
-            suffix,
-            log_probability,
-            log_backoff,
-            starts,
-            opening,
-            has_end,
-            tokens,
-            scores,
-        )
+        _advance(table, tokens, scores)
         for lane in range(beam):
             log10[first + lane], after[first + lane] = scores[beam + lane], tokens[lane]
 
 
 @subroutine
-def summed(
-    first_child: Ints,
-    suffix: Ints,
-    log_probability: Floats,
-    log_backoff: Floats,
-    starts: Ints,
-    opening: int,
-    has_end: int,
-    tokens: Ints,
-) -> float:
-    size = len(tokens)
-    found = scratch((len(starts), size), np.int32)
-    scores, matched = scratch(size, np.float64), scratch(size, np.int8)
-    score_tokens(
-        first_child,
-        suffix,
-        log_probability,
-        log_backoff,
-        tokens,
-        opening,
-        found,
-        0,
-        scores,
-        matched,
-    )
-    total = 0.0
+def summed(table: TableArrays, tokens: Ints) -> float:
+    size, total = len(tokens), 0.0
+    found, scores = scratch((len(table.starts), size), np.int32), scratch(size, np.float64)
+    score_tokens(table, tokens, found, 0, scores, scratch(size, np.int8))
     for at in range(size):
-        if has_end or tokens[at] != END:
+        if table.has_end or tokens[at] != END:
             total += scores[at]
     return total

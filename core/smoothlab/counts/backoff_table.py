@@ -1,5 +1,7 @@
 """A probability for every n-gram of a trie: what an ARPA file holds, and bulk scoring reads."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from smoothlab.counts.trie import ABREAST, STEPS_PER_TOKEN, Trie, history_at, lengthen
@@ -22,6 +24,18 @@ LOG_ZERO = -99.0  # What ARPA files write for the logarithm of 0.
 _MOST_IN_DOUBLE = 1 << 20  # Nodes. A larger table is stored to seven digits, as in ARPA files.
 
 
+class TableArrays(NamedTuple):
+    """A table as kernels take it."""
+
+    first_child: Ints
+    suffix: Ints
+    log_probability: Floats
+    log_backoff: Floats
+    starts: Ints  # Of each order.
+    opening: int
+    has_end: int
+
+
 class BackoffTable:
     """Two arrays of log10 values over the trie's nodes, up to this order.
 
@@ -40,26 +54,23 @@ class BackoffTable:
     def log_backoff(self) -> Floats:
         return frozen(self.arrays["log_backoff"])
 
+    @cached_property
+    def for_kernels(self) -> TableArrays:
+        trie, logs = self.trie, (self.log_probability, self.log_backoff)
+        starts = np.array(trie.starts[1 : self.order + 1])
+        return TableArrays(
+            trie.first_child, trie.suffix, *logs, starts, trie.opening, int(trie.has_end)
+        )
+
     def listed(self, nodes: Ints | slice) -> Flags:
         return self.log_probability[nodes] > -np.inf
 
     def score(self, tokens: Ints, steps_so_far: float = 0) -> tuple[Floats, Ints]:
         """Each token's log10 probability, and the order of the longest listed n-gram."""
-        trie, size = self.trie, len(tokens)
+        size, due = len(tokens), steps_so_far if steps_so_far >= WORTH_COMPILING else 0
         scores, matched = np.empty(size), np.empty(size, np.int8)
-        due = steps_so_far if steps_so_far >= WORTH_COMPILING else 0
-        _score.sized(size * STEPS_PER_TOKEN + due, self.log_probability.dtype)(
-            trie.first_child,
-            trie.suffix,
-            self.log_probability,
-            self.log_backoff,
-            tokens,
-            trie.opening,
-            np.empty((self.order, size), np.int32),
-            0,
-            scores,
-            matched,
-        )
+        score = _score.sized(size * STEPS_PER_TOKEN + due, self.log_probability.dtype)
+        score(self.for_kernels, tokens, np.empty((self.order, size), np.int32), 0, scores, matched)
         return scores, matched
 
 
@@ -138,22 +149,14 @@ def compacted(table: BackoffTable) -> tuple[BackoffTable, Ints]:
 
 @subroutine
 def score_tokens(
-    first_child: Ints,
-    suffix: Ints,
-    log_probability: Floats,
-    log_backoff: Floats,
-    tokens: Ints,
-    opening: int,
-    found: Ints,
-    beam: int,
-    scores: Floats,
-    matched: Array,
+    table: TableArrays, tokens: Ints, found: Ints, beam: int, scores: Floats, matched: Array
 ) -> None:
     """`BackoffTable.score`, for kernels to call. It fills `found` as `Trie.find` does.
 
     Each token follows the one before it, unless there is a `beam`. Then that many columns of
     `found` are given, and each token follows the one that many places before it.
     """
+    first_child, suffix, log_probability, log_backoff, _, opening, _ = table
     back, lanes = max(beam, 1), min(len(tokens), ABREAST)
     room, longest = scratch(lanes, np.int32), scratch(lanes, np.int32)
     # Each history that is backed off from, and its token. They are asked of memory, then read.

@@ -6,7 +6,8 @@ from collections.abc import Callable
 import numpy as np
 
 from smoothlab.counts.automaton import LONGEST_TEXT, Automaton, summed
-from smoothlab.support.arrays import Floats, Ints
+from smoothlab.counts.backoff_table import TableArrays
+from smoothlab.support.arrays import Ints
 from smoothlab.support.kernels import entry, scratch
 from smoothlab.text.chunk_table import find_in_line
 from smoothlab.text.reader import Reader
@@ -32,7 +33,7 @@ class Totals:
         elif self._only_splits and self._automaton.total.is_compiled:
             vocabulary = self._reader.vocabulary
             words = *vocabulary.numbering.table().arrays, len(vocabulary), self._reader.unknown
-            self._of_line = entry(_line_total, (*self._automaton.arrays, *words), (b"",))
+            self._of_line = entry(_line_total, (self._automaton.table, *words), (b"",))
         if len(text) > 8 * LONGEST_TEXT:
             return None
         ids = self._reader.sentence(text)[1]
@@ -40,19 +41,7 @@ class Totals:
 
 
 def _line_total(
-    first_child: Ints,
-    suffix: Ints,
-    log_probability: Floats,
-    log_backoff: Floats,
-    starts: Ints,
-    opening: int,
-    has_end: int,
-    slots: Ints,
-    pool: Ints,
-    pooled: Ints,
-    words: int,
-    unknown: int,
-    line: bytes,
+    table: TableArrays, slots: Ints, pool: Ints, pooled: Ints, words: int, unknown: int, line: bytes
 ) -> float:
     """For words between spaces. NaN if the line is long, or has a control character or a marker."""
     if len(line) > _LONGEST_LINE:
@@ -67,6 +56,4 @@ def _line_total(
             return np.nan
         ids[at] = unknown if ids[at] == ABSENT else ids[at]
     ids[size] = END
-    return summed(
-        first_child, suffix, log_probability, log_backoff, starts, opening, has_end, ids[: size + 1]
-    )
+    return summed(table, ids[: size + 1])

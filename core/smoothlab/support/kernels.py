@@ -70,9 +70,13 @@ def _compile(function: Function, in_parallel: bool = True) -> Function:
 
 
 def _for_interpreter(arguments: Iterable[Any]) -> list[Any]:
+    return [a._make(map(_viewed, a)) if hasattr(a, "_make") else _viewed(a) for a in arguments]
+
+
+def _viewed(value: Any) -> Any:
     # A memoryview yields Python numbers, several times faster than NumPy's scalars.
     # It can't index an unaligned array.
-    return [a.data if isinstance(a, np.ndarray) and a.flags.aligned else a for a in arguments]
+    return value.data if isinstance(value, np.ndarray) and value.flags.aligned else value
 
 
 class Kernel(Generic[Arguments, Result]):
