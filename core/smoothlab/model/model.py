@@ -7,7 +7,6 @@ from fractions import Fraction
 from functools import partial
 from itertools import islice
 from os import PathLike
-from pathlib import Path
 from random import Random
 from typing import Any, cast
 
@@ -23,13 +22,12 @@ from smoothlab.explanation.sentence import vocabulary_contents
 from smoothlab.files.tables import Records
 from smoothlab.methods.basis import Basis
 from smoothlab.methods.method import Method
-from smoothlab.methods.query import Query
 from smoothlab.methods.registry import method_named
 from smoothlab.methods.table import Tabled
 from smoothlab.model import pickling
 from smoothlab.model.bulk import Bulk
 from smoothlab.model.decoding import Decoder, TableDecoder, Word
-from smoothlab.model.explained import ExplainedScore
+from smoothlab.model.explained import ExplainedScore, explain_conditional, explain_text
 from smoothlab.model.generation import Candidate
 from smoothlab.model.perplexity import Perplexity
 from smoothlab.model.predictor import Predictor, State
@@ -46,8 +44,8 @@ from smoothlab.text.blocks import Record
 from smoothlab.text.inputs import Files, Sentences
 from smoothlab.text.reader import Reader
 from smoothlab.text.splitters import text_of
-from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser
-from smoothlab.text.vocabulary import FIRST_WORD, ROOT, UNKNOWN
+from smoothlab.text.tokeniser import Tokeniser
+from smoothlab.text.vocabulary import FIRST_WORD, UNKNOWN
 
 
 class Model:
@@ -81,16 +79,9 @@ class Model:
 
     @cached_property
     def _packed(self) -> bytes:
-        if self.origin:
-            opened = pickling.packed(pickling.Origin.open, self.origin)
-            call = pickling.packed(pickling.varied, opened, vars(self.settings))
-        else:
-            table = None if self.has_counts else self.table
-            call = pickling.packed(Model, self.corpus, self.settings, table)
-        if isinstance(method := self.method, Method) and method.file:
-            file = str(Path(method.file).absolute())
-            return pickling.packed(pickling.with_method, method.name, file, call)
-        return call
+        table = None if self.has_counts else self.table
+        made_by = (Model, self.corpus, self.settings, table)
+        return pickling.described(self.origin, made_by, vars(self.settings), self.method)
 
     def vary(self, **changes: Any) -> "Model":
         """The same corpus under other settings or parameters, sharing counts where it can."""
@@ -195,10 +186,7 @@ class Model:
             found = self.predictor.score_from(self.memory, ids.tolist())
         else:
             found = self.predictor.score(ids)
-        return Figures(ids, *found, self._tokeniser_of(text), tokens)
-
-    def _tokeniser_of(self, text: Record) -> Tokeniser:
-        return self.tokeniser if isinstance(text, str) else AS_GIVEN
+        return Figures(ids, *found, self.reader.tokeniser_of(text), tokens)
 
     def after(self, text: Record) -> "Model":
         """The same model, with this text as the document so far. Call it again to add more.
@@ -294,40 +282,11 @@ class Model:
         It never fills a table or compiles.
         """
         if asked := Conditional.parse(text, self.reader):
-            explained = self._explain_conditional(str(text), asked)
+            explained = explain_conditional(self, self.reader, str(text), asked)
         else:
-            explained = self._explain_text(text, fragment)
+            explained = explain_text(self, self.reader, self.memory, text, fragment)
         explained.again = partial(self.explain, text, fragment=fragment)
         return explained
-
-    def _explain_text(self, text: Record, fragment: bool) -> ExplainedScore:
-        tokens, ids = self.reader.sentence(text)
-        own: Flags | slice
-        if fragment:
-            query = self.predictor.fragment_query(ids)
-            own = query.stream != ROOT
-        else:
-            own = slice(first := len(self.memory), None)
-            stream = np.append(np.array(self.memory, np.int32), ids) if first else ids
-            query = self.predictor.query(stream, first=first)
-        log10, matched = self.predictor.by_formula(query)
-        figures = Figures(ids, log10[own], matched[own], self._tokeniser_of(text), tokens)
-        score = Score.of(self, text_of(text), figures, fragment)
-        return ExplainedScore(self.method, query, score, self._row_at)
-
-    def _explain_conditional(self, text: str, asked: Conditional) -> ExplainedScore:
-        ids = asked.stream(self.reader, self.scores_end)
-        first = len(ids) - len(asked.words)
-        query = self.predictor.query(ids, first=first)
-        log10, matched = (figures[first:] for figures in self.predictor.by_formula(query))
-        score = Score.of(
-            self, text, Figures(ids[first:], log10, matched, self.tokeniser, asked.words)
-        )
-        score.given = ids[:first]
-        return ExplainedScore(self.method, query, score, self._row_at, asked)
-
-    def _row_at(self, one: Query) -> Floats:
-        return self.predictor.row(self.predictor.after((), one.stream[: one.at[0]].tolist()), one)
 
     def _state(self, ids: Ints) -> State:
         return self.predictor.after(self.memory, ids.tolist())

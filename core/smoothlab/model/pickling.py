@@ -16,6 +16,8 @@ from smoothlab.counts.backoff_table import BackoffTable
 from smoothlab.counts.counts import Counts
 from smoothlab.counts.trie import Trie
 from smoothlab.errors import InputError, SmoothlabError
+from smoothlab.methods.formula import Formula
+from smoothlab.methods.method import Method
 from smoothlab.methods.own_file import chosen_method
 from smoothlab.methods.registry import all_methods
 from smoothlab.text.inputs import Files
@@ -92,7 +94,17 @@ class _Pickler(pickle.Pickler):
         return NotImplemented
 
 
-def packed(make: Callable[..., Any], *arguments: Any) -> bytes:
+def described(
+    origin: Origin | None, made_by: tuple[Any, ...], settings: Mapping[str, Any], method: Formula
+) -> bytes:
+    """How to make a model again: from its files, or else by a call and its arguments."""
+    call = _packed(_varied, _packed(Origin.open, origin), settings) if origin else _packed(*made_by)
+    if isinstance(method, Method) and method.file:
+        return _packed(_with_method, method.name, str(Path(method.file).absolute()), call)
+    return call
+
+
+def _packed(make: Callable[..., Any], *arguments: Any) -> bytes:
     """A call that makes a model."""
     _Pickler(file := io.BytesIO(), pickle.HIGHEST_PROTOCOL).dump((make, arguments))
     return file.getvalue()
@@ -104,11 +116,11 @@ def _made(call: bytes) -> Any:
     return make(*arguments)
 
 
-def varied(call: bytes, settings: Mapping[str, Any]) -> Any:
+def _varied(call: bytes, settings: Mapping[str, Any]) -> Any:
     return _made(call).vary(**settings)
 
 
-def with_method(name: str, file: str, call: bytes) -> Any:
+def _with_method(name: str, file: str, call: bytes) -> Any:
     """For a method from the user's own file, which another process has yet to run."""
     if name not in all_methods():
         chosen_method(file)

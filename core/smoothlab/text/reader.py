@@ -43,12 +43,13 @@ class Reader:
     def stream(self, sentences: Sentences) -> Ints:
         return self.documents(sentences)[0]
 
+    def tokeniser_of(self, record: Record) -> Tokeniser:
+        return self.tokeniser if isinstance(record, str) else AS_GIVEN
+
     def sentence(self, record: Record) -> tuple[list[str], Ints]:
         """One document's tokens and their ids, with </s> last: what the encoder gives in bulk."""
-        if isinstance(record, str):
-            tokeniser, text = self.tokeniser, with_plain_line_ends(record)
-        else:
-            tokeniser, text = AS_GIVEN, text_of(record, self.tokeniser.splitter)
+        tokeniser = self.tokeniser_of(record)
+        text = with_plain_line_ends(text_of(record, self.tokeniser.splitter))
         tokens = tokeniser.split(with_end_markers(text, tokeniser))
         listed = list(self.identify(tokens))
         tokens.append("</s>")
