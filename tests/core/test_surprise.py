@@ -35,7 +35,7 @@ def test_the_most_surprising_words_by_hand(tmp_path):
 @pytest.mark.parametrize("method", ["modified-kneser-ney", "mle", "cache"])
 @pytest.mark.parametrize("tokens", ["words", "chars"])
 def test_any_stretch_has_the_bits_of_its_whole_document(method, tokens, monkeypatch):
-    monkeypatch.setattr("smoothlab.surprise._BLOCK", 37)
+    monkeypatch.setattr("smoothlab.surprise.scored._BLOCK", 37)
     model = train(Corpus(TOWN[:300], tokens=tokens), method)
     documents = [" ".join(TOWN[300:306]), " ".join(TOWN[303:309])]
     scored = [token for document in documents for token in model.score(document).tokens]
