@@ -1,7 +1,7 @@
 """Problem sheets that differ for every student, their key, and the marking of the answers."""
 
 from smoothlab.exercises.folder import write_exercises
-from smoothlab.exercises.marking import Mark, Marks, Verdict, mark, mark_answer
+from smoothlab.exercises.marking import Grade, Mark, Marks, mark, mark_answer
 from smoothlab.exercises.pages import marked_sentences, working, written_answer
 from smoothlab.exercises.questions import DIGITS, MOST_STUDENTS, Question, Sheet, make_sheet
 from smoothlab.exercises.topics import TOPICS, USUAL_METHODS
@@ -11,11 +11,11 @@ __all__ = [
     "MOST_STUDENTS",
     "TOPICS",
     "USUAL_METHODS",
+    "Grade",
     "Mark",
     "Marks",
     "Question",
     "Sheet",
-    "Verdict",
     "make_sheet",
     "mark",
     "mark_answer",

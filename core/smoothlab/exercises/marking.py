@@ -25,7 +25,7 @@ _SERIALS = range(1_000, 3_000_000)  # Spreadsheets number the days from 1900. No
 _TYPE_EQUALS = "Type = before a fraction."
 
 
-class Verdict(StrEnum):
+class Grade(StrEnum):
     RIGHT = auto()
     WRONG = auto()
     UNREADABLE = auto()
@@ -36,7 +36,7 @@ class Mark(NamedTuple):
     student: int
     question: Question
     given: str
-    verdict: Verdict
+    verdict: Grade
     slip: str = ""  # Its kind, in words that are the same for every student.
     note: str = ""  # The slip with this student's figures; or why the answer can't be read.
 
@@ -47,8 +47,8 @@ class Marks:
     strays: list[str]  # About rows whose student or question is not in the key.
 
     @property
-    def totals(self) -> dict[int, Counter[Verdict]]:
-        totals: dict[int, Counter[Verdict]] = defaultdict(Counter)
+    def totals(self) -> dict[int, Counter[Grade]]:
+        totals: dict[int, Counter[Grade]] = defaultdict(Counter)
         for each in self.marks:
             totals[each.student][each.verdict] += 1
         return dict(totals)
@@ -88,29 +88,29 @@ def _mark_rows(sheet: Sheet, question: Question, rows: list[Answer]) -> Mark:
     if len(texts) < 2:
         return mark_answer(sheet, question, "".join(texts))
     note = f"It is answered more than once: {'; '.join(row.place for row in rows)}. Keep one."
-    return Mark(sheet.student, question, " or ".join(texts), Verdict.UNREADABLE, note=note)
+    return Mark(sheet.student, question, " or ".join(texts), Grade.UNREADABLE, note=note)
 
 
 def mark_answer(sheet: Sheet, question: Question, given: str) -> Mark:
-    def marked(verdict: Verdict, slip: str = "", note: str = "") -> Mark:
+    def marked(verdict: Grade, slip: str = "", note: str = "") -> Mark:
         return Mark(sheet.student, question, given, verdict, slip, note or slip)
 
     if not (given := given.strip()):
-        return marked(Verdict.BLANK)
+        return marked(Grade.BLANK)
     try:
         number = _read(given)
     except SettingError as error:
-        return marked(Verdict.UNREADABLE, note=str(error))
+        return marked(Grade.UNREADABLE, note=str(error))
     if _is_right(number, question, sheet.digits):
-        return marked(Verdict.RIGHT)
+        return marked(Grade.RIGHT)
     if _THOUSANDS.fullmatch(given):
         note = "The comma may mark decimals, or the thousands of a date's serial number."
-        return marked(Verdict.UNREADABLE, note=f"{note} Use a point.")
+        return marked(Grade.UNREADABLE, note=f"{note} Use a point.")
     slip, note = _slip(sheet, question, given)
     distance = abs(number.value - Fraction(question.answer))
     if not slip and number.value and number.unit and distance <= number.unit / 2:
         slip = f"It is right to fewer than {sheet.digits} significant figures."
-    return marked(Verdict.WRONG, slip, note)
+    return marked(Grade.WRONG, slip, note)
 
 
 def _read(given: str) -> Written:

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 from smoothlab import SettingError
-from smoothlab.exercises import DIGITS, TOPICS, USUAL_METHODS, Marks, Verdict, write_exercises
+from smoothlab.exercises import DIGITS, TOPICS, USUAL_METHODS, Grade, Marks, write_exercises
 from smoothlab.exercises import mark as mark_answers
 from smoothlab.explanation import counted
 from smoothlab.output import inert
@@ -101,5 +101,5 @@ def _show_slips(marks: Marks) -> None:
     if marks.slips:
         console.write("\nThe commonest slips:\n")
         write_table(reports.slips(marks))
-    if rest := sum(each.verdict is Verdict.WRONG and not each.slip for each in marks.marks):
+    if rest := sum(each.verdict is Grade.WRONG and not each.slip for each in marks.marks):
         console.write(f"\nNo slip is named for {counted(rest, 'wrong answer')}.\n")

@@ -3,7 +3,7 @@
 from prompt_toolkit.completion import Completion
 
 from smoothlab import SettingError, one_of
-from smoothlab.exercises import MOST_STUDENTS, TOPICS, Verdict, make_sheet, mark_answer
+from smoothlab.exercises import MOST_STUDENTS, TOPICS, Grade, make_sheet, mark_answer
 from smoothlab_tui.commands.command import Group, Kind, whole
 from smoothlab_tui.session.completion import choices
 from smoothlab_tui.session.quiz import Quiz
@@ -50,7 +50,7 @@ def _answer(bench: Workbench, given: str) -> None:
         raise SettingError(quiz.prompt)
     else:
         mark = mark_answer(quiz.sheet, quiz.question, "" if given == _GIVE_UP else given)
-        if mark.verdict is Verdict.UNREADABLE:
+        if mark.verdict is Grade.UNREADABLE:
             raise SettingError(mark.note)
         quiz = quiz._replace(marks=(*quiz.marks, mark))
     bench.type("")

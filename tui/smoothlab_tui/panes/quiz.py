@@ -2,8 +2,8 @@
 
 from smoothlab.exercises import (
     TOPICS,
+    Grade,
     Mark,
-    Verdict,
     marked_sentences,
     working,
     written_answer,
@@ -18,7 +18,7 @@ from smoothlab_tui.reports.report import Report
 from smoothlab_tui.session.quiz import Quiz
 from smoothlab_tui.session.view import View
 
-_ROLES = {Verdict.RIGHT: "good", Verdict.WRONG: "bad", Verdict.BLANK: "warn"}
+_ROLES = {Grade.RIGHT: "good", Grade.WRONG: "bad", Grade.BLANK: "warn"}
 _ROOMY = 20  # Rows at which blank lines can be spared.
 
 
@@ -50,7 +50,7 @@ def quiz(view: View, room: Room) -> Content:
 
 
 def _verdict(mark: Mark, width: int) -> list[Line]:
-    opening = {Verdict.RIGHT: "Right: ", Verdict.WRONG: f"Not {mark.given}, but "}
+    opening = {Grade.RIGHT: "Right: ", Grade.WRONG: f"Not {mark.given}, but "}
     said = opening.get(mark.verdict, "It is ") + written_answer(mark.question)
     slip = wrap(f"Your likely slip: {mark.note}", width, "warn") if mark.note else []
     return wrap(said, width, _ROLES[mark.verdict]) + slip

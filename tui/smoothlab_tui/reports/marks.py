@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from smoothlab.exercises import Mark, Marks, Verdict
+from smoothlab.exercises import Grade, Mark, Marks
 from smoothlab.explanation import counted, decimal
 from smoothlab.output import Column, Table
 from smoothlab_tui.reports.report import Report
@@ -13,7 +13,7 @@ def by_student(marks: Marks) -> Report:
     totals = marks.totals
     columns = [
         Column(verdict, verdict, [counts[verdict] for counts in totals.values()], str)
-        for verdict in Verdict
+        for verdict in Grade
     ]
     table = Table(Column("student", "student", list(totals), str), *columns)
     return Report("Marks", table, _summary(marks), marks.strays, data=lambda: _data(marks))
@@ -42,7 +42,7 @@ def answers(marks: list[Mark]) -> Table:
 
 
 def unreadable(marks: Marks) -> Table:
-    table = answers([each for each in marks.marks if each.verdict is Verdict.UNREADABLE])
+    table = answers([each for each in marks.marks if each.verdict is Grade.UNREADABLE])
     return Table(*(column for column in table.columns if column.title not in ("key", "verdict")))
 
 
@@ -58,7 +58,7 @@ def slips(marks: Marks) -> Table:
 
 def _summary(marks: Marks) -> list[str]:
     verdicts = Counter(each.verdict for each in marks.marks)
-    parts = ", ".join(f"{verdicts[verdict]:,} {verdict}" for verdict in Verdict)
+    parts = ", ".join(f"{verdicts[verdict]:,} {verdict}" for verdict in Grade)
     return [f"{counted(len(marks.totals), 'student')}: {parts}."]
 
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from smoothlab.exercises import Mark, Question, Sheet, Verdict
+from smoothlab.exercises import Grade, Mark, Question, Sheet
 
 
 class Quiz(NamedTuple):
@@ -31,4 +31,4 @@ class Quiz(NamedTuple):
 
     @property
     def right(self) -> int:
-        return sum(mark.verdict is Verdict.RIGHT for mark in self.marks)
+        return sum(mark.verdict is Grade.RIGHT for mark in self.marks)
