@@ -25,7 +25,7 @@ from smoothlab.model.score import READABLE_DIGITS, Score, TokenScore, bits_of
 from smoothlab.model.scores import Scores
 from smoothlab.model.settings import IMPORTED, Settings
 from smoothlab.model.shared_vocabulary import SharedVocabulary
-from smoothlab.model.tuned_on import TunedOn, fingerprint
+from smoothlab.model.tuned_on import TunedOn, fingerprint, repeated_share
 from smoothlab.model.words import WordScores
 from smoothlab.search.hits import Hit, Hits
 from smoothlab.search.phrases import Match
@@ -60,6 +60,6 @@ __all__ = [  # noqa: RUF022 (in groups)
     # and what results are made of.
     "ABSENT", "END", "FIRST_WORD", "UNKNOWN", "bits_of", "READABLE_DIGITS",
     "Array", "Floats", "Ints", "Counts", "SharedVocabulary", "Text", "Tokeniser",
-    "Trie", "TunedOn", "cached_property", "fingerprint", "fit_line", "report",
+    "Trie", "TunedOn", "cached_property", "fingerprint", "fit_line", "repeated_share", "report",
 ]
 # fmt: on

@@ -267,3 +267,11 @@ def test_a_test_share_is_left_out_before_tuning(cli):
     tuned = cli(*command, "--heldout", "10%")
     assert tuned.data["perplexity_known"] < cli(*command).data["perplexity_known"]
     assert "tuning saw" not in tuned.err
+
+
+@pytest.mark.parametrize("command", ["perplexity", "compare", "curve"])
+def test_a_share_of_repeated_sentences_is_called_so(cli, command):
+    Path("twice.txt").write_text("".join(f"word{n} is here\n" * 2 for n in range(20)))
+    Path("once.txt").write_text("".join(f"word{n} is here\n" for n in range(40)))
+    assert "100% of the test text is repeated" in cli(command, "twice.txt", "10%").err
+    assert "repeated" not in cli(command, "once.txt", "10%").err

@@ -57,7 +57,12 @@ def test_counts(cli):
         "count": 2
     }
     assert cli("find", "texts", "fox", "--near", "The", "--window", "1", "--count").out == "1\n"
-    assert cli("find", "texts", "ran", "--count", "--unk", "top:1").out == "2\n"
+
+
+def test_a_search_says_that_it_ignores_a_models_options(cli):
+    found = cli("find", "texts", "ran", "--count", "--unk", "top:1", "-n", "2", "--keep-case")
+    assert found.out == "2\n"
+    assert "ignores --order, --unk." in found.err
 
 
 def test_the_other_views_of_a_search(cli):

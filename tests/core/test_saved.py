@@ -1,6 +1,7 @@
 """The .smoothlab file. The files in saved/ are version 1, and are never to be made again."""
 
 import gzip
+import io
 import json
 import math
 import random
@@ -19,6 +20,7 @@ from smoothlab.counts import backoff_table
 from smoothlab.formats.saved import container as saved_container
 from smoothlab.formats.saved import packing
 from smoothlab.formats.saved.container import Container, write_container
+from smoothlab.support.arrays import Streamed
 
 KEPT = Path(__file__).parent / "saved"
 DRINKS = ["tea café", "tea milk", "café tea café"]
@@ -422,3 +424,17 @@ def test_entropy_pruning_writes_saved_models_too(compact, tmp_path):
     saved = smoothlab.load(tmp_path / "m.smoothlab")
     assert saved.trie.starts[-1] == 2000 + 2  # Two nodes are no n-grams.
     assert scores(saved) == pytest.approx(scores(smoothlab.load(tmp_path / "m.arpa")), abs=1e-6)
+
+
+@pytest.mark.parametrize("piece", [1, 70_001, 1 << 18, 600_000])
+def test_an_array_in_pieces_gives_the_same_file(piece):
+    """The checksum's blocks are 1 << 18 of these items, and pieces may lie across them."""
+    numbers = np.arange(10 if piece == 1 else 1 << 19, dtype=np.int32)
+    pieces = (numbers[at : at + piece] for at in range(0, len(numbers), piece))
+    files = io.BytesIO(), io.BytesIO()
+    for file, array in zip(
+        files, (numbers, Streamed(numbers.dtype, len(numbers), pieces)), strict=True
+    ):
+        write_container(file, {}, {"numbers": array, "odd": np.ones(3, np.uint8)})
+    assert files[0].getvalue() == files[1].getvalue()
+    assert np.array_equal(Container("file", files[1].getvalue())["numbers"], numbers)

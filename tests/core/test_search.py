@@ -302,5 +302,6 @@ def test_subwords(tmp_path, family):
     assert [hit.line for hit in corpus.find("sat")] == [1, 2]
     tokens = corpus.tokeniser.split("the cats")
     assert corpus.count("the cats") == corpus.count(pattern_of(tokens, corpus.tokeniser)) == 1
+    assert str(corpus.find(pattern_of(tokens, corpus.tokeniser)).pattern) == " ".join(tokens)
     with pytest.raises(InputError, match="--tokens words"):
         corpus.find("ca*")

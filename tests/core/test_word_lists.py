@@ -10,6 +10,7 @@ LISTS = {
     "total.csv": "word,count\ntea,5\nand,3\njuice,1\nTotal,9\n",
     "lines.txt": "tea\njuice\nand\n",
     "marked.txt": "\ufefftea\r\n\r\njuice \r\nand",
+    "fenced.txt": "```text\ntea\njuice\nand\n```\n",
     "several.txt": "tea juice\nand\n",
     "tabs.txt": "tea\tjuice\nand\ttea\n",
     "kaldi.txt": "<eps> 0\nand 1\njuice 2\ntea 3\n<unk> 4\n#0 5\n<s> 6\n</s> 7\n",

@@ -4,6 +4,7 @@ import gc
 import platform
 import subprocess
 import sys
+import weakref
 
 import pytest
 from textual._styles_cache import StylesCache
@@ -27,6 +28,21 @@ def test_undo_holds_a_bounded_number_of_ngrams():
     for _ in range(15):
         commands.run(bench, "/undo")
     assert bench.state.origin.added == 35
+
+
+def test_turning_a_dial_leaves_few_models_for_the_collector():
+    """Each holds arrays as long as the vocabulary."""
+    bench, methods = opening.default_bench(), []
+    bench.type("the cat sat ")
+    gc.disable()
+    try:
+        for _ in range(8):
+            commands.run(bench, commands.KEYS["shift+up"])
+            assert bench.view.why.rungs
+            methods.append(weakref.ref(bench.model.method))
+        assert [method() for method in methods[:6]] == [None] * 6
+    finally:
+        gc.enable()
 
 
 def test_unsaved_text_is_never_pushed_out():

@@ -54,7 +54,7 @@ class Hits(Sequence[Hit]):
         self._pieces, self.skipped = pieces, skipped
 
     def __repr__(self) -> str:
-        return f"<Hits of {' '.join(self.pattern.words)}>"
+        return f"<Hits of {self.pattern}>"
 
     @cached_property
     def spans(self) -> Spans:

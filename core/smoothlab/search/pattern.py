@@ -44,6 +44,9 @@ class Pattern(NamedTuple):
     variable: list[int]  # Which of them have wildcards or alternatives.
     branches: list[Branch]  # Longest first.
 
+    def __str__(self) -> str:
+        return " ".join(word.removeprefix(_AS_IT_IS) for word in self.words)
+
 
 def escaped(text: str) -> str:
     """The pattern that matches just this text."""

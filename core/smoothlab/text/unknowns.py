@@ -23,6 +23,7 @@ from smoothlab.text.vocabulary import FIRST_WORD, MARKER_IDS, UNKNOWN, Vocabular
 UNK_FORMS = ("open", "rarest:N", "min-count:N", "top:N", "list:FILE", "none")
 _KALDI_SYMBOLS = {"<eps>", "#0"}
 _UNKNOWN = re.compile(r"<unk>|\[unk\]", re.IGNORECASE)
+_FENCED = re.compile(r"\A\s*```\w*\n(.*\n)```\s*\Z", re.DOTALL)  # As copied from Markdown.
 _WORD_COLUMN = re.compile("(word|token|type|term)s?|vocab(ulary)?", re.IGNORECASE)
 
 
@@ -92,7 +93,7 @@ def _word_list(source: str, listed: frozenset[str], tokeniser: Tokeniser) -> Voc
 
 def _entries(file: InputFile) -> list[str]:
     """What a list holds, less any header and any columns of ids or counts."""
-    text = "".join(file.blocks())
+    text = _FENCED.sub(r"\1", "".join(file.blocks()))
     is_spreadsheet = file.suffix in (".csv", ".tsv")
     table = tables(file, text)[0] if is_spreadsheet else table_of_words(file, text)
     may_be_table = is_spreadsheet or any(is_numbered(cells) for _, cells in table.top)

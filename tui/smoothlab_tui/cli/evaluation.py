@@ -49,8 +49,8 @@ def model_and_test(
     if model.settings.tuned_on and model.settings.tuned_on.fingerprint:
         text = rereadable(text)
     model, notes = evaluation.unflattered(model, text)
-    console.note(*notes)
-    model, tested = evaluation.leaving_out(model, text)
+    model, tested, cautions = evaluation.leaving_out(model, text)
+    console.note(*notes, *cautions)
     if is_share:  # Only now is it tuned, on text that the share is no part of.
         model = opening.settled(model, options)
     return model, tested

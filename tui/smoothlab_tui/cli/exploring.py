@@ -107,7 +107,7 @@ def _print_lines(hits: Hits, top: int | None, context: int | None, style: str) -
     listed, side = range(len(hits))[:top], None
     console.note(f"{concordance.quoted(hits)} {concordance.times(len(hits))}")
     if context is None and style == "text" and sys.stdout.isatty():
-        room = shutil.get_terminal_size().columns - len(" ".join(hits.pattern.words)) - _MIDDLE
+        room = shutil.get_terminal_size().columns - len(str(hits.pattern)) - _MIDDLE
         side = max(10, room // 2)
 
     def blocks() -> Iterator[Table]:
@@ -198,6 +198,8 @@ def keywords(
 
 
 def _opened(source: Source, options: Options, like: Tokeniser | None = None) -> Corpus:
+    if like is None and (idle := options.of_the_model):
+        console.note(f"This reads the text and needs no model, so it ignores {', '.join(idle)}.")
     return read_corpus(source, vars(options), like, console.note)
 
 

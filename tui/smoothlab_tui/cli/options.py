@@ -75,6 +75,12 @@ class Options:
         if self.method is not None:
             vars(self)["method"] = chosen_method(self.method)
 
+    @property
+    def of_the_model(self) -> list[str]:
+        """Those that were given and are not about reading text, as they are typed."""
+        names = "method", "order", "param", "markers", "unk", "vocabulary_size", "heldout", "prune"
+        return [f"--{name.replace('_', '-')}" for name in names if getattr(self, name) is not None]
+
     def for_load(self) -> dict[str, Any]:
         """Keyword arguments for `smoothlab.load`: only those that were given."""
         others = dict.fromkeys(("param", "heldout", "input_encoding"))

@@ -116,7 +116,7 @@ def _search(view: View, room: Room) -> Content:
 
 def _in_context(hits: Hits, room: Room, rows: int, near: str = "") -> Content:
     """The matches start in one column, so that the words on both sides line up."""
-    documents, typed = hits.documents, " ".join(hits.pattern.words)
+    documents, typed = hits.documents, str(hits.pattern)
     label = len(str(documents.highest_line))
     if len(documents.files) > 1:
         label += 1 + widest(map(concordance.file_name, documents.files[:50]), 1, room.width // 7)

@@ -166,9 +166,11 @@ def offers_line(view: View, width: int) -> Line:
         return []
     first = view.state.offer % max(1, len(view.offers))
     parts = [[Span("tab", "key")]]
-    for at, offer in enumerate(view.offers[first : first + 7], first):
+    offers = view.offers[first : first + 7]
+    shown = figures.ranked_column([offer.probability for offer in offers])
+    for at, offer in enumerate(offers, first):
         text, role = (f"▸{offer.token}", "accent") if at == first else (offer.token, "")
-        chance = Span(f" {figures.small(offer.probability)}", "dim")
+        chance = Span(f" {shown(offer.probability)}", "dim")
         parts.append([Span(text, role, f"/accept {at + 1}"), chance])
     return spaced(parts, width, "  ")
 

@@ -20,7 +20,7 @@ def times(count: int) -> str:
 
 
 def quoted(hits: Hits) -> str:
-    return f"“{' '.join(hits.pattern.words)}”"
+    return f"“{hits.pattern}”"
 
 
 def place(hit: Hit, hits: Hits) -> str:

@@ -3,7 +3,15 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from smoothlab import Model, Perplexity, Sentences, SharedVocabulary, TunedOn, fingerprint
+from smoothlab import (
+    Model,
+    Perplexity,
+    Sentences,
+    SharedVocabulary,
+    TunedOn,
+    fingerprint,
+    repeated_share,
+)
 from smoothlab.comparison import Compared, compare, ranked
 from smoothlab.output import Column, Table
 from smoothlab_tui.reports import figures
@@ -19,12 +27,18 @@ _FIELDS = (
 _AS_WRITTEN = ("bits_per_byte", "bits_per_word", "bytes", "words")
 
 
-def leaving_out(model: Model, test: Sentences | float) -> tuple[Model, Sentences]:
-    """For a share, the model of the rest of the corpus and the share's sentences."""
+def leaving_out(model: Model, test: Sentences | float) -> tuple[Model, Sentences, list[str]]:
+    """For a share: the model of the rest of the corpus, the share's sentences, and any caution."""
     if not isinstance(test, float):
-        return model, test
+        return model, test, []
     rest, part = model.corpus.split(test)
-    return Model(rest, model.settings), list(map(part.sentence, range(part.sentences)))
+    model, notes = Model(rest, model.settings), []
+    if (repeated := repeated_share(model.counts, part.within(model.vocabulary).tokens[1:])) > 0.5:
+        notes.append(
+            f"{repeated:.0%} of the test text is repeated in the rest of the corpus. "
+            "Text that repeats less will have a higher perplexity."
+        )
+    return model, list(map(part.sentence, range(part.sentences))), notes
 
 
 def unflattered(model: Model, test: Sentences | float) -> tuple[Model, list[str]]:
@@ -100,7 +114,8 @@ def of_methods(
     fair = {each.settings.method: unflattered(each, test) for each in (model, *others)}
     given = {name: each.settings.parameters for name, (each, _) in fair.items()}
     notes = [note for _, found in fair.values() for note in found]
-    model, test = leaving_out(fair[model.settings.method][0], test)
+    model, test, cautions = leaving_out(fair[model.settings.method][0], test)
+    notes += cautions
     if heldout is not None and not isinstance(heldout, float):
         sample = fingerprint(model.reader.stream(heldout), model.vocabulary)
         if _overlaps(TunedOn("", (), sample), model, test):

@@ -111,7 +111,7 @@ def smoothing(model: Model, context: Context, row: Floats, most: int, keeping: i
 def curve(model: Model, test: Sentences | float, against: str) -> Report:
     model.require_counts()
     model, notes = evaluation.unflattered(model, test)
-    model, text = evaluation.leaving_out(model, test)
+    model, text, cautions = evaluation.leaving_out(model, test)
     by_order = against == "order"
     measure = exploration.perplexity_by_order if by_order else exploration.perplexity_by_size
     points = measure(model, text)
@@ -126,5 +126,5 @@ def curve(model: Model, test: Sentences | float, against: str) -> Report:
             bars(known, 24),
         ),
         [summary if by_order else f"{summary} V is the same throughout."],
-        notes,
+        notes + cautions,
     )
