@@ -380,3 +380,10 @@ def test_mutated_tables_give_a_sound_model_or_a_clear_error(opened):
             for history in ("", "i", "a a", "want to"):
                 assert model.distribution(history).sum() == pytest.approx(1), data
     assert 50 < loaded < 350
+
+
+def test_implied_counts_may_pass_32_bits(tmp_path):
+    (path := tmp_path / "big.counts").write_text("a b a c a d a\t600000000\n")
+    counts = smoothlab.load(path).counts
+    assert counts.count[counts.vocabulary.ids["a"]] == 1_800_000_000  # Before b, c and d.
+    assert counts.tokens == 3_600_000_000

@@ -50,7 +50,7 @@ def tally(
     trie = Trie(vocabulary, markers, built.starts, built.arrays)
     sums = [sum(part.counts.sum(dtype=np.float64) for part in same) for same in by_order]
     _require_exact(max(sums))
-    kind = np.int32 if sum(sums) < 2**30 else np.int64  # No count can pass their sum.
+    kind = np.int32 if order * sum(sums) < 2**31 else np.int64  # Each word may add to a count.
     count, unlisted = np.zeros(trie.starts[-1], kind), np.zeros(trie.starts[-2], kind)
     for length, same in enumerate(by_order, start=1):
         stop = 0
