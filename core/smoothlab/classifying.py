@@ -23,8 +23,8 @@ from smoothlab.model.scores import documents_in, results_in
 from smoothlab.model.shared_vocabulary import SharedVocabulary, require_alike
 from smoothlab.search.spellings import spellings
 from smoothlab.support.arrays import Flags, Floats, Ints
+from smoothlab.support.caching import remembered
 from smoothlab.support.progress import report
-from smoothlab.support.remembering import remembered
 from smoothlab.text.blocks import Record
 from smoothlab.text.inputs import Sentences, blocks_of
 from smoothlab.text.splitters import text_of

@@ -24,10 +24,10 @@ from smoothlab.support.memory import require_room_for_text, within_memory
 from smoothlab.text.blocks import Block, record_blocks
 from smoothlab.text.documents import Documents
 from smoothlab.text.inputs import Files, Sentences, blocks_of
-from smoothlab.text.reading import read_text
 from smoothlab.text.splitters import FUNCTION
 from smoothlab.text.stream import Text
 from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser, TokenRule
+from smoothlab.text.training_text import read_text
 from smoothlab.text.unknowns import parse_unk, restrict
 from smoothlab.text.vocabulary import END, Vocabulary
 

@@ -9,7 +9,7 @@ import pytest
 import smoothlab
 from reference import Reference
 from smoothlab import InputError, SettingError
-from smoothlab.counts import exchange
+from smoothlab.counts import clustering
 from smoothlab.exploration import classes
 
 PETS = ["the cat sleeps", "a dog sleeps", "the dog eats", "a cat eats", "the fox eats"]
@@ -53,12 +53,12 @@ def test_a_word_without_a_class_is_refused(word, message):
 
 def test_compiled_and_interpreted_exchange_agree(monkeypatch):
     model = smoothlab.load("town")
-    interpreted = exchange.Kernel(exchange._sweep._function)
-    compiled = exchange._sweep.sized(math.inf)
-    monkeypatch.setattr(exchange, "_sweep", interpreted)
-    expected = exchange.find_classes(model.counts, 12)
+    interpreted = clustering.Kernel(exchange._sweep._function)
+    compiled = clustering._sweep.sized(math.inf)
+    monkeypatch.setattr(clustering, "_sweep", interpreted)
+    expected = clustering.find_classes(model.counts, 12)
     monkeypatch.setattr(interpreted, "sized", lambda _: compiled)
-    assert exchange.find_classes(model.counts, 12).tolist() == expected.tolist()
+    assert clustering.find_classes(model.counts, 12).tolist() == expected.tolist()
 
 
 def test_class_based_by_hand():

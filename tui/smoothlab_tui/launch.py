@@ -12,7 +12,7 @@ import smoothlab_data
 from smoothlab import InputError, SmoothlabError, input_files, share_of
 from smoothlab_tui.lessons.player import load_lesson, with_lessons
 from smoothlab_tui.reports.progress import showing_progress
-from smoothlab_tui.screen import memory
+from smoothlab_tui.screen import garbage
 from smoothlab_tui.session import opening
 from smoothlab_tui.session.example import with_example
 from smoothlab_tui.session.jobs import Cancelled, Lane
@@ -83,7 +83,7 @@ def _end_with_terminal() -> None:
 
 def _show(make: Callable[[], "Smoothlab"], piped: bool = False) -> None:
     """With a `piped` corpus, keys come from the terminal once that has been read."""
-    with memory.starting():
+    with garbage.starting():
         app = make()
     sys.setswitchinterval(0.001)  # How long a worker may keep a keystroke waiting, each time.
     if not (sys.stdout.isatty() and (piped or sys.stdin.isatty())):

@@ -9,8 +9,7 @@ from smoothlab.counts.soundness import trie_lengths
 from smoothlab.counts.trie import Trie
 from smoothlab.errors import SettingError
 from smoothlab.support.arrays import Array, Arrays, Ints
-from smoothlab.support.caching import cached_property
-from smoothlab.support.remembering import remembered
+from smoothlab.support.caching import cached_property, remembered
 from smoothlab.support.threads import in_threads
 from smoothlab.text.stream import Text
 from smoothlab.text.vocabulary import ROOT, Vocabulary

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple, cast
 
+from smoothlab.counts.clustering import find_classes
 from smoothlab.counts.counts import Counts
-from smoothlab.counts.exchange import find_classes
 from smoothlab.errors import InputError, check_top
 from smoothlab.methods.catalogue.class_based import ClassBased
 from smoothlab.methods.word_classes import WordClasses, usual_number
@@ -11,7 +11,7 @@ from smoothlab.model.model import Model
 from smoothlab.search.near_words import near_words
 from smoothlab.search.spellings import left_out
 from smoothlab.support.arrays import Ints
-from smoothlab.support.remembering import remembered
+from smoothlab.support.caching import remembered
 from smoothlab.text.vocabulary import FIRST_WORD, UNKNOWN
 
 

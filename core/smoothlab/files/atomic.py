@@ -10,10 +10,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from smoothlab.errors import InputError, OutputError
+from smoothlab.files.compression import LEVELS
 from smoothlab.files.sources import Source, input_files
-
-# Levels at which compressing about keeps up with making the text.
-COMPRESSION_LEVELS = {".gz": 2, ".bz2": 9, ".xz": 1, ".zst": 3}
 
 _OPEN_FILES = Path("/proc/self/fd")
 
@@ -58,12 +56,12 @@ def writing(path: Source) -> Iterator[BinaryIO]:
     check_output(path, finished=True)
     suffix = Path(path).suffix.lower()
     with _explained(os.fspath(path)), _replacing(path) as file:
-        if suffix not in COMPRESSION_LEVELS:
+        if suffix not in LEVELS:
             yield file
             return
         from xopen import xopen
 
-        level = COMPRESSION_LEVELS[suffix]
+        level = LEVELS[suffix]
         with xopen(file, "wb", level, threads=0, format=suffix[1:]) as compressed:
             yield compressed
 

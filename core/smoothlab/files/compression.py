@@ -1,4 +1,4 @@
-"""Reading gzip, bzip2, xz and zstd, each known by its signature."""
+"""gzip, bzip2, xz and zstd: read by their signatures, and written by their names."""
 
 import re
 import sys
@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from importlib import import_module
 from typing import Any
 
-SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
+# By suffix, the level at which compressing about keeps up with making the text.
+LEVELS = {".gz": 2, ".bz2": 9, ".xz": 1, ".zst": 3}
 _ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 # Each signature's module, decompressor and error. A zstd file may open with a skippable frame.
 _CODECS: dict[bytes, tuple[str, str, dict[str, int], str]] = {

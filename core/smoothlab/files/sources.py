@@ -24,7 +24,7 @@ Source = str | os.PathLike[str]
 
 BLOCK_CHARACTERS = 1 << 20
 HEAD_BYTES = 1 << 16
-COMPRESSED = compression.SUFFIXES
+COMPRESSED = tuple(compression.LEVELS)
 _USUAL_COMPRESSION = 3
 _EXPANDS_PATTERNS = os.name == "nt"  # Its shells leave *.txt to the program.
 

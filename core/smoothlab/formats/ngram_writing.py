@@ -10,7 +10,7 @@ import numpy as np
 from smoothlab.counts.trie import Trie
 from smoothlab.counts.walking import Speller, node_blocks
 from smoothlab.errors import OutputError
-from smoothlab.formats.ngram_lines import MINUS, NEWLINE, POINT, SPACE, TAB, ZERO
+from smoothlab.formats.characters import MINUS, NEWLINE, POINT, SPACE, TAB, ZERO
 from smoothlab.support.arrays import FIRST_BYTES, PADDING, Array, Flags, Floats, Ints, eights
 from smoothlab.support.kernels import POSITIVE, Kernel, prefetch, subroutine
 from smoothlab.support.progress import report

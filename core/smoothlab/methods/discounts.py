@@ -11,7 +11,7 @@ from smoothlab.errors import SettingError
 from smoothlab.methods.backoff import Backoff
 from smoothlab.methods.grams import Grams, Tallies
 from smoothlab.methods.terms import NOTHING, Symbol, Term, choose
-from smoothlab.support.remembering import remembered
+from smoothlab.support.caching import remembered
 
 D = Symbol("d", "what is taken from every seen n-gram", "discount")
 D_R = Symbol("D", "what is taken from an n-gram with this count", "discount")

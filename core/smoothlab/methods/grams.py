@@ -11,8 +11,7 @@ from smoothlab.counts.counts import Counts, Frequencies
 from smoothlab.counts.walking import RowBlock
 from smoothlab.methods.terms import NOTHING, Symbol, Term, quantity
 from smoothlab.support.arrays import Array, Flags, Floats, Ints
-from smoothlab.support.caching import cached_property
-from smoothlab.support.remembering import remembered
+from smoothlab.support.caching import cached_property, remembered
 from smoothlab.text.vocabulary import ABSENT
 
 COUNT = Symbol("c({hw})", "how often the n-gram occurs", "count")

@@ -10,8 +10,7 @@ from smoothlab.methods.method import Method
 from smoothlab.methods.parameters import Parameter
 from smoothlab.methods.query import Query
 from smoothlab.support.arrays import Array, Flags, Floats, Ints, run_starts, sorting
-from smoothlab.support.caching import cached_property
-from smoothlab.support.remembering import remembered
+from smoothlab.support.caching import cached_property, remembered
 from smoothlab.text.vocabulary import END, UNKNOWN
 
 FORGOTTEN = 1e-4  # A history whose total has faded to this counts as never seen.

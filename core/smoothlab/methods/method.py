@@ -15,8 +15,7 @@ from smoothlab.methods.parameters import Table, Value
 from smoothlab.methods.query import Query
 from smoothlab.methods.terms import Symbol, Term, quantity
 from smoothlab.support.arrays import Array, Floats, Ints
-from smoothlab.support.caching import cached_property
-from smoothlab.support.remembering import remembered
+from smoothlab.support.caching import cached_property, remembered
 
 V = Symbol("V", "how many outcomes there are: word types, with </s> and <unk>")
 

@@ -21,7 +21,7 @@ from smoothlab.methods.parameters import Parameter
 from smoothlab.methods.query import Query
 from smoothlab.methods.registry import OWN_RANK, all_methods
 from smoothlab.methods.terms import Symbol, Term
-from smoothlab.support.remembering import remembered
+from smoothlab.support.caching import remembered
 from smoothlab.text.vocabulary import START, UNKNOWN
 
 _GIVE_TERMS = ("conditional", "own", "weight", "formula")

@@ -9,8 +9,7 @@ from smoothlab.counts.counts import Counts
 from smoothlab.counts.trie import Trie
 from smoothlab.methods.grams import Grams, Tallies
 from smoothlab.support.arrays import Flags, Ints
-from smoothlab.support.caching import cached_property
-from smoothlab.support.remembering import remembered
+from smoothlab.support.caching import cached_property, remembered
 from smoothlab.text.vocabulary import ABSENT, END, ROOT, START, UNKNOWN
 
 

@@ -7,8 +7,8 @@ from smoothlab.counts.walking import BLOCK, RowBlock
 from smoothlab.methods.query import Query
 from smoothlab.model.predictor import Predictor, State, as_fragments
 from smoothlab.support.arrays import Flags, Floats, Ints, blocks, offsets
+from smoothlab.support.caching import remembered
 from smoothlab.support.progress import report
-from smoothlab.support.remembering import remembered
 from smoothlab.text.vocabulary import END, ROOT
 
 

@@ -38,8 +38,7 @@ from smoothlab.model.settings import IMPORTED, Settings
 from smoothlab.model.totals import Totals
 from smoothlab.search.spellings import left_out
 from smoothlab.support.arrays import Flags, Floats, Ints, best
-from smoothlab.support.caching import cached_property
-from smoothlab.support.remembering import remembered
+from smoothlab.support.caching import cached_property, remembered
 from smoothlab.text.blocks import Record
 from smoothlab.text.inputs import Files, Sentences
 from smoothlab.text.reader import Reader

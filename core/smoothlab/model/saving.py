@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from smoothlab.corpus import Corpus
-from smoothlab.counts.closing import closed
 from smoothlab.counts.pruning import check_pruning, pruned
+from smoothlab.counts.without_unk import closed
 from smoothlab.errors import OutputError, SettingError
 from smoothlab.files.atomic import check_output, writing
 from smoothlab.files.sources import COMPRESSED, Source, plain_suffix

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smoothlab.support.arrays import Array, Ints, offsets
-from smoothlab.support.remembering import remembered
+from smoothlab.support.caching import remembered
 from smoothlab.text.vocabulary import FIRST_WORD, Vocabulary
 
 _PART = 20_000  # Words.

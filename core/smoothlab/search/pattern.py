@@ -15,8 +15,8 @@ import numpy as np
 from smoothlab.errors import InputError
 from smoothlab.search.spellings import ANY_ONE, ANY_RUN, left_out, spellings
 from smoothlab.support.arrays import Flags, Ints
+from smoothlab.support.caching import remembered
 from smoothlab.support.progress import report
-from smoothlab.support.remembering import remembered
 from smoothlab.text.splitters import CHUNK
 from smoothlab.text.stream import translation
 from smoothlab.text.tokeniser import SPACE, Tokeniser

@@ -3,8 +3,7 @@
 import numpy as np
 
 from smoothlab.support.arrays import Flags, Ints, offsets
-from smoothlab.support.caching import cached_property
-from smoothlab.support.remembering import remembered
+from smoothlab.support.caching import cached_property, remembered
 from smoothlab.text.vocabulary import FIRST_WORD, Vocabulary
 
 # The wildcards, while a pattern is cut into tokens. They are letters (of a disused shorthand), so

@@ -13,10 +13,9 @@ from smoothlab.model.model import Model
 from smoothlab.model.score import bits_of, is_unknown
 from smoothlab.search.spellings import spellings
 from smoothlab.support.arrays import Array, Flags, Floats, Ints
-from smoothlab.support.caching import cached_property
+from smoothlab.support.caching import cached_property, remembered
 from smoothlab.support.lazy import Lazy
 from smoothlab.support.progress import report
-from smoothlab.support.remembering import remembered
 from smoothlab.surprise.written import WrittenText
 from smoothlab.text.inputs import Sentences
 from smoothlab.text.reader import Reader

@@ -14,10 +14,9 @@ import numpy as np
 
 from smoothlab.files.sources import BLOCK_CHARACTERS
 from smoothlab.support.arrays import Array, Arrays, Ints, blocks
-from smoothlab.support.caching import cached_property
+from smoothlab.support.caching import cached_property, remembered
 from smoothlab.support.lazy import LazySequence
 from smoothlab.support.progress import report
-from smoothlab.support.remembering import remembered
 from smoothlab.text.blocks import Block, file_blocks, gathered, record_blocks
 from smoothlab.text.stream import Text
 from smoothlab.text.tokeniser import AS_GIVEN, SPACE, Tokeniser

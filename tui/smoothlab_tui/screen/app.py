@@ -14,8 +14,8 @@ from smoothlab_tui.commands.help import explain_term
 from smoothlab_tui.screen.compositor import MainScreen
 from smoothlab_tui.screen.controls import Controls
 from smoothlab_tui.screen.dialogs import Dialog, Help, PasteBox, QuitQuestion
+from smoothlab_tui.screen.garbage import Freezer
 from smoothlab_tui.screen.lines import Chosen
-from smoothlab_tui.screen.memory import Freezer
 from smoothlab_tui.screen.role_styles import RoleStyles
 from smoothlab_tui.session.workbench import Workbench
 

@@ -11,7 +11,7 @@ from smoothlab_tui.commands.teaching import CLICKER
 from smoothlab_tui.panes import VIEWS, chrome
 from smoothlab_tui.screen.board import Board
 from smoothlab_tui.screen.entry import Entry
-from smoothlab_tui.screen.memory import Sweeper
+from smoothlab_tui.screen.garbage import Sweeper
 from smoothlab_tui.screen.menu import Draft, Menu
 from smoothlab_tui.screen.pane import Pane
 from smoothlab_tui.screen.role_styles import RoleStyles

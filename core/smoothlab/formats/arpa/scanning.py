@@ -6,7 +6,7 @@ Positions are unsigned, which spares Numba a test for a negative index at every 
 
 import numpy as np
 
-from smoothlab.formats.ngram_lines import MINUS, NEWLINE, POINT, SPACE, TAB, ZERO
+from smoothlab.formats.characters import MINUS, NEWLINE, POINT, SPACE, TAB, ZERO
 from smoothlab.support.arrays import FIRST_BYTES, PADDING, Array, Floats, Ints, eights
 from smoothlab.support.kernels import WORTH_COMPILING, Kernel, subroutine
 from smoothlab.text.chunk_table import Spans

@@ -13,10 +13,10 @@ from smoothlab.counts.counts import Counts
 from smoothlab.errors import InputError
 from smoothlab.files.delimited import TOTAL_LABEL
 from smoothlab.files.sources import InputFile
+from smoothlab.formats.characters import NEWLINE, SPACE, TAB, ZERO
 from smoothlab.formats.counts.columns import COUNT_DIGITS, FROM_A_TOOLKIT, find_columns
 from smoothlab.formats.counts.matrix import find_matrix
 from smoothlab.formats.counts.tally import Stated, tally
-from smoothlab.formats.ngram_lines import NEWLINE, SPACE, TAB, ZERO
 from smoothlab.support.arrays import Ints
 from smoothlab.support.limits import MAX_ORDER
 from smoothlab.support.memory import require_memory

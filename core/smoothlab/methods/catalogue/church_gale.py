@@ -18,7 +18,7 @@ from smoothlab.methods.parameters import Parameter
 from smoothlab.methods.single_order import SingleOrder
 from smoothlab.methods.terms import Symbol, Term
 from smoothlab.support.arrays import Array, Floats, Ints, blocks
-from smoothlab.support.remembering import is_remembered, remembered
+from smoothlab.support.caching import is_remembered, remembered
 from smoothlab.support.threads import each_in_threads
 
 ROW_SUM = Symbol("Σr*({h} •)", "the sum of r* over the whole vocabulary", bare="Σr*(•)")

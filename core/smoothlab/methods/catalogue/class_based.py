@@ -7,9 +7,9 @@ C(w) is the class of w. Both n-gram models are modified Kneser-Ney.
 
 from collections.abc import Sequence
 
+from smoothlab.counts.clustering import find_classes
 from smoothlab.counts.counting import count_ngrams
 from smoothlab.counts.counts import Counts
-from smoothlab.counts.exchange import find_classes
 from smoothlab.counts.soundness import SavedArrays
 from smoothlab.methods.basis import Basis
 from smoothlab.methods.catalogue.modified_kneser_ney import ModifiedKneserNey

@@ -12,8 +12,8 @@ from operator import add
 
 import numpy as np
 
+from smoothlab.counts.clustering import NEVER_COMPILED, find_classes
 from smoothlab.counts.counts import Counts
-from smoothlab.counts.exchange import NEVER_COMPILED, find_classes
 from smoothlab.counts.soundness import SavedArrays
 from smoothlab.counts.trie import search_rows
 from smoothlab.counts.walking import slices
@@ -54,10 +54,9 @@ from smoothlab.methods.parameters import Parameter, Value
 from smoothlab.methods.query import Query
 from smoothlab.methods.terms import Symbol, Term, quantity
 from smoothlab.support.arrays import Array, Floats
-from smoothlab.support.caching import cached_property
+from smoothlab.support.caching import cached_property, remembered
 from smoothlab.support.kernels import WORTH_COMPILING
 from smoothlab.support.memory import require_memory
-from smoothlab.support.remembering import remembered
 from smoothlab.support.sparse import Entries
 from smoothlab.text.vocabulary import END
 

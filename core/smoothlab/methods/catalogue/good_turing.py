@@ -10,7 +10,7 @@ from smoothlab.methods.grams import Grams
 from smoothlab.methods.parameters import Parameter
 from smoothlab.methods.single_order import SingleOrder
 from smoothlab.methods.terms import Symbol, Term
-from smoothlab.support.remembering import remembered
+from smoothlab.support.caching import remembered
 
 R_STAR_UNSEEN = Symbol("r*(0)", "the adjusted count of an unseen n-gram")
 

@@ -13,7 +13,7 @@ from smoothlab.methods.parameters import Parameter
 from smoothlab.methods.terms import Symbol, Term, choose
 from smoothlab.methods.turing_estimate import Adjusting, joint_figures
 from smoothlab.support.arrays import Array, Flags
-from smoothlab.support.remembering import remembered
+from smoothlab.support.caching import remembered
 
 RATIO = Symbol("d[r]", "the share of its count r that a seen n-gram keeps", "kept")
 R_STAR = Symbol("r*({hw})", "the n-gram's discounted count")

@@ -22,8 +22,7 @@ from smoothlab.methods.parameters import Parameter, Table
 from smoothlab.methods.query import Query
 from smoothlab.methods.terms import Symbol, Term, choose
 from smoothlab.support.arrays import Array, Floats, Ints
-from smoothlab.support.caching import cached_property
-from smoothlab.support.remembering import remembered
+from smoothlab.support.caching import cached_property, remembered
 from smoothlab.text.vocabulary import END
 
 MAX_ORDER = 6

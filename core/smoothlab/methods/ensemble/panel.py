@@ -16,8 +16,8 @@ from smoothlab.methods.ensemble.topic import Topics
 from smoothlab.methods.memory import FORGOTTEN, Cache, Memory
 from smoothlab.methods.query import Query
 from smoothlab.support.arrays import Floats
+from smoothlab.support.caching import remembered
 from smoothlab.support.progress import report
-from smoothlab.support.remembering import remembered
 
 # The most useful first: a very small or very large corpus has only the first few.
 CHAINS = (
