@@ -53,7 +53,7 @@ def test_a_word_without_a_class_is_refused(word, message):
 
 def test_compiled_and_interpreted_exchange_agree(monkeypatch):
     model = smoothlab.load("town")
-    interpreted = clustering.Kernel(exchange._sweep._function)
+    interpreted = clustering.Kernel(clustering._sweep._function)
     compiled = clustering._sweep.sized(math.inf)
     monkeypatch.setattr(clustering, "_sweep", interpreted)
     expected = clustering.find_classes(model.counts, 12)

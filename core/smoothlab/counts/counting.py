@@ -7,6 +7,7 @@ keys that hold the next position's node. NumPy's vectorised sort does that with 
 
 import threading
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -115,11 +116,14 @@ class _Counter:
             array.reserve(most)  # So that none is moved while threads write in it.
         self._continuation.grow(nodes.stop - nodes.start)
         shorter, self._groups = self._groups, []
-        jobs = map(self._make_room, in_threads(self._lengthened, shorter))
+        jobs = map(self._make_room, in_threads(partial(self._lengthened, length), shorter))
         for done, _ in enumerate(in_threads(self._place, jobs), start=1):
             report(f"Counting {length}-grams", done / len(shorter))
         self._count_openings()
-        self._link_rows()
+        if length == 2:
+            self._widen_to_every_word()
+        row_ends = self._first_child.array[max(nodes.start, START) :]
+        np.cumsum(row_ends, out=row_ends)  # They were appended as widths.
         self.starts.append(len(self._count.array))
         self._nodes = slice(nodes.stop, self.starts[-1])
         self._first_suffix = int(self._first_child.array[self._first_suffix])
@@ -149,7 +153,7 @@ class _Counter:
             self._node_at = self._node_at.copy()
         list(in_threads(note, numbered()))
 
-    def _lengthened(self, group: _Group) -> _Longer:
+    def _lengthened(self, length: int, group: _Group) -> _Longer:
         """A key is an n-gram's rank in the group, the next position's node, and a place."""
         positions, is_first, ngrams = group
         suffix_bits, place_bits = self._nodes.stop.bit_length(), (len(positions) - 1).bit_length()
@@ -163,7 +167,7 @@ class _Counter:
         keys |= np.arange(len(keys))
         keys = keys[suffixes >= self._first_suffix]
         keys.sort()
-        if len(self.starts) <= self._order:  # Another order follows.
+        if length < self._order:
             positions[: len(keys)] = positions.take(keys & ((1 << place_bits) - 1))
         keys >>= place_bits
         is_first[: len(keys)] = run_starts(keys)
@@ -185,17 +189,14 @@ class _Counter:
         with self._tallying:
             np.add.at(self._continuation.array, longer.suffixes, np.int32(1))
 
-    def _link_rows(self) -> None:
-        """Turn the widths that were appended into the places where rows end."""
-        first = max(self._nodes.start, START)
-        if first == START:  # Only words that occur have had a width, and </s> is never a history.
-            is_history = self._count.array[START : self._nodes.stop] > 0
-            is_history[END - START] = False
-            seen = self._first_child.array[START + 1 :].copy()
-            self._first_child.grow(len(is_history) - len(seen))
-            self._first_child.array[START + 1 :] = 0
-            self._first_child.array[START + 1 :][is_history] = seen
-        np.cumsum(self._first_child.array[first:], out=self._first_child.array[first:])
+    def _widen_to_every_word(self) -> None:
+        """Only words that occur have had a width, and </s> is never a history."""
+        is_history = self._count.array[START : self._nodes.stop] > 0
+        is_history[END - START] = False
+        widths = np.zeros(len(is_history), np.int32)
+        widths[is_history] = self._first_child.array[START + 1 :]
+        self._first_child.grow(len(widths) - int(np.count_nonzero(is_history)))
+        self._first_child.array[START + 1 :] = widths
 
     def _count_openings(self) -> None:
         """An n-gram that opens with <s> keeps its count. With no <s>, a start still precedes."""

@@ -79,9 +79,7 @@ class RowBlock:
 
     def spread(self, values: Array) -> Array:
         """Each history's value, for each of its successors."""
-        if len(values) == 1:
-            return np.broadcast_to(values, self._widths[0])
-        return values.take(self.row_of)
+        return values.repeat(self._widths[0]) if len(values) == 1 else values.take(self.row_of)
 
 
 def history_blocks(trie: Trie, order: int) -> list[slice]:

@@ -212,5 +212,6 @@ def _seen_after(counts: Counts, history: int, length: int, row: Floats) -> tuple
     if not length:  # Nearly every word has, so it is quicker to take the others away.
         unseen = np.flatnonzero(counts.count[END : len(row)] == 0) + END
         return len(row) - END - len(unseen), row[END:].sum() - row.take(unseen).sum()
-    words = counts.last_words(counts.suffix[slice(*counts.first_child[history:][:2])], length)
+    first, stop = counts.first_child[history : history + 2]
+    words = counts.last_words(counts.suffix[first:stop], length)
     return len(words), row.take(words).sum()

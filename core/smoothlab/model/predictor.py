@@ -242,7 +242,7 @@ class Predictor:
         if not self.method.has_table:
             return {}
         if method := self._method_to_store_from():
-            method.prepare()  # What that finds is saved too.
+            method.prepare()  # The counts of counts that it works out are saved too.
             return streamed_table(method, np.float32)
         lengths = table_lengths(self.trie.starts, self.order)
         return {name: self.table.arrays[name][:length] for name, length in lengths.items()}
