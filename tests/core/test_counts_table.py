@@ -387,3 +387,16 @@ def test_implied_counts_may_pass_32_bits(tmp_path):
     counts = smoothlab.load(path).counts
     assert counts.count[counts.vocabulary.ids["a"]] == 1_800_000_000  # Before b, c and d.
     assert counts.tokens == 3_600_000_000
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "bigram,count\n\"('the', 'bus')\",12\n\"('a', 'cat')\",3\n",
+        "('the',)\t12\n('the', \"cat's\")\t3\n",
+    ],
+)
+def test_tuples_are_not_taken_for_words(tmp_path, text):
+    (path := tmp_path / "tuples.csv").write_text(text)
+    with pytest.raises(smoothlab.InputError, match="Python's tuples"):
+        smoothlab.load(path, kind="counts")

@@ -11,6 +11,9 @@ LISTS = {
     "lines.txt": "tea\njuice\nand\n",
     "marked.txt": "\ufefftea\r\n\r\njuice \r\nand",
     "fenced.txt": "```text\ntea\njuice\nand\n```\n",
+    "comments.txt": "# my list\ntea\njuice\n# joining words\nand\n",
+    "vocab.json": '{"tea": 0, "juice": 1, "and": 2}',
+    "array.json": '[\n  "tea",\n  "juice",\n  "and"\n]\n',
     "several.txt": "tea juice\nand\n",
     "tabs.txt": "tea\tjuice\nand\ttea\n",
     "kaldi.txt": "<eps> 0\nand 1\njuice 2\ntea 3\n<unk> 4\n#0 5\n<s> 6\n</s> 7\n",
@@ -89,3 +92,15 @@ def test_quotes_in_a_long_plain_list_are_words(trained):
 def test_an_empty_list_is_refused(trained):
     with pytest.raises(smoothlab.InputError, match="has no words"):
         trained("\n")
+
+
+@pytest.mark.parametrize("form", ["w{0}\tNOUN\n", "w{0} D AH B\n"])
+def test_words_with_tags_or_sounds_are_a_question(trained, form):
+    with pytest.raises(smoothlab.InputError, match="more than words"):
+        trained("".join(map(form.format, range(30))))
+    assert trained("".join(f"w{n} x{n}\n" for n in range(30))).vocabulary.types == 60
+
+
+def test_json_of_another_shape_is_refused(trained):
+    with pytest.raises(smoothlab.InputError, match="JSON of another shape"):
+        trained('{"model": {"vocab": {"tea": 0}}}', "tokenizer.json")

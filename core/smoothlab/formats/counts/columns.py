@@ -18,6 +18,7 @@ FROM_A_TOOLKIT = re.compile(r"\s*(</?s>|<unk>|\[unk\])\t\d+\n", re.IGNORECASE)
 
 _SHAPE = "Give lines such as 'the cat<TAB>3', or a header that names 'count'"
 _WORD = re.compile(r"\S+", re.ASCII)
+_TUPLE = re.compile(r"""\((['"]).+\1,?(?: +['"].+['"])?\)""")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,.'’ \u00a0\u202f])\d{3}(\1\d{3})*", re.ASCII)
 _DECIMAL = re.compile(r"\+?\d{1,30}([.,]\d{0,30})?([eE][-+]?\d{1,2})?", re.ASCII)
 _VAGUE = "occurrences?|[nc]|number|times|total|value"
@@ -82,6 +83,11 @@ def find_columns(file: InputFile, start: str, column: str | None) -> Columns:
     top = [(line, trimmed(cells)) for line, cells in table.top]
     rows = [cells for _, cells in top if is_numbered(cells)]
     above = table.above_numbers if rows else top[:1]
+    if rows and all(_TUPLE.search(" ".join(cells)) for cells in rows):
+        raise InputError(
+            f"{file} has its n-grams as Python's tuples, as in {' '.join(rows[0])[:60]}. "
+            'Write each with spaces between its words: " ".join(ngram).'
+        )
     for (line, names), pattern in product(reversed(above), COUNT_NAMES):
         counts = [at for at, name in enumerate(names) if re.fullmatch(pattern, name.lower())]
         if counts and len(names) > 1:
