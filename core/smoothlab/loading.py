@@ -51,6 +51,11 @@ def load(
     origin = Origin.of(load, files, reading | own | changes)
     model = _opened(files, tokens, keep_case, keep_written, changes)
     model.origin = origin
+    if (tokens or keep_case) and files.kinds[0] in ("arpa", "counts"):
+        recorded = read_conventions(files.files[0], encoding)
+        if recorded and recorded.tokeniser.token_options != model.tokeniser.token_options:
+            made_with = " ".join(recorded.tokeniser.token_options)
+            on_note(f"{files.name} was made with {made_with}, so other tokens may be unknown.")
     return model
 
 

@@ -275,3 +275,21 @@ def test_a_share_of_repeated_sentences_is_called_so(cli, command):
     Path("once.txt").write_text("".join(f"word{n} is here\n" for n in range(40)))
     assert "100% of the test text is repeated" in cli(command, "twice.txt", "10%").err
     assert "repeated" not in cli(command, "once.txt", "10%").err
+
+
+def test_tokens_that_may_not_suit_a_file_get_a_note(cli):
+    Path("raw.txt").write_text("The bus, The Cat.\n")
+    cli("train", "town", "-o", "own.arpa")
+    assert (
+        "was made with --tokens words"
+        in cli("perplexity", "own.arpa", "raw.txt", "--keep-case").err
+    )
+    assert "was made with" not in cli("perplexity", "own.arpa", "raw.txt", "--tokens", "words").err
+    Path("other.arpa").write_text(Path("own.arpa").read_text().partition("\n")[2])
+    assert "try --tokens words" in cli("perplexity", "other.arpa", "raw.txt").err
+    assert "try --tokens" not in cli("perplexity", "other.arpa", "raw.txt", "--tokens", "words").err
+
+
+def test_a_share_gives_the_vocabulary_that_is_left(cli):
+    Path("ten.txt").write_text("".join(f"word{n}\n" for n in range(10)))
+    assert "Without that share, V = 11:" in cli("perplexity", "ten.txt", "10%").err

@@ -195,7 +195,8 @@ def test_a_second_text_takes_options_and_is_never_written_over(repl, capsys, com
 def test_the_remedy_for_a_test_texts_encoding_works(repl, capsys):
     Path("old.txt").write_bytes("I like café\n".encode("latin-1"))
     repl.enter("/test old.txt")
-    assert "/open SOURCE --input-encoding cp1252" in capsys.readouterr().err
+    assert "--input-encoding cp1252" in capsys.readouterr().err
+    assert "4 tokens" in answer(repl, capsys, "/test old.txt --input-encoding cp1252")
     assert "4 tokens" in answer(
         repl, capsys, "/open coding --input-encoding cp1252", "/test old.txt"
     )
@@ -208,3 +209,14 @@ def test_a_model_that_was_tuned_and_pruned_can_be_used(repl, capsys):
     lines = "/save pruned.smoothlab", "/open pruned.smoothlab", "/methods", "I like coding"
     assert f"{before} bits" in answer(repl, capsys, *lines)
     assert "flatters" in answer(repl, capsys, "/test dev.txt")
+
+
+def test_a_table_can_be_tested_and_tuned_on_with_the_option_that_is_asked_for(repl, capsys):
+    Path("new.csv").write_text("id,text\n1,I like maths\n2,She loves coding\n")
+    repl.enter("/test new.csv")
+    assert "--column NAME" in capsys.readouterr().err
+    assert "8 tokens" in answer(repl, capsys, "/test new.csv --column text")
+    assert "known test tokens" in answer(repl, capsys, "/curve order new.csv --column text")
+    assert "tuned on new.csv" in answer(
+        repl, capsys, "/method add-k", "/tune new.csv --column text"
+    )

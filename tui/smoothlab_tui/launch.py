@@ -19,6 +19,7 @@ from smoothlab_tui.session.jobs import Cancelled, Lane
 from smoothlab_tui.session.lesson import titles
 from smoothlab_tui.session.model_set import ModelSet, prepare
 from smoothlab_tui.session.state import State
+from smoothlab_tui.session.texts import OtherText
 from smoothlab_tui.session.workbench import Workbench
 
 if TYPE_CHECKING:
@@ -32,10 +33,10 @@ def _first_state(sources: Sequence[str], options: Mapping[str, Any]) -> State:
     if test and share_of(test) is None:
         input_files([test])
     model, origin = opening.load(sources, settings), opening.origin_of(sources, options)
-    tuned = opening.tuned(model, heldout, origin) if heldout else None
+    tuned = opening.tuned(model, OtherText(heldout), origin) if heldout else None
     model_set = ModelSet(prepare(tuned.model if tuned else model))
-    view = "test" if test else "words"
-    return State(model_set, origin, view=view, test=test, tuned=tuned, punctuation=punctuation)
+    view, tested = ("test", OtherText(test)) if test else ("words", None)
+    return State(model_set, origin, view=view, test=tested, tuned=tuned, punctuation=punctuation)
 
 
 def screen_for(

@@ -13,6 +13,7 @@ from smoothlab_tui.cli.output import READABLE, Output, write_table
 from smoothlab_tui.reports import evaluation, figures
 from smoothlab_tui.reports.report import Report
 
+_MANY_UNKNOWN = 0.15
 _TEST_HELP = "Files or folders of test text, - for a pipe, or a share of the source such as 10%."
 TestText = Annotated[Location, Parameter(help=_TEST_HELP)]
 
@@ -31,6 +32,9 @@ def perplexity(
     result = model.perplexity(tested)
     if result.zeros:
         console.note(_about_zeros(model, tested, result.zeros))
+    is_foreign = not (model.has_counts or options.tokens) and model.tokeniser.kind == "whitespace"
+    if is_foreign and result.unknown_rate > _MANY_UNKNOWN:
+        console.note("Many words are unknown. If the text is not tokenised, try --tokens words.")
     if output.style == "text":
         write_table(evaluation.perplexity_in_words(result, model.scores_end))
     else:
@@ -52,6 +56,7 @@ def model_and_test(
     model, tested, cautions = evaluation.leaving_out(model, text)
     console.note(*notes, *cautions)
     if is_share:  # Only now is it tuned, on text that the share is no part of.
+        console.note(f"Without that share, {model.vocabulary_contents}")
         model = opening.settled(model, options)
     return model, tested
 

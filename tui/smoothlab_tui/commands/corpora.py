@@ -10,13 +10,23 @@ from typing import Any
 from prompt_toolkit.completion import Completion
 
 import smoothlab
-from smoothlab import IMPORTED, InputError, Model, SettingError, Settings, one_of
+from smoothlab import (
+    IMPORTED,
+    InputError,
+    Model,
+    SettingError,
+    Settings,
+    input_files,
+    one_of,
+    share_of,
+)
 from smoothlab_data import CORPORA
 from smoothlab_tui.commands.command import Among, Group
 from smoothlab_tui.session import opening
 from smoothlab_tui.session.completion import choices, paths
 from smoothlab_tui.session.model_set import ON_REQUEST, is_small
 from smoothlab_tui.session.state import Origin
+from smoothlab_tui.session.texts import OtherText
 from smoothlab_tui.session.workbench import Workbench
 
 _BACKSLASH_IN_PATHS = os.sep == "\\"
@@ -62,6 +72,28 @@ def sources_and_options(bench: Workbench, argument: str) -> tuple[list[str], dic
     if not sources:
         raise InputError("This needs a file, a folder or a built-in corpus. Name one.")
     return sources, options
+
+
+def texts_and_options(bench: Workbench, argument: str) -> tuple[list[str], dict[str, Any]]:
+    """The same for text that is read with the model, which brings its own conventions."""
+    sources, options = sources_and_options(bench, argument)
+    if fixed := options.keys() & {"tokens", "keep_case", "sentences"}:
+        flag = fixed.pop().replace("_", "-")
+        raise SettingError(f"A text is read as the corpus was. Leave out --{flag}.")
+    if "encoding" in options:
+        options.setdefault("input_encoding", options.pop("encoding"))
+    return sources, options
+
+
+def text_or_share(bench: Workbench, argument: str) -> OtherText | None:
+    """One file with any options, or a share of the corpus. None if nothing is named."""
+    name, options = bench.path(argument), dict[str, Any]()
+    if " --" in argument and not exists(name):  # noqa: PTH110
+        names, options = texts_and_options(bench, argument)
+        name = " ".join(names)
+    if name and share_of(name) is None:
+        input_files([name])
+    return OtherText(name, tuple(options.items())) if name else None
 
 
 def source_completions(_: Workbench, typed: str) -> list[Completion]:

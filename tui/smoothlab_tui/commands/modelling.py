@@ -4,12 +4,14 @@ from prompt_toolkit.completion import Completion
 
 from smoothlab import MAX_ORDER, SettingError, all_methods, method_named, one_of, written
 from smoothlab_tui.commands.command import Among, Group, Key, shares_and_files, stepped
+from smoothlab_tui.commands.corpora import text_or_share
 from smoothlab_tui.reports.figures import amount
 from smoothlab_tui.session import opening
 from smoothlab_tui.session.completion import choices, paths
 from smoothlab_tui.session.jobs import Lane
 from smoothlab_tui.session.model_set import prepare
 from smoothlab_tui.session.state import Tuned
+from smoothlab_tui.session.texts import OtherText
 from smoothlab_tui.session.workbench import Workbench
 
 _UNK = {
@@ -114,11 +116,12 @@ def _turned(bench: Workbench, step: int) -> str:
 
 
 @COMMANDS.add("/tune [FILE|SHARE]", complete=shares_and_files)
-def _tune(bench: Workbench, heldout: str) -> str:
+def _tune(bench: Workbench, given: str) -> str:
     """Fit the parameters to held-out text."""
     bench.require_idle()
     model, origin = bench.model, bench.state.origin
-    heldout = bench.path(heldout) or (bench.state.tuned.heldout if bench.state.tuned else "10%")
+    last = bench.state.tuned.heldout if bench.state.tuned else OtherText("10%")
+    heldout = text_or_share(bench, given) or last
 
     def work() -> Tuned:
         found = opening.tuned(model, heldout, origin)
@@ -137,7 +140,7 @@ def _tune(bench: Workbench, heldout: str) -> str:
 
     bench.jobs.start(Lane.TUNING, "Tuning", work, done)
     bench.update(view="tune")
-    return heldout
+    return heldout.argument
 
 
 def _change_vocabulary(bench: Workbench, **changes: str | None) -> None:

@@ -7,7 +7,11 @@ from pathlib import Path
 from smoothlab import Corpus, SettingError, Settings, one_of
 from smoothlab.surprise import Surprise
 from smoothlab_tui.commands.command import Among, Group, Kind, files, whole
-from smoothlab_tui.commands.corpora import source_completions, sources_and_options
+from smoothlab_tui.commands.corpora import (
+    source_completions,
+    sources_and_options,
+    texts_and_options,
+)
 from smoothlab_tui.panes import VIEWS
 from smoothlab_tui.reports import figures
 from smoothlab_tui.session import opening, other_texts
@@ -36,12 +40,8 @@ def _read(bench: Workbench, argument: str) -> str | None:
     if not argument or (argument == "corpus" and not exists(bench.path(argument))):  # noqa: PTH110
         _show(bench, Reading(known=reading.known) if argument and reading.corpus else reading)
         return None
-    sources, options = sources_and_options(bench, argument)
-    own = {"input_encoding": options.get("encoding")} if "encoding" in options else {}
-    text = text_to_read(sources, {**bench.state.origin.reading, **own, **options})
-    if fixed := options.keys() & {"tokens", "keep_case", "sentences"}:
-        flag = fixed.pop().replace("_", "-")
-        raise SettingError(f"A text is read as the corpus was. Leave out --{flag}.")
+    sources, options = texts_and_options(bench, argument)
+    text = text_to_read(sources, {**bench.state.origin.reading, **options})
 
     def opened(read: Corpus) -> None:
         _show(bench, Reading(read, known=reading.known))

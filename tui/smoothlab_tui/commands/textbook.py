@@ -1,7 +1,8 @@
 """Commands that open the textbook's tables and curves."""
 
-from smoothlab import input_files, one_of, share_of
+from smoothlab import one_of
 from smoothlab_tui.commands.command import Among, Group, stepped
+from smoothlab_tui.commands.corpora import text_or_share
 from smoothlab_tui.reports.textbook import CURVES, TABLES
 from smoothlab_tui.session.workbench import Workbench
 
@@ -21,7 +22,6 @@ def curve(bench: Workbench, argument: str) -> str:
     against, _, given = argument.partition(" ")
     against = stepped(CURVES, bench.state.curve, against or bench.state.curve)
     one_of("curve", against, CURVES)
-    if (test := bench.path(given.strip())) and share_of(test) is None:
-        input_files([test])
+    test = text_or_share(bench, given.strip())
     bench.update(view="curve", curve=against, test=test or bench.state.test)
-    return f"{against} {test}".rstrip()
+    return f"{against} {test.argument}" if test else against

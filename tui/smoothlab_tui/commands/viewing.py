@@ -3,8 +3,9 @@
 from functools import partial
 from weakref import ref
 
-from smoothlab import SettingError, input_files, one_of, share_of
+from smoothlab import SettingError, one_of
 from smoothlab_tui.commands.command import Among, Group, Key, shares_and_files, stepped, whole
+from smoothlab_tui.commands.corpora import text_or_share
 from smoothlab_tui.commands.searching import SWITCHES
 from smoothlab_tui.commands.textbook import curve, table
 from smoothlab_tui.panes import VIEWS
@@ -92,9 +93,7 @@ def _plot(bench: Workbench, argument: str) -> None:
 @COMMANDS.add("/test [FILE|SHARE]", complete=shares_and_files)
 def _test(bench: Workbench, given: str) -> str:
     """Every method's perplexity on a text."""
-    test = bench.path(given) or bench.state.test
-    if test and share_of(test) is None:
-        input_files([test])
+    test = text_or_share(bench, given) or bench.state.test
     bench.memo.forget(VIEWS["test"].draw)
     bench.update(view="test", test=test)
-    return test
+    return test.argument if test else ""

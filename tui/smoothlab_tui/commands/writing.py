@@ -25,10 +25,10 @@ COMMANDS = Group()
 
 def output_path(bench: Workbench, argument: str) -> str:
     path, state = bench.path(argument.removesuffix(_REPLACE).strip()), bench.state
-    heldout = [each.tuned.heldout for each in (*bench.earlier, state) if each.tuned]
+    texts = [state.test, *(each.tuned and each.tuned.heldout for each in (*bench.earlier, state))]
     beside = state.reading.corpus, state.reference, state.against and state.against.model.corpus
     read = [file for each in beside if each and each.written for file in each.written.files]
-    check_output(path, [*state.origin.sources, *heldout, *read, *filter(None, [state.test])])
+    check_output(path, [*state.origin.sources, *read, *(text.name for text in texts if text)])
     if Path(path).exists() and not argument.endswith(_REPLACE):
         raise OutputError(f"{path} exists. Choose another name, or add{_REPLACE}.")
     return path

@@ -79,18 +79,18 @@ def tuning(view: View, room: Room) -> Content:
     fitted = wrap(values or "The defaults were best.", room.width)
     head += fitted if len(fitted) <= max(1, room.height // 4) else [[Span(values)]]
     head += paragraphs(tuned.notes, room.width, "warn")
-    title = f"{method.title}, order {method.order}, tuned on {tuned.heldout}"
+    title = f"{method.title}, order {method.order}, tuned on {tuned.heldout.name}"
     points = [point for point in tuned.curve if point[1] < math.inf]
     if not (points and (parameter := method.dial())):
         return Content(title, head)
     x, y = zip(*points, strict=True)
     series = [Series(x, y, "bar"), Series(x, y, "bar", "•")]
-    current = view.model.method
+    current, note = view.model.method, [Span(f"{parameter.name} across", "dim")]
     if current.name == method.name and _is_one_number(current.values[parameter.name]):
         now = current.setting(parameter.name)
         nearest = min(points, key=lambda point: abs(point[0] - now))
         series.append(Series(nearest[:1], nearest[1:], "warn", "◆"))
+        note += [Span("; ◆ follows ", "dim"), Span("/set up|down", "key")]
     chart = Chart(parameter.name, "perplexity", tuple(series), 0 < 100 * x[0] < x[-1], False)
-    note = [Span(f"{parameter.name} across; ◆ follows ", "dim"), Span("/set up|down", "key")]
     report = counts.points(title, {parameter.name: x, "perplexity": y})
     return _plotted(report, room, chart, head, note)

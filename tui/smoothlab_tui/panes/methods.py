@@ -15,7 +15,6 @@ from smoothlab_tui.panes.lines import Line, Span, around, paragraphs, widest
 from smoothlab_tui.reports import evaluation, figures, sentence
 from smoothlab_tui.reports.methods import method_title
 from smoothlab_tui.reports.report import Report
-from smoothlab_tui.session.opening import other_text
 from smoothlab_tui.session.view import Rival, View
 
 _NAME_WIDTH = 20
@@ -153,7 +152,7 @@ def perplexities(view: View, room: Room) -> Content:
     only = tuple(view.listed) if state.methods else ()
 
     def work() -> Report:
-        text = share_of(test) or other_text(test, state.origin)
+        text = test.opened(state.origin.reading)
         return evaluation.of_methods(model, text, models, only=only)
 
     # Moving through the methods changes nothing here.
@@ -174,7 +173,8 @@ def perplexities(view: View, room: Room) -> Content:
         Look(7, "dim", spare=1, title="all"),
         Look(7, "dim", spare=2),
         Look(9, "dim", title="no memory"),
-        title=f"Perplexity on {test}" + (" of the corpus, left out" if share_of(test) else ""),
+        title=f"Perplexity on {test.name}"
+        + (" of the corpus, left out" if share_of(test.name) else ""),
         above=above + paragraphs(report.notes, room.width, "warn"),
         note=[Span("known: leaving out the unknown words", "dim")],
         excuses=["" if known[at] else notes[0] for at, (_, notes) in enumerate(report.row_notes)],

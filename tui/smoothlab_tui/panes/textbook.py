@@ -4,14 +4,13 @@ import math
 from dataclasses import replace
 from itertools import pairwise
 
-from smoothlab import share_of
 from smoothlab_tui.panes import wording
 from smoothlab_tui.panes.content import Chart, Content, Room, Series
 from smoothlab_tui.panes.layout import Look, laid_out
 from smoothlab_tui.panes.lines import Span, around, paragraphs, switch, widest
 from smoothlab_tui.reports import textbook
 from smoothlab_tui.reports.report import Report
-from smoothlab_tui.session.opening import other_text
+from smoothlab_tui.session.texts import OtherText
 from smoothlab_tui.session.view import View
 
 _EXPORTED = 200  # Histories, and words.
@@ -104,10 +103,10 @@ def smoothing(view: View, room: Room) -> Content:
 
 def curve(view: View, room: Room) -> Content:
     model, state = view.model, view.state
-    test, by_order = state.test or "10%", state.curve == "order"
+    test, by_order = state.test or OtherText("10%"), state.curve == "order"
 
     def work() -> Report:
-        text = share_of(test) or other_text(test, state.origin)
+        text = test.opened(state.origin.reading)
         return textbook.curve(model, text, state.curve)
 
     report = view.memo.get(curve, (model, test, by_order), work, "Measuring", quiet=False)

@@ -10,6 +10,17 @@ from smoothlab_tui.panes.content import Chart
 from smoothlab_tui.screen.role_styles import RoleStyles
 
 
+class _Spaced(NumericAxisFormatter):
+    """With no more ticks than the rows can hold at even steps."""
+
+    def __init__(self, rows: int) -> None:
+        self._most = max(2, rows // 2)
+
+    def get_ticks(self, min_: float, max_: float, max_ticks: int = 8) -> list[float]:
+        ticks = super().get_ticks(min_, max_, max_ticks)
+        return ticks[:: math.ceil(len(ticks) / self._most) or 1]
+
+
 class _Decades(AxisFormatter):
     """Labels an axis of logarithms with the numbers that they stand for."""
 
@@ -44,9 +55,9 @@ class ChartView(PlotWidget, can_focus=False):
         if self._drawn != (chart, colours, place):
             self._drawn = chart, colours, place
             self.styles.offset, self.styles.width, self.styles.height = place.offset, *place.size
-            self.call_later(self._draw, chart, colours)  # By then it is mounted.
+            self.call_later(self._draw, chart, colours, place.height)  # By then it is mounted.
 
-    def _draw(self, chart: Chart, colours: list[str]) -> None:
+    def _draw(self, chart: Chart, colours: list[str], rows: int) -> None:
         self.clear()
         xs: list[float] = []
         ys: list[float] = []
@@ -60,5 +71,5 @@ class ChartView(PlotWidget, can_focus=False):
         self.set_xlimits(*_limits(xs))
         self.set_ylimits(*_limits(ys))
         self.set_x_formatter(_Decades() if chart.log_x else NumericAxisFormatter())
-        self.set_y_formatter(_Decades() if chart.log_y else NumericAxisFormatter())
+        self.set_y_formatter(_Decades() if chart.log_y else _Spaced(rows))
         self.call_after_refresh(self.refresh, layout=True)  # Which fits its canvases to its size.

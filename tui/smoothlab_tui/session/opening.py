@@ -11,7 +11,7 @@ import smoothlab_data
 from smoothlab import Corpus, Files, InputFile, Model, SettingError, Settings, Tokeniser
 from smoothlab_tui.session.model_set import ModelSet
 from smoothlab_tui.session.state import Origin, State, Tuned
-from smoothlab_tui.session.texts import text_to_read
+from smoothlab_tui.session.texts import OtherText, flags
 from smoothlab_tui.session.workbench import Workbench
 
 READING = ("tokens", "keep_case", "sentences", "encoding", "input_encoding", "column", "kind")
@@ -29,9 +29,7 @@ def default_bench() -> Workbench:
 def origin_of(sources: Sequence[str], options: Mapping[str, Any]) -> Origin:
     reading = {name: options[name] for name in READING if options.get(name)}
     words = [str(Path(name).absolute()) if exists(name) else name for name in sources]  # noqa: PTH110
-    for name, value in reading.items():
-        words += [f"--{name.replace('_', '-')}", *([] if value is True else [value])]
-    return Origin(tuple(sources), reading, (f"/open {shlex.join(words)}",))
+    return Origin(tuple(sources), reading, (f"/open {shlex.join(words + flags(reading))}",))
 
 
 def is_quick(sources: Sequence[str]) -> bool:
@@ -57,15 +55,10 @@ def pasted(text: str, tokeniser: Tokeniser) -> Corpus:
     return Corpus([text], name="pasted text").retokenised(tokeniser)
 
 
-def other_text(given: str, origin: Origin) -> Files:
-    """For the commands that take no options of their own."""
-    return text_to_read([given], origin.reading, given_to="/open SOURCE ")
-
-
-def tuned(model: Model, heldout: str, origin: Origin) -> Tuned:
+def tuned(model: Model, heldout: OtherText, origin: Origin) -> Tuned:
     model.require_counts()
     if not model.method.parameters:
         raise SettingError(f"{model.method.name} has no parameters to tune. Try add-k or katz.")
-    found = smoothlab.tune(model, smoothlab.share_of(heldout) or other_text(heldout, origin))
+    found = smoothlab.tune(model, heldout.opened(origin.reading))
     figures = found.before, found.after, found.tokens
     return Tuned(found.model, heldout, *figures, found.notes, found.curve())

@@ -9,6 +9,7 @@ from smoothlab import Corpus, Model
 from smoothlab_tui.session.model_set import ModelSet
 from smoothlab_tui.session.quiz import Quiz
 from smoothlab_tui.session.search import Arrangement, Search
+from smoothlab_tui.session.texts import OtherText
 
 if TYPE_CHECKING:
     from smoothlab.matching import Matches
@@ -56,7 +57,7 @@ class Against(NamedTuple):
 
 class Tuned(NamedTuple):
     model: Model
-    heldout: str
+    heldout: OtherText
     before: float
     after: float
     tokens: int
@@ -102,7 +103,7 @@ class State:
     curve: str = "order"
     plot: str = "zipf"
     plot_order: int = 0
-    test: str = ""  # A path, or a share of the corpus.
+    test: OtherText | None = None
     tuned: Tuned | None = None
     match: Matched | None = None
     quiz: Quiz | None = None
