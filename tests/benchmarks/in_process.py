@@ -40,14 +40,14 @@ def _beside_kenlm(bench):
         "a loop over `score`",
         lambda: model.score_many(lines).log10_probabilities,
         lambda: [peer.score(line) for line in lines],
-        times=3,
+        times=5,
     )
     race(
         "`score_many`, per token",
         "`full_scores`",
         lambda: _per_token(model.score_many(lines)),
         lambda: [list(peer.full_scores(line)) for line in lines],
-        times=3,
+        times=5,
     )
     short = [" ".join(line.split()[:8]) for line in lines[:5000]]
     race(
@@ -55,6 +55,7 @@ def _beside_kenlm(bench):
         "`full_scores`",
         lambda: [model.score(line).log10_probability for line in short],
         lambda: [list(peer.full_scores(line)) for line in short],
+        times=20,
         per=len(short),
     )
     spread = lines[:: max(1, len(lines) // 20)]
