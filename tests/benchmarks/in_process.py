@@ -1,5 +1,6 @@
 """The library, beside the kenlm module and NLTK."""
 
+import gc
 import heapq
 import math
 from functools import partial
@@ -32,6 +33,7 @@ def _beside_kenlm(bench):
 
     def race(work, name, ours, theirs, times=1, per=1):
         timed(ours, 3), timed(theirs, 3)  # Until all that will be compiled has been.
+        gc.freeze()  # Or the side that makes more objects pays for walking our vocabulary.
         both = bench.in_turn(partial(timed, ours, times), partial(timed, theirs, times))
         versus(work, name, *(seconds / per for seconds in both))
 

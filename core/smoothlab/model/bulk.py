@@ -90,7 +90,7 @@ class Bulk:
     def _blocks(self, sentences: Sentences, whole: bool = False) -> Iterator[Block]:
         if isinstance(sentences, Files):
             self._expect(sentences)
-        for block in blocks_of(sentences, self._reader.tokeniser, whole):
+        for block in blocks_of(sentences, self._reader.tokeniser, whole, self._predictor.is_tabled):
             # Here, since this thread has the progress bar.
             self._predictor.expect(len(block.text) // _CHARACTERS_PER_TOKEN)
             yield block

@@ -15,7 +15,6 @@ from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser
 from smoothlab.text.wrapping import SAMPLE_CHARACTERS, whole_sentences, wrap_width
 
 Record = str | Tokens  # A text, or its tokens.
-_PYTHON_BLOCK = BLOCK_CHARACTERS // 8  # A list is often short, and should keep every core busy.
 _FIRST = np.zeros(1, np.int64)
 
 
@@ -73,13 +72,16 @@ def gathered(blocks: Iterable[Block]) -> Iterator[Block]:
             yield Block("".join(texts), tokenisers[0], [*chain(*names)], starts, [*chain(*widths)])
 
 
-def python_blocks(records: Iterable[Record], tokeniser: Tokeniser) -> Iterator[Block]:
+def python_blocks(
+    records: Iterable[Record], tokeniser: Tokeniser, small: bool = False
+) -> Iterator[Block]:
     """Each string, or list of tokens, is a document."""
     if isinstance(records, str | bytes | os.PathLike) or not isinstance(records, Iterable):
         raise InputError(
             f"Expected sentences, but got one {type(records).__name__}. "
             "Put a single sentence in a list, and give a file as smoothlab.Files(path)."
         )
+    wanted = BLOCK_CHARACTERS // 8 if small else BLOCK_CHARACTERS
     remaining, size, row = iter(records), 256, 1
     while batch := list(islice(remaining, size)):
         characters = 1
@@ -87,7 +89,7 @@ def python_blocks(records: Iterable[Record], tokeniser: Tokeniser) -> Iterator[B
             characters += len(block.text)
             yield block
         row += len(batch)
-        size = max(1, min(1 << 16, _PYTHON_BLOCK * len(batch) // characters))
+        size = max(1, min(1 << 16, wanted * len(batch) // characters))
 
 
 def record_blocks(

@@ -133,7 +133,10 @@ class Files:
 Sentences = Files | Iterable[Record]
 
 
-def blocks_of(sentences: Sentences, tokeniser: Tokeniser, whole: bool = False) -> Iterator[Block]:
+def blocks_of(
+    sentences: Sentences, tokeniser: Tokeniser, whole: bool = False, small: bool = False
+) -> Iterator[Block]:
+    """`small` blocks let a short list keep every core busy. They suit only a filled table."""
     if isinstance(sentences, Files):
         return sentences.blocks(tokeniser, whole)
-    return python_blocks(sentences, tokeniser)
+    return python_blocks(sentences, tokeniser, small)
