@@ -101,6 +101,8 @@ def test_words_with_tags_or_sounds_are_a_question(trained, form):
     assert trained("".join(f"w{n} x{n}\n" for n in range(30))).vocabulary.types == 60
 
 
-def test_json_of_another_shape_is_refused(trained):
-    with pytest.raises(smoothlab.InputError, match="JSON of another shape"):
-        trained('{"model": {"vocab": {"tea": 0}}}', "tokenizer.json")
+@pytest.mark.parametrize("name", ["vocab.json", "vocab.txt"])
+@pytest.mark.parametrize("text", ['{"model": {"vocab": {"tea": 0}}}', '{"tea": 0, "and": 1,}'])
+def test_other_or_broken_json_is_refused(trained, text, name):
+    with pytest.raises(smoothlab.InputError, match="not valid JSON, or is JSON of another shape"):
+        trained(text, name)

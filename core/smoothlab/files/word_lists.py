@@ -17,17 +17,15 @@ from smoothlab.files.sources import InputFile
 
 _FENCED = re.compile(r"\A\s*```\w*\n(.*\n)```\s*\Z", re.DOTALL)  # As copied from Markdown.
 _WORD_COLUMN = re.compile("(word|token|type|term)s?|vocab(ulary)?", re.IGNORECASE)
+_JSON_OPENING = re.compile(r'\s*[\[{]\s*"[^"\n]+"\s*[:,\]]')
 _LEAST_TO_JUDGE = 20  # Lines.
 
 
 def listed_words(file: InputFile) -> list[str]:
     """What a list holds, less any header and any columns of ids or counts."""
     text = _FENCED.sub(r"\1", "".join(file.blocks()))
-    held = None
-    with suppress(ValueError, RecursionError):
-        held = json.loads(text)  # Such as a tokeniser's vocab.json, whose keys are its words.
-    if isinstance(held, dict | list):
-        return _json_words(file, held)
+    if file.suffix == ".json" or _JSON_OPENING.match(text):
+        return _json_words(file, text)
     is_spreadsheet = file.suffix in (".csv", ".tsv")
     table = tables(file, text)[0] if is_spreadsheet else table_of_words(file, text)
     may_be_table = is_spreadsheet or any(is_numbered(cells) for _, cells in table.top)
@@ -64,15 +62,18 @@ def _is_total(last: list[str], above: list[list[str]]) -> bool:
     return is_sum and any(map(TOTAL_LABEL.match, last))
 
 
-def _json_words(file: InputFile, held: dict[str, object] | list[object]) -> list[str]:
-    words = [word for word in held if isinstance(word, str)]
-    values = held.values() if isinstance(held, dict) else ()
-    if len(words) < len(held) or not all(isinstance(value, int | float) for value in values):
-        raise InputError(
-            f"The word list {file} is JSON of another shape. Give an array of words, or an object "
-            "with a number for each word."
-        )
-    return words
+def _json_words(file: InputFile, text: str) -> list[str]:
+    """An array of words, or an object whose keys they are, as in a tokeniser's vocab.json."""
+    with suppress(ValueError, RecursionError):
+        held = json.loads(text)
+        if isinstance(held, list) and all(isinstance(word, str) for word in held):
+            return held
+        if isinstance(held, dict) and all(isinstance(n, int | float) for n in held.values()):
+            return list(held)
+    raise InputError(
+        f"The word list {file} is not valid JSON, or is JSON of another shape. Give an array of "
+        "words, or an object with a number for each word."
+    )
 
 
 def _plain_words(file: InputFile, text: str) -> list[str]:
