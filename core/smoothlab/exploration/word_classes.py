@@ -43,10 +43,11 @@ def classes(
     else:
         given = ClassBased.parse({"classes": number}).get("classes") or usual_number(counts)
         found = WordClasses(method.basis, _found(counts, int(cast(float, given))))
-    if wanted is not None and left_out(counts.vocabulary, punctuation)[wanted]:
+    unlisted = left_out(counts.vocabulary, punctuation)
+    if wanted is not None and unlisted[wanted]:
         raise InputError(f"{word!r} is punctuation, which is being left out. Give another word.")
     numbers = range(FIRST_WORD, found.ids) if wanted is None else [int(found.class_of[wanted])]
-    listed, unlisted = [], left_out(counts.vocabulary, punctuation)
+    listed = []
     for each in numbers:
         members = found.members(each)
         if not len(shown := members[~unlisted.take(members)]):

@@ -37,9 +37,9 @@ def fill_table(method: Backoff, kind: type[np.floating] = np.float64) -> Backoff
     return BackoffTable(method.counts, method.order, arrays)
 
 
-def streamed_table(method: Backoff, kind: type[np.floating]) -> dict[str, Streamed]:
-    """The same arrays, worked out as they are read. Read them in step."""
-    lengths = table_lengths(method.counts.starts, method.order)
+def streamed_table(method: Backoff) -> dict[str, Streamed]:
+    """The same arrays in single precision, worked out as they are read. Read them in step."""
+    lengths, kind = table_lengths(method.counts.starts, method.order), np.float32
     return {
         name: Streamed(np.dtype(kind), lengths[name], map(itemgetter(side), pairs))
         for side, (name, pairs) in enumerate(zip(lengths, tee(_logs(method, kind)), strict=True))

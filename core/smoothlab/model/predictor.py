@@ -243,7 +243,7 @@ class Predictor:
             return {}
         if method := self._method_to_store_from():
             method.prepare()  # The counts of counts that it works out are saved too.
-            return streamed_table(method, np.float32)
+            return streamed_table(method)
         lengths = table_lengths(self.trie.starts, self.order)
         return {name: self.table.arrays[name][:length] for name, length in lengths.items()}
 

@@ -42,7 +42,7 @@ class Numbering:
         self._prepare(0)
         if self._table:
             return self._table.lines_from(number)
-        return b"\n".join([*islice(self._dictionary or {}, number, None), b""])
+        return self._dictionary_lines(number)
 
     def find(self, text: bytes) -> Ints:
         """The same without adding any: an unknown chunk is 0."""
@@ -57,14 +57,17 @@ class Numbering:
         assert self._table
         return self._table
 
+    def _dictionary_lines(self, first: int) -> bytes:
+        return b"\n".join([*islice(self._dictionary or {}, first, None), b""])
+
     def _prepare(self, size: int) -> bool:
         """Returns whether there is a table."""
         with self._lock:
             self._read += size
             enough = _WORTH_A_TABLE // (16 if numba_is_loaded() else 1)
             if self._table is None and max(self._read, self.expected, len(self._known)) >= enough:
-                lines = [*islice(self._dictionary or (), 1, None), b""]
-                self._table = ChunkTable(b"\n".join(lines) if self._dictionary else self._known)
+                lines = self._dictionary_lines(1) if self._dictionary else self._known
+                self._table = ChunkTable(lines)
             elif self._table is None and self._dictionary is None:
                 chunks = self._known.split(b"\n")[:-1]
                 numbers = zip(

@@ -20,6 +20,7 @@ from smoothlab import (
     method_named,
 )
 from smoothlab_tui.cli.arguments import AS_TYPED, EACH_AS_TYPED
+from smoothlab_tui.session.texts import flag_of
 
 Given = str | None
 
@@ -79,7 +80,7 @@ class Options:
     def of_the_model(self) -> list[str]:
         """Those that were given and are not about reading text, as they are typed."""
         names = "method", "order", "param", "markers", "unk", "vocabulary_size", "heldout", "prune"
-        return [f"--{name.replace('_', '-')}" for name in names if getattr(self, name) is not None]
+        return [flag_of(name) for name in names if getattr(self, name) is not None]
 
     def for_load(self) -> dict[str, Any]:
         """Keyword arguments for `smoothlab.load`: only those that were given."""

@@ -26,12 +26,12 @@ from smoothlab_tui.session import opening
 from smoothlab_tui.session.completion import choices, paths
 from smoothlab_tui.session.model_set import ON_REQUEST, is_small
 from smoothlab_tui.session.state import Origin
-from smoothlab_tui.session.texts import OtherText
+from smoothlab_tui.session.texts import OtherText, flag_of
 from smoothlab_tui.session.workbench import Workbench
 
 _BACKSLASH_IN_PATHS = os.sep == "\\"
 _QUICK_PASTE = 60_000
-_FLAGS = {f"--{name.replace('_', '-')}": name for name in opening.READING}
+_FLAGS = {flag_of(name): name for name in opening.READING}
 
 COMMANDS = Group()
 
@@ -78,8 +78,7 @@ def texts_and_options(bench: Workbench, argument: str) -> tuple[list[str], dict[
     """The same for text that is read with the model, which brings its own conventions."""
     sources, options = sources_and_options(bench, argument)
     if fixed := options.keys() & {"tokens", "keep_case", "sentences"}:
-        flag = fixed.pop().replace("_", "-")
-        raise SettingError(f"A text is read as the corpus was. Leave out --{flag}.")
+        raise SettingError(f"A text is read as the corpus was. Leave out {flag_of(fixed.pop())}.")
     if "encoding" in options:
         options.setdefault("input_encoding", options.pop("encoding"))
     return sources, options

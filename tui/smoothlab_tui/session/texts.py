@@ -23,9 +23,13 @@ class OtherText(NamedTuple):
         return shlex.join([self.name, *flags(dict(self.options))]) if self.options else self.name
 
 
+def flag_of(option: str) -> str:
+    return f"--{option.replace('_', '-')}"
+
+
 def flags(options: Mapping[str, Any]) -> list[str]:
     """As they are typed."""
-    pairs = ((f"--{name.replace('_', '-')}", value) for name, value in options.items())
+    pairs = ((flag_of(name), value) for name, value in options.items())
     return [word for pair in pairs for word in pair if word is not True]
 
 
