@@ -135,7 +135,7 @@ def test_scoring_imports_nothing_that_it_does_not_use():
     report = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     imported = {line.rpartition("|")[2].strip().split(".")[0] for line in report.splitlines()}
     assert "numpy" in imported
-    assert not imported & {"rich", "textual", "prompt_toolkit", "numba", "scipy"}
+    assert not imported & {"rich", "textual", "prompt_toolkit", "llvmlite", "scipy"}
 
 
 @pytest.mark.parametrize(("no_color", "styled"), [("", True), ("1", False)])

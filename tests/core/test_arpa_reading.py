@@ -285,13 +285,13 @@ def test_shuffled_and_thinned_files_score_as_the_reference_does(opened, tmp_path
         assert token_scores(smoothlab.load(again), tests) == pytest.approx(expected, abs=1e-6)
 
 
-def test_small_files_never_load_numba(tmp_path):
+def test_small_files_load_no_kernel(tmp_path):
     program = """import sys, smoothlab
 from smoothlab.mixing import mix
 smoothlab.load("town", order=5).save("a.arpa", entropy_threshold=1e-9)
 smoothlab.load("town", order=5).save("a.counts")
 mix(["a.arpa", "a.counts"], heldout=["the cat sat"]).model.save("b.arpa")
-assert "numba" not in sys.modules"""
+assert "llvmlite" not in sys.modules"""
     assert subprocess.run([sys.executable, "-c", program], cwd=tmp_path).returncode == 0
 
 

@@ -11,7 +11,7 @@ import pytest
 
 import smoothlab
 from reference import Reference
-from smoothlab.counts import backoff_table, counting, trie
+from smoothlab.counts import counting, trie
 from smoothlab.support import kernels
 from smoothlab.support.arrays import sorting
 
@@ -80,8 +80,7 @@ def test_compiled_kernels_equal_interpreted_ones(monkeypatch):
     results = []
     for threshold in (np.inf, 0):
         monkeypatch.setattr(kernels, "WORTH_COMPILING", threshold)
-        monkeypatch.setattr(trie._find, "_ready", set())
-        monkeypatch.setattr(backoff_table._score, "_ready", set())
+        monkeypatch.setattr(kernels, "_loaded", {})
         results.append([model.counts.find(ids, 5), *model.table.score(ids)])
     for interpreted, compiled in zip(*results, strict=True):
         assert np.array_equal(interpreted, compiled)
@@ -108,7 +107,7 @@ def test_a_new_process_runs_kernels_from_the_cache():
         import sys, smoothlab
         model = smoothlab.load("coding", method="witten-bell", order=2)
         result = model.perplexity(["i like coding"] * 700_000)
-        print(result.perplexity, "scipy.linalg" in sys.modules)"""
+        print(result.perplexity, "numba" in sys.modules)"""
     for _ in ("may compile", "loads"):
         printed = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     reference = Reference([line.lower().split() for line in CODING], "witten-bell", 2)

@@ -141,7 +141,8 @@ def test_a_total_is_the_same_as_by_the_formula(unk, both_ways, tmp_path, monkeyp
     assert [model.score(text).log10_probability for text in texts] == pytest.approx(expected)
 
 
-def test_a_kernel_is_compiled_again_when_a_subroutine_changes(tmp_path):
+def test_a_kernel_is_compiled_again_when_a_subroutine_changes(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     imports = "from smoothlab.support.kernels import Kernel, subroutine\n"
     kernel = "from part import part\n@Kernel\ndef f(): return part()\nprint(f.sized(1e9)())"
     (tmp_path / "main.py").write_text(imports + kernel)
@@ -155,7 +156,7 @@ def test_a_small_job_compiles_nothing():
     program = (
         "import smoothlab, sys; m = smoothlab.load('town'); m.advance(m.start(), 'a');"
         "m.advance_many([m.start()] * 20, ['a'] * 20); m.score('a').tokens; m.generate();"
-        "sys.exit('numba' in sys.modules)"
+        "sys.exit('llvmlite' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
 

@@ -152,5 +152,5 @@ def test_plain_files_import_no_decompressor(folder):
     code = """if True:
         import smoothlab, sys
         smoothlab.load("saved.smoothlab"), smoothlab.load("table.counts"), smoothlab.load("town")
-        print(sorted({"xopen", "numba", "psutil"} & sys.modules.keys()))"""
+        print(sorted({"xopen", "llvmlite", "psutil"} & sys.modules.keys()))"""
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"[]"

@@ -9,6 +9,7 @@ import tomllib
 from pathlib import Path
 from types import SimpleNamespace
 
+import numpy as np
 import psutil
 import pytest
 from packaging.requirements import Requirement
@@ -16,13 +17,15 @@ from packaging.requirements import Requirement
 from smoothlab import InputError, OutputError
 from smoothlab.files.atomic import check_output, writing
 from smoothlab.support import memory
+from smoothlab.support.arrays import frozen
+from smoothlab.support.kernels import Kernel
 from smoothlab_tui.cli import console
 from smoothlab_tui.reports.progress import progress_bar, progress_line
 
 GB = 10**9
 KERNEL = """if True:
     import sys, numpy
-    from smoothlab.support.compiling import compiled
+    from smoothlab.support.kernels import Kernel
 
     def total(numbers):
         result = 0
@@ -33,9 +36,8 @@ KERNEL = """if True:
     if len(sys.argv) > 1:
         import resource
         resource.setrlimit(resource.RLIMIT_FSIZE, (int(sys.argv[1]),) * 2)
-    kernel = compiled(total)
-    print(kernel(numpy.arange(5)), "loaded" if kernel.stats.cache_hits else "compiled")
-    print("numba.np.linalg" in sys.modules)"""
+    result = Kernel(total).sized(1e9)(numpy.arange(5))
+    print(result, "compiled" if "numba" in sys.modules else "loaded")"""
 
 
 def run_kernel(folder, *arguments, factor=1):
@@ -45,9 +47,7 @@ def run_kernel(folder, *arguments, factor=1):
         script.write_text(text)
     environment = os.environ | {"NUMBA_CACHE_DIR": str(folder / "cache")}
     command = [sys.executable, "-B", script, *arguments]
-    result, imported = subprocess.check_output(command, env=environment, text=True).splitlines()
-    assert imported == str(result.endswith("compiled")), "Only compiling needs all of Numba"
-    return result
+    return subprocess.check_output(command, env=environment, text=True).strip()
 
 
 def flip_a_bit(data):
@@ -57,12 +57,8 @@ def flip_a_bit(data):
 
 def test_a_damaged_cache_is_compiled_again_and_mended(tmp_path):
     assert run_kernel(tmp_path) == "10 compiled"
-    for pattern, damage in [
-        ("*.nbi", lambda _: b""),
-        ("*.nbc", lambda _: b""),
-        ("*.nbc", flip_a_bit),
-    ]:
-        (file,) = tmp_path.rglob(pattern)
+    for damage in (lambda _: b"", lambda data: data[:-1], flip_a_bit):
+        (file,) = tmp_path.rglob("*.kernel")
         file.write_bytes(damage(file.read_bytes()))
         assert run_kernel(tmp_path) == "10 compiled"
     assert run_kernel(tmp_path) == "10 loaded"
@@ -71,17 +67,53 @@ def test_a_damaged_cache_is_compiled_again_and_mended(tmp_path):
 @pytest.mark.skipif(os.name != "posix", reason="needs a limit on the size of files")
 def test_a_cache_that_cannot_be_written_stops_nothing_and_leaves_no_stale_code(tmp_path):
     assert run_kernel(tmp_path) == "10 compiled"
-    assert run_kernel(tmp_path, "4096", factor=20) == "200 compiled"  # Only the index fits.
+    assert run_kernel(tmp_path, "1024", factor=20) == "200 compiled"  # Only a part fits.
     assert run_kernel(tmp_path, "0", factor=20) == "200 compiled"
 
 
 def test_kernels_are_compiled_without_reference_counting():
     from numba.core.errors import NumbaError
 
-    from smoothlab.support.compiling import compiled
-
     with pytest.raises(NumbaError, match="NRT required"):
-        compiled(lambda size: len([0] * size))(3)
+        Kernel(lambda size: len([0] * size)).sized(1e9)(3)
+
+
+def second(pair):
+    return pair[0][1] + pair[1]
+
+
+def test_each_type_and_layout_of_argument_gets_its_own_code():
+    numbers, run = np.arange(10, 20), Kernel(second).sized(1e9)
+    arrays = [numbers, numbers[::3], numbers.astype(np.int8), numbers / 2, frozen(numbers)]
+    assert [run((array, 1)) for array in arrays] == [12, 14, 12, 6.5, 12]
+    assert run((numbers, 0.25)) == 11.25
+    assert run((b"ab", 0)) == ord("b")
+
+
+def test_a_loaded_kernel_can_raise_and_leaves_numba_whole_for_others(tmp_path):
+    (script := tmp_path / "raises.py").write_text("""if True:
+        import sys
+        from smoothlab.support.kernels import Kernel
+
+        @Kernel
+        def checked(number):
+            if number < 0:
+                raise IndexError
+            return number
+
+        print(checked.sized(1e9)(1), "numba" in sys.modules)
+        try:
+            checked.sized(1e9)(-1)
+        except IndexError:
+            import numba
+            print(numba.njit(lambda n: sum([n] * n))(3), bool(numba._helperlib and numba._dynfunc))
+        """)
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    runs = [subprocess.check_output([sys.executable, script], env=environment) for _ in range(2)]
+    assert [run.decode().split() for run in runs] == [
+        ["1", "True", "9", "True"],
+        ["1", "False", "9", "True"],
+    ]
 
 
 @pytest.mark.parametrize(

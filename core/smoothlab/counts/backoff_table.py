@@ -69,7 +69,7 @@ class BackoffTable:
         """Each token's log10 probability, and the order of the longest listed n-gram."""
         size, due = len(tokens), steps_so_far if steps_so_far >= WORTH_COMPILING else 0
         scores, matched = np.empty(size), np.empty(size, np.int8)
-        score = _score.sized(size * STEPS_PER_TOKEN + due, self.log_probability.dtype)
+        score = _score.sized(size * STEPS_PER_TOKEN + due)
         score(self.for_kernels, tokens, np.empty((self.order, size), np.int32), 0, scores, matched)
         return scores, matched
 

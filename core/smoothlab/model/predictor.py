@@ -29,7 +29,7 @@ from smoothlab.text.vocabulary import END, FIRST_WORD, ROOT, UNKNOWN
 State = tuple[int, ...]
 
 # Scoring starts by formula and uncompiled. Once that has cost as much as filling the table, or as
-# loading Numba, it does so. Work is counted in table entries, which are about a loop step each.
+# loading a kernel, it does so. Work is counted in table entries, which are about a loop step each.
 _TOKEN_COST = 30
 _LEAST_CALL_COST = 2_000
 _WORDS_PER_ENTRY = 16  # Of a next-word row.

@@ -1,39 +1,37 @@
-"""All that touches Numba. It is imported only when a kernel is worth compiling.
+"""All that imports Numba, which happens only when a kernel's machine code is not on disk.
 
-`_nrt` and the cache's classes are private to Numba, so pyproject.toml bounds its version.
+`_nrt` and the parts of a compile's result are private, so pyproject.toml bounds Numba's version.
 """
 
-import pickle
 from collections.abc import Callable
-from contextlib import suppress
 from functools import reduce
-from pathlib import Path
-from types import FunctionType
 from typing import Any
 
 import numba
 from llvmlite import ir
-from numba.core import caching, cgutils, serialize, types
+from numba.core import cgutils, types
 from numba.extending import intrinsic, lower_builtin, overload, register_jitable, type_callable
 from numba.np.arrayobj import populate_array
-from xxhash import xxh3_64_digest
 
-# Kernels allocate nothing, so they do without Numba's runtime, which `_KernelCache` doesn't load.
+from smoothlab.support.machine_code import Code
+
+# Kernels allocate nothing, so they do without Numba's runtime, which `machine_code` doesn't load.
 _OPTIONS = {"_nrt": False}
 _READ, _KEEP_CLOSE, _DATA = 0, 3, 1
 
 
-def compiled(function: Callable[..., Any], in_parallel: bool = True) -> Any:
-    dispatcher = numba.njit(nogil=in_parallel, **_OPTIONS)(function)
-    with suppress(RuntimeError):  # No folder can be written to: compile on every run.
-        dispatcher._cache = _KernelCache(function)
-    return dispatcher
-
-
-def entry(dispatcher: Any, arguments: tuple[Any, ...]) -> Callable[..., Any]:
-    """The code for arguments like these. Most of a short call would go in choosing it."""
-    function: Callable[..., Any] = dispatcher.compile(tuple(map(numba.typeof, arguments)))
-    return function
+def compiled(function: Callable[..., Any], examples: tuple[Any, ...], in_parallel: bool) -> Code:
+    """For arguments of the same types as these."""
+    signature = tuple(map(numba.typeof, examples))
+    # Some kernels can't be interpreted, whatever the user's setting.
+    setting, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, False
+    try:
+        result = numba.njit(signature, nogil=in_parallel, **_OPTIONS)(function).overloads[signature]
+    finally:
+        numba.config.DISABLE_JIT = setting
+    _, _, (object_file, _) = result.library.serialize_using_object_code()
+    names = result.fndesc.llvm_cpython_wrapper_name, result.fndesc.env_name
+    return Code(names[0].encode(), names[1].encode(), object_file)
 
 
 def allow_calls_to(function: Callable[..., Any]) -> None:
@@ -83,50 +81,3 @@ def _scratch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     data = builder.alloca(element, reduce(builder.mul, shape))
     array = context.make_array(kind)(context, builder)
     return populate_array(array, data, shape, strides, strides[-1], None)._getvalue()
-
-
-def _source_files(function: Callable[..., Any]) -> set[str]:
-    named = map(function.__globals__.get, function.__code__.co_names)
-    called = (each for each in named if isinstance(each, FunctionType) and each is not function)
-    return {function.__code__.co_filename}.union(*map(_source_files, called))
-
-
-def _stamp(file: str) -> bytes:
-    try:
-        return xxh3_64_digest(Path(file).read_bytes())
-    except OSError:  # In an archive, which changes as a whole.
-        return b""
-
-
-class _KernelCache(caching.FunctionCache):  # type: ignore[misc]
-    """Numba's own cache fails the job if it can't be written, and runs code that is damaged."""
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
-        # Numba looks only at the kernel's own file, and not at those of its subroutines.
-        self._sources = [_stamp(file) for file in sorted(_source_files(function))]
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        key = self._index_key(signature, context.codegen())
-        try:
-            checksum, code = self._cache_file.load(key) or (None, b"")
-        except Exception:  # Unpickling a damaged file can raise anything.
-            with suppress(OSError):
-                self.flush()
-            return None
-        if checksum != self._checksum(key, code):
-            return None
-        # Numba would first import every operation that it can compile, which loading doesn't need.
-        return self._impl.rebuild(context, pickle.loads(code))
-
-    def save_overload(self, signature: Any, kernel: Any) -> None:
-        if self._impl.check_cachable(kernel):
-            key = self._index_key(signature, kernel.codegen)
-            code = serialize.dumps(self._impl.reduce(kernel))
-            with suppress(Exception):  # It reads the index too, which may still be damaged.
-                self._cache_file.save(key, (self._checksum(key, code), code))
-
-    def _checksum(self, key: Any, code: bytes) -> bytes:
-        """After a failed write, the index may name a sound file that holds an older kernel."""
-        origin = key, self._sources, numba.__version__
-        return xxh3_64_digest(repr(origin).encode() + code)

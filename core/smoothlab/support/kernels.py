@@ -1,6 +1,6 @@
 """Loops that NumPy can't express: compiled by Numba, but only once that pays.
 
-Loading Numba takes a fifth of a second, and a first compile seconds, so a small job runs the
+Loading the first takes a twentieth of a second, and compiling one seconds, so a small job runs the
 same function in the interpreter. Such a kernel only indexes its arrays, and keeps integers within
 63 bits. One that works on bytes is too slow for that, and is called only on large inputs.
 """
@@ -21,14 +21,18 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-WORTH_COMPILING = 2_000_000  # Interpreted loop steps that take as long as loading Numba.
+WORTH_COMPILING = 2_000_000  # Interpreted loop steps. They take about a fifth of a second.
 SECONDS_WORTH_COMPILING = 0.2  # The same, for many short calls.
 POSITIVE = 2**62 - 1  # `index & POSITIVE` spares compiled code its check for a negative index.
 _KEYSTROKE = 500_000  # More than the longest text that can be typed needs.
-_NUMBA_ADDRESSES = 350_000_000  # With the part of SciPy that it imports.
+_LINKER_ADDRESSES = 200_000_000
+_NUMBA_ADDRESSES = 200_000_000  # With the part of SciPy that it imports.
+_LOADING = "Loading the compiler for a text of this size"
+_LAYOUT = 0x503  # An array's flags for being contiguous, aligned and writable.
 
 _lock = threading.Lock()
 _unregistered: list[Callable[..., Any]] = []
+_loaded: dict[tuple[Callable[..., Any], Hashable, bool], Callable[..., Any]] = {}
 
 
 def subroutine(function: Function) -> Function:
@@ -46,27 +50,51 @@ def scratch(shape: int | tuple[int, int], kind: type) -> Array:
     return cast(Array, np.empty(shape, kind).data)
 
 
-def numba_is_loaded() -> bool:
-    return "smoothlab.support.compiling" in sys.modules
+def any_is_loaded() -> bool:
+    """Whether another kernel would cost little to load."""
+    return "smoothlab.support.machine_code" in sys.modules
+
+
+def _types(arguments: tuple[Any, ...]) -> tuple[Any, ...]:
+    """All that machine code assumes of its arguments, and doesn't check."""
+    return tuple(map(_type, arguments))
+
+
+def _type(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return value.dtype, value.ndim, value.flags.num & _LAYOUT
+    return (type(value), _types(value)) if isinstance(value, tuple) else type(value)
+
+
+def _load(
+    function: Callable[..., Result], examples: tuple[Any, ...], in_parallel: bool
+) -> Callable[..., Result]:
+    with _lock:
+        if (key := (function, _types(examples), in_parallel)) not in _loaded:
+            if not any_is_loaded():
+                require_addresses(_LINKER_ADDRESSES, _LOADING)
+            from smoothlab.support.machine_code import loaded
+
+            compile_it = partial(_compile, function, examples, in_parallel)
+            _loaded[key] = loaded(function, key[1:], compile_it)
+        return _loaded[key]
+
+
+def _compile(function: Callable[..., Any], examples: tuple[Any, ...], in_parallel: bool) -> Any:
+    compiling = _compiler()
+    while _unregistered:
+        compiling.allow_calls_to(_unregistered.pop())
+    return compiling.compiled(function, examples, in_parallel)
 
 
 @cache
-def _load_compiler() -> None:
-    require_addresses(_NUMBA_ADDRESSES, "Loading the compiler for a text of this size")
+def _compiler() -> Any:
+    require_addresses(_NUMBA_ADDRESSES, _LOADING)
     from smoothlab.support import compiling
 
     compiling.compile_as_prefetch(prefetch)
     compiling.compile_as_scratch(scratch)
-
-
-def _compile(function: Function, in_parallel: bool = True) -> Function:
-    _load_compiler()
-    from smoothlab.support import compiling
-
-    while _unregistered:
-        compiling.allow_calls_to(_unregistered.pop())
-    kernel: Function = compiling.compiled(function, in_parallel)
-    return kernel
+    return compiling
 
 
 def _for_interpreter(arguments: Iterable[Any]) -> list[Any]:
@@ -84,38 +112,27 @@ class Kernel(Generic[Arguments, Result]):
 
     def __init__(self, function: Callable[Arguments, Result]) -> None:
         self._function = function
-        self._compiled: Callable[Arguments, Result] | None = None
-        self._ready: set[Hashable] = set()
         self._spent = 0.0
 
-    def sized(self, steps: float, kind: Hashable = None) -> Callable[Arguments, Result]:
-        """`kind` is any type of array that varies between calls, since each is compiled apart."""
-        if kind in self._ready and self._compiled:
-            return self._compiled
+    def sized(self, steps: float) -> Callable[Arguments, Result]:
         if steps > _KEYSTROKE:  # Middling jobs add up; keystrokes never do.
             steps = self._spent = self._spent + steps
-        return partial(self._compile_and_run, kind) if steps >= WORTH_COMPILING else self._interpret
+        return cast(Callable[Arguments, Result], partial(self._run, steps >= WORTH_COMPILING))
 
-    def _interpret(self, *arguments: Arguments.args, **_: Arguments.kwargs) -> Result:
+    def _run(self, is_worth_compiling: bool, *arguments: Any) -> Result:
         function: Callable[..., Result] = self._function
+        # Without the lock, so that a keystroke never waits for another thread's compile.
+        if _loaded and (compiled := _loaded.get((function, _types(arguments), True))):
+            return cast(Result, compiled(*arguments))
+        if is_worth_compiling:
+            return _load(function, arguments, in_parallel=True)(*arguments)
         return function(*_for_interpreter(arguments))
-
-    def _compile_and_run(
-        self, kind: Hashable, /, *arguments: Arguments.args, **named: Arguments.kwargs
-    ) -> Result:
-        with _lock:
-            if self._compiled is None:
-                self._compiled = _compile(self._function)
-        result = self._compiled(*arguments, **named)
-        # Only now, so that a keystroke never waits for another thread's compile.
-        self._ready.add(kind)
-        return result
 
 
 class BoundKernel(Generic[Result]):
     """A kernel for calls of under a microsecond, with its first arguments fixed.
 
-    `call` takes the rest. It is interpreted until that has cost as much as loading Numba, and then
+    `call` takes the rest. It is interpreted until that has cost SECONDS_WORTH_COMPILING, and then
     enters the compiled code directly, with no look at types: they must be those of `examples`.
     """
 
@@ -141,14 +158,5 @@ def entry(
     function: Callable[..., Result], fixed: tuple[Any, ...], examples: tuple[Any, ...]
 ) -> Callable[..., Result]:
     """What a `BoundKernel` comes to, at once."""
-    with _lock:
-        dispatcher = _compile_briefly(function)
-        from smoothlab.support import compiling
-
-        return partial(compiling.entry(dispatcher, (*fixed, *examples)), *fixed)
-
-
-@cache
-def _compile_briefly(function: Callable[..., Any]) -> Any:
-    """To let go of the interpreter's lock would take longer than the work."""
-    return _compile(function, in_parallel=False)
+    # To let go of the interpreter's lock would take longer than the work.
+    return partial(_load(function, (*fixed, *examples), in_parallel=False), *fixed)

@@ -28,7 +28,7 @@ def require_memory(needed: int, purpose: str, remedy: str, compiling: bool = Fal
     """Refuse work that needs `needed` more bytes than this process can have."""
     if os.environ.get(_SWITCH) == "off":
         return
-    reserved = _COMPILER_ADDRESSES if compiling and "numba" not in sys.modules else 0
+    reserved = _COMPILER_ADDRESSES if compiling and "llvmlite" not in sys.modules else 0
     if needed + reserved > _ALWAYS_FITS and needed > (available := available_memory(reserved)):
         if available < (unreserved := available_memory()) - _ALWAYS_FITS:
             needed, available = needed + reserved, unreserved

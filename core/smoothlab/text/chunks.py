@@ -8,7 +8,7 @@ from itertools import count, islice, repeat
 import numpy as np
 
 from smoothlab.support.arrays import Growing, Ints, ranges
-from smoothlab.support.kernels import numba_is_loaded
+from smoothlab.support.kernels import any_is_loaded
 from smoothlab.text.chunk_table import LINE_END, ChunkTable, chunk_spans
 
 _WORTH_A_TABLE = 8_000_000  # Bytes that a dictionary reads in the time Numba takes to load.
@@ -64,7 +64,7 @@ class Numbering:
         """Returns whether there is a table."""
         with self._lock:
             self._read += size
-            enough = _WORTH_A_TABLE // (16 if numba_is_loaded() else 1)
+            enough = _WORTH_A_TABLE // (16 if any_is_loaded() else 1)
             if self._table is None and max(self._read, self.expected, len(self._known)) >= enough:
                 lines = self._dictionary_lines(1) if self._dictionary else self._known
                 self._table = ChunkTable(lines)
