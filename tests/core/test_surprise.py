@@ -6,6 +6,7 @@ import smoothlab
 import smoothlab_data
 from smoothlab import Corpus, Files, train
 from smoothlab.surprise import ScoredText, WrittenText
+from subwords import tiny_tokeniser
 
 TOWN = smoothlab_data.corpus_text("town").splitlines()
 
@@ -57,6 +58,26 @@ def test_a_very_long_line_is_held_in_parts_that_lose_nothing(tokens):
     assert len(written) > 10
     assert "".join(written.passage(at).text for at in range(1, len(written) - 1)) == line
     assert "".join(written_words(written)) == "first" + line.replace(" ", "") + "last"
+
+
+def test_a_long_line_is_not_cut_inside_a_token_that_holds_a_full_stop():
+    words = [f"{number}猫。犬" for number in range(1500)]
+    assert written_words(WrittenText(Corpus([" ".join(words)], tokens="whitespace"))) == words
+
+
+def test_a_functions_tokens_keep_their_places_in_a_long_line():
+    words = [f"{number}猫。" for number in range(1500)]
+    written = WrittenText(Corpus(["".join(words)], tokens=str.split))
+    assert len(written) > 3
+    assert written_words(written) == words
+
+
+@pytest.mark.parametrize("family", ["bytes", "pieces", "unigrams"])
+def test_subwords_keep_their_places_in_a_long_line(family, tmp_path):
+    line = "The dog saw the cat. " * 500
+    written = WrittenText(Corpus([line], tokens=tiny_tokeniser(tmp_path, family)))
+    assert len(written) > 3
+    assert "".join(written_words(written)) == line.replace(" ", "")
 
 
 def test_a_record_is_found_by_its_line(tmp_path):

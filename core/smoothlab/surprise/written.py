@@ -14,6 +14,7 @@ from smoothlab.text.vocabulary import END
 
 _LONG = 4000  # A longer line is held in passages, so that showing a part of it is quick.
 _PASSAGE = re.compile(rf".{{{_LONG // 2}}}.*?(?:[ \t]+|。)|.+")
+_BETWEEN_SPACES = re.compile(rf".{{{_LONG // 2}}}.*?[ \t]+|.+")  # Where a token may hold a 。
 
 
 class Word(NamedTuple):
@@ -43,7 +44,9 @@ class WrittenText:
         self._cut: dict[int, list[str]] = {}
         for line in np.flatnonzero(sizes > _LONG).tolist():
             report("Cutting long lines", line / len(sizes))
-            self._cut[line] = _PASSAGE.findall(self._documents.written(line, line + 1))
+            by_spaces = self._documents.tokeniser_of(line).kind == "whitespace"
+            pattern = _BETWEEN_SPACES if by_spaces else _PASSAGE
+            self._cut[line] = pattern.findall(self._documents.written(line, line + 1))
         parts = np.ones(len(sizes), int)
         parts[list(self._cut)] = list(map(len, self._cut.values()))
         self._lines = np.repeat(np.arange(len(sizes)), parts)  # For each passage.
@@ -61,14 +64,24 @@ class WrittenText:
         return start + np.flatnonzero(~np.isin(self.text.tokens[start:stop], self._unwritten))
 
     def _end_passages(self, line: int) -> None:
-        first, tokeniser = int(self._lines.searchsorted(line)), self._documents.tokeniser_of(line)
-        unwritten, stop = {"<s>", "</s>", SPACE if tokeniser.spaced else ""}, self._ends[first]
+        first = int(self._lines.searchsorted(line))
+        stop = self._ends[first]
         positions = self._written_positions(self._documents.first_position(line), stop)
-        positions, before = np.append(positions, stop), 0
-        for number, text in enumerate(self._cut[line][:-1], first):
+        before = self._words_before_cuts(line, positions)
+        ends = np.append(positions, stop).take(before, mode="clip")
+        self._ends[first : first + len(ends)] = ends
+
+    def _words_before_cuts(self, line: int, positions: Ints) -> Ints:
+        texts, tokeniser = self._cut[line], self._documents.tokeniser_of(line)
+        if tokeniser.splitter:  # It may find other tokens in a part than in the whole.
+            spans = tokeniser.spans("".join(texts), self.tokens(positions))
+            cuts = np.cumsum(list(map(len, texts[:-1])))
+            return np.searchsorted([start for start, _ in spans], cuts)
+        unwritten, words = {"<s>", "</s>", SPACE if tokeniser.spaced else ""}, []
+        for text in texts[:-1]:
             report("Cutting long lines")
-            before += sum(token not in unwritten for token in tokeniser.split(text))
-            self._ends[number] = positions.take(before, mode="clip")
+            words.append(sum(token not in unwritten for token in tokeniser.split(text)))
+        return np.cumsum(words, dtype=np.intp)
 
     def _passage(self, number: int) -> Passage:
         line = int(self._lines[number])
