@@ -154,3 +154,8 @@ def test_a_comparison_prunes_only_the_methods_that_can():
     for method, prune in ("katz", "0,1"), ("laplace", ()):
         alone = smoothlab.train(sentences, method, prune=prune).perplexity(test)
         assert rows[method].perplexity == pytest.approx(alone.perplexity)
+
+
+def test_a_negative_number_of_ngrams_is_refused():
+    with pytest.raises(smoothlab.SettingError, match="at least 0"):
+        exploration.commonest(trained(0)[1], 1, top=-1)

@@ -8,7 +8,7 @@ from typing import Self, overload
 import numpy as np
 
 from smoothlab.counts.counts import Counts
-from smoothlab.errors import SettingError, one_of
+from smoothlab.errors import SettingError, check_top, one_of
 from smoothlab.methods.query import Query
 from smoothlab.model.model import Model
 from smoothlab.search.pattern import as_flags, parse
@@ -121,6 +121,7 @@ def commonest(
     model: Model, order: int, top: int | None = 20, containing: str = "", punctuation: bool = True
 ) -> list[Ngram]:
     """The commonest n-grams of one order, or those of them in which a pattern occurs."""
+    check_top(top)
     return NgramList(model, order, containing, punctuation=punctuation)[:top]
 
 
