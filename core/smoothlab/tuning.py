@@ -60,7 +60,7 @@ def fit(method: Method, held_out: HeldOut) -> dict[str, Value]:
     if (own := method.fit(held_out.query)) is not None:
         return own
     if free := method.free_values():
-        return _Descent(method, held_out, free).run()
+        return method.given | _Descent(method, held_out, free).run()
     for parameter in (each for each in method.parameters if each.tuned):
         tried: list[tuple[Value, float]] = list(held_out.curve(method, parameter))
         tried = tried or [

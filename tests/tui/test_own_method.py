@@ -50,6 +50,20 @@ def test_a_copy_of_a_built_in_method_never_replaces_it():
     assert model.vary(order=2).score("I like mathematics").fraction == BY_HAND
 
 
+def test_tuning_keeps_a_parameter_that_it_does_not_move():
+    code = Path(add_k.__file__).read_text("utf-8")
+    code = code.replace("parameters = (", 'parameters = (Parameter("fixed", "", default=1),')
+    model = smoothlab.load("town", method=write(code), order=2, fixed=7)
+    assert smoothlab.tune(model, "10%").model.method.values["fixed"] == 7
+
+
+def test_a_division_by_0_is_explained_as_it_is_done():
+    code = ADD_TWO.replace(" + self.size(g.exact) * 2", "")
+    token = smoothlab.train(["a b"], write(code), 2).explain("P(a | z)")[0]
+    assert token.probability == 2  # (0 + 2) / 0
+    assert token.rungs[0].notes == ["A divisor is 0, so that quotient is taken as its numerator."]
+
+
 def test_two_times_a_term_and_a_decimal_work_as_a_student_writes_them():
     code = ADD_TWO.replace("self.size(g.exact) * 2", "2 * self.size(g.exact)")
     model = smoothlab.load("coding", method=write(code.replace("2", "0.5")), order=2)

@@ -167,7 +167,8 @@ class Ladder:
         if term.symbol is None:
             operands = tuple(self._follow(operand, rung) for operand in term.operands)
             if term.operator == "/" and not operands[1].value:
-                _add_once(rung.notes, "A divisor is 0, so that quotient is taken as 0.")
+                taken = "its numerator" if operands[0].value else "0"
+                _add_once(rung.notes, f"A divisor is 0, so that quotient is taken as {taken}.")
             return Expression(value, None, term.operator if operands else "", operands)
         if term.symbol.role:
             rung.figures[term.symbol.role] = value
