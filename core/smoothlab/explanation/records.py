@@ -117,8 +117,8 @@ class Ladder:
     def __init__(self, method: Formula, result: Term, before: list[str], word: str) -> None:
         self._method, self._before, self._word = method, before, word
         slopes = gradients(result, 1, lambda term: _is_own(term) or self._is_part(term))
-        self._slopes = {id(term): _number(slope) for term, slope in slopes}
-        self._rungs: dict[int, Rung] = {}
+        self._slopes = {term: _number(slope) for term, slope in slopes}
+        self._rungs: dict[Term, Rung] = {}
         top = _taken(result)
         self._mixed = top.operator != "level" or self._is_part(top)
         root = Rung(len(before) + 1, tuple(before), label="Mixture")
@@ -161,9 +161,9 @@ class Ladder:
                 _add_once(rung.notes, self._sentence(because, rung))
             return self._follow(term.operands[not condition[0]], rung)
         if term.operator in ("level", "part"):
-            if id(term) not in self._rungs:
+            if term not in self._rungs:
                 (self._part if self._is_part(term) else self._level)(term)
-            return Expression(value, self._rungs[id(term)].equations[0].name)
+            return Expression(value, self._rungs[term].equations[0].name)
         if term.symbol is None:
             operands = tuple(self._follow(operand, rung) for operand in term.operands)
             if term.operator == "/" and not operands[1].value:
@@ -173,7 +173,7 @@ class Ladder:
         if term.symbol.role:
             rung.figures[term.symbol.role] = value
         if _is_own(term):
-            rung.contribution = self._slopes[id(term)] * value
+            rung.contribution = self._slopes[term] * value
         name = Name(term.symbol, rung.history, self._word)
         if not term.operands:
             return Expression(value, name)
@@ -188,7 +188,7 @@ class Ladder:
         part = term.detail if isinstance(term.detail, Part) else Part(_OTHER, None, None)
         label = part.name if part.name != _OTHER else f"{_OTHER} {len(self._rungs) + 1}"
         rung = Rung(len(self._before) + 1, tuple(self._before), label=label)
-        self._rungs[id(term)], value, inside = rung, _number(term.value), term.operands[0]
+        self._rungs[term], value, inside = rung, _number(term.value), term.operands[0]
         if term.operator == "level" or _has_marks(inside):
             expression = Expression(value)
             if part.method and part.method.basis.trie is self._method.basis.trie:
@@ -197,8 +197,8 @@ class Ladder:
             expression = self._follow(inside, rung)
         symbol = Symbol(f"P[{label}]({{w}})", f"the probability from the part “{label}”")
         rung.equations.insert(0, Equation(Name(symbol, (), self._word), expression))
-        rung.figures["share"] = self._slopes[id(term)]
-        rung.contribution = self._slopes[id(term)] * value
+        rung.figures["share"] = self._slopes[term]
+        rung.contribution = self._slopes[term] * value
         rung.remarks = [part.remark()] if part.remark else []
 
     def _level(self, term: Term) -> None:
@@ -206,7 +206,7 @@ class Ladder:
         positions = g.tallies.positions if isinstance(g, Grams) else range(g - 1, 0, -1)
         backwards = range(positions[0] if positions else 0, 0, -1)
         history = tuple(self._before[-p] if p in positions else GAP for p in backwards)
-        rung = self._rungs[id(term)] = Rung(g.order if isinstance(g, Grams) else g, history)
+        rung = self._rungs[term] = Rung(g.order if isinstance(g, Grams) else g, history)
         expression = self._follow(term.operands[0], rung)
         rung.equations.insert(0, Equation(self._name(rung), expression))
         if isinstance(g, Grams) and isinstance(self._method, Method):

@@ -26,7 +26,10 @@ class Symbol(NamedTuple):
 
 @dataclass(slots=True, eq=False, repr=False)
 class Term:
-    """`value` has a number for each n-gram asked about, or one number for them all."""
+    """`value` has a number for each n-gram asked about, or one number for them all.
+
+    A term equals only itself, so it can be a key.
+    """
 
     __array_ufunc__ = None
 
@@ -137,20 +140,20 @@ def _upstream_first(term: Term, ordered: dict[Term, None]) -> dict[Term, None]:
 def gradients(result: Term, seed: Any, wanted: Any) -> Iterator[tuple[Term, Any]]:
     """Each term for which `wanted(term)`, with `seed` times the slope of `result` against it."""
     ordered = _upstream_first(result, {})
-    leads: set[int] = set()
+    leads: set[Term] = set()
     for term in ordered:
-        if wanted(term) or any(id(operand) in leads for operand in term.operands):
-            leads.add(id(term))
-    slopes = {id(result): seed}
+        if wanted(term) or not leads.isdisjoint(term.operands):
+            leads.add(term)
+    slopes = {result: seed}
     for term in reversed(ordered):
-        if (slope := slopes.pop(id(term), None)) is None:
+        if (slope := slopes.pop(term, None)) is None:
             continue
         if wanted(term):
             yield term, slope
         for side, operand in enumerate(term.operands):
-            if id(operand) in leads:
+            if operand in leads:
                 part = _passed_back(term, side, slope)
-                slopes[id(operand)] = slopes[id(operand)] + part if id(operand) in slopes else part
+                slopes[operand] = slopes[operand] + part if operand in slopes else part
 
 
 def _passed_back(term: Term, side: int, slope: Any) -> Any:
