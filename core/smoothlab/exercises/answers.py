@@ -11,8 +11,9 @@ from smoothlab.files.sources import InputFile, Source, input_files
 from smoothlab.files.tables import places
 from smoothlab.matching.numbers import read_number
 
+COLUMNS = ("student", "question", "answer")
+
 _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
-_COLUMNS = ("student", "question", "answer")
 _CUT_AT_ITS_COMMA = re.compile(r"-?\d+,\d.*|.*/\d+,\d{3}")  # 0,25 or 1/1,500, typed without quotes.
 _LABEL = re.compile(r"^(student|question|q)[\s_#-]*", re.IGNORECASE)
 
@@ -45,7 +46,7 @@ def read_answers(source: Source, encoding: str | None = None) -> Iterator[Answer
 def _below_header(file: InputFile, text: str) -> tuple[Table, list[str], list[int]]:
     for table in tables(file, text):
         for line, header in table.opening:
-            found = [places(header, name) for name in _COLUMNS]
+            found = [places(header, name) for name in COLUMNS]
             if all(len(each) == 1 for each in found):
                 return table._replace(start=line + 1), header, [each[0] for each in found]
     raise InputError(

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from smoothlab.errors import InputError, OutputError, SettingError, one_of
+from smoothlab.exercises.answers import COLUMNS
 from smoothlab.exercises.pages import key_page, sheet_page
 from smoothlab.exercises.questions import DIGITS, MOST_STUDENTS, Question, Sheet, make_sheet
 from smoothlab.exercises.topics import Kind
@@ -65,8 +66,7 @@ def _check_room(root: Path, names: list[str]) -> None:
 
 def _blank_table(sheets: list[Sheet]) -> str:
     rows = [(sheet.student, each.number, "") for sheet in sheets for each in sheet.questions]
-    names = ("student", "question", "answer")
-    return write_table(Table(*map(Column, names, names, zip(*rows, strict=True))), "csv")
+    return write_table(Table(*map(Column, COLUMNS, COLUMNS, zip(*rows, strict=True))), "csv")
 
 
 def _key(sheets: list[Sheet], seed: int) -> str:
