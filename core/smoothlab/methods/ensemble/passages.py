@@ -45,7 +45,7 @@ def check_passages(saved: SavedArrays, names: Sequence[str], counts: Counts, ord
 
 class Passages:
     def __init__(self, counts: Counts, postings: Postings) -> None:
-        self._counts, self._first = counts, postings.first
+        self._first = postings.first
         self._entries = Entries(postings.passage, postings.tally)
         self.number = int(postings.passage.max(initial=0)) + 1
         self._spread = np.diff(postings.first[: len(counts.vocabulary) + 1])
