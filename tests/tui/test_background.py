@@ -123,3 +123,18 @@ async def test_every_method_on_a_test_text(exercise):
         assert "Unsmoothed ∞" in screen.pane("view")
         await screen.press("pagedown")
         assert "▸Laplace 8.83" in screen.pane("view")  # (194481/32) ** (1/4)
+
+
+async def test_the_tests_bars_can_be_compared_at_80_columns():
+    async with opened("town", size=(80, 24)) as screen:
+        await screen.enter(
+            "/only kneser-ney witten-bell laplace", "/method kneser-ney", "/test 10%"
+        )
+        # 14 cells stand for twice the middle figure, so 60.90 gets 14 × 60.90 / 158.62 = 5 3/8.
+        assert screen.rows("view")[2:5] == [
+            "▸Kneser-Ney 60.90 █████▍",
+            "Witten-Bell 79.31 ███████",
+            "Laplace 696.02 █████████████▸",
+        ]
+        await screen.enter("/only all")
+        assert "Cache 67.15 ██████" in screen.rows("view")  # 14 × 67.15 / (2 × 77.60)

@@ -28,7 +28,7 @@ from smoothlab_tui.session.view import View
 
 # A number that stands alone, unlike those in k=0.5, N_1 and a family's (3).
 _FIGURE = re.compile(r"(?<![^\s<>])(?:∞|-?\d(?:[\d.,/]|e[-+]?\d)*(?<![.,])%?…?)(?![\w-])")
-_BARS = str.maketrans(dict.fromkeys("▏▎▍▌▋▊▉█░", " "))
+_BARS = str.maketrans(dict.fromkeys("▏▎▍▌▋▊▉█░▸", " "))
 _TABLES = sentence.words, methods.selector, methods.by_word, counts.grid, textbook.table
 _TALL = 100  # Rows in which no pane leaves anything out.
 _HINT = [Span("/reveal shows the figures", "dim", "/reveal")]

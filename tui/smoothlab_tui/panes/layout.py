@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from itertools import chain, repeat
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from smoothlab.output import Column, Lazy, Table
 from smoothlab_tui.panes.content import Content, Room
 from smoothlab_tui.panes.lines import Line, Span, fit, widest, width_of
-from smoothlab_tui.reports.figures import bar
 from smoothlab_tui.reports.report import Report
 
 _MEASURED = 40  # Rows on each side of the current one, whose cells decide a column's width.
@@ -58,7 +57,8 @@ class _Placed:
     def cell(self, at: int) -> Span:
         role = self.look.role if isinstance(self.look.role, str) else self.look.role(at)
         if self.column.is_bar:
-            return Span(self.before + bar(self.values[at], self.size), role or "bar")
+            bar = cast("Callable[..., str]", self.column.format)(self.values[at], width=self.size)
+            return Span(self.before + bar, role or "bar")
         return Span(self.fitted(self._measured.get(at) or self.column.shown(self.values[at])), role)
 
 

@@ -18,6 +18,7 @@ from smoothlab_tui.reports.report import Report
 from smoothlab_tui.session.view import Rival, View
 
 _NAME_WIDTH = 20
+_LEAST_BAR = 12  # Cells. The lesser columns go before the bars get too short to compare.
 _WITH_MEMORY = [Span("cache and ensemble use /memory", "dim", "/memory")]
 
 
@@ -160,19 +161,20 @@ def perplexities(view: View, room: Room) -> Content:
     report = view.memo.get(perplexities, key, work, "Testing every method", quiet=False)
     known = report.table["perplexity (known words)"]
     above = paragraphs(report.summary, room.width, "dim") if room.height > 15 else []
+    hint = " (lower is better)" if room.width > 60 else ""
     return laid_out(
         report,
         room,
         Look(_NAME_WIDTH),
         Look(7, lambda at: "strong" if at else "good", title="known"),
         Look(
-            6,
+            max(_LEAST_BAR, len(hint)),
             lambda at: "bad" if known[at] == math.inf else "bar" if at else "good",
-            title=" (lower is better)" if room.width > 60 else "",
+            title=hint,
         ),
-        Look(7, "dim", spare=1, title="all"),
-        Look(7, "dim", spare=2),
-        Look(9, "dim", title="no memory"),
+        Look(7, "dim", spare=2, title="all"),
+        Look(7, "dim", spare=3),
+        Look(9, "dim", spare=1, title="no memory"),
         title=f"Perplexity on {test.name}"
         + (" of the corpus, left out" if share_of(test.name) else ""),
         above=above + paragraphs(report.notes, room.width, "warn"),

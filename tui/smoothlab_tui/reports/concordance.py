@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import PurePath
 
 from smoothlab import Corpus, Hit, Hits, Match, SettingError
@@ -94,7 +94,7 @@ def forms(
 
 
 def _bars(rows: int, share: Callable[[int], float]) -> Column:
-    return Column(None, "", Lazy(rows, share), lambda each: figures.bar(each, 20), is_bar=True)
+    return Column(None, "", Lazy(rows, share), partial(figures.bar, width=20), is_bar=True)
 
 
 def _hits(count: int) -> str:

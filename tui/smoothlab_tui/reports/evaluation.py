@@ -17,7 +17,7 @@ from smoothlab.output import Column, Table
 from smoothlab_tui.reports import figures
 from smoothlab_tui.reports.figures import counted
 from smoothlab_tui.reports.methods import method_columns, method_title
-from smoothlab_tui.reports.report import Report, bars, figure
+from smoothlab_tui.reports.report import Report, capped_bars, figure
 
 _SET_ASIDE = "at the defaults, as tuning saw this text"
 _FIELDS = (
@@ -152,7 +152,7 @@ def _ranking(results: Iterable[Compared], key: str, untuned: Mapping[str, float]
     columns = [
         *(method_columns(names) if key == "method" else [Column(key, key, names)]),
         column("perplexity (known words)", each("perplexity_known")),
-        bars(each("perplexity_known"), 16),
+        capped_bars(each("perplexity_known"), 16),
         column("perplexity (all)", each("perplexity")),
         Column("unknown %", None, [rate and 100 * rate for rate in rates]),
         Column(None, "unknown", rates, figures.percent),

@@ -20,6 +20,11 @@ def bar(share: float, width: int) -> str:
     return ("█" * whole + _EIGHTHS[eighths].strip()).ljust(width)
 
 
+def open_bar(share: float, width: int) -> str:
+    """The same, ending in an arrow if it runs off the scale."""
+    return "█" * (width - 1) + "▸" if share > 1 else bar(share, width)
+
+
 def number(value: float) -> str:
     """A count in full, and anything else to at least four significant digits."""
     if isinstance(value, int):

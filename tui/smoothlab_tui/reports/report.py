@@ -46,6 +46,13 @@ def bars(
     return Column(None, title, shares, partial(figures.bar, width=cells), is_bar=True)
 
 
+def capped_bars(values: Sequence[float | None], cells: int) -> Column:
+    """To twice the median at most, so that a few huge values don't flatten all the others."""
+    finite = sorted(value for value in values if value and value < math.inf) or [1]
+    column = bars(values, cells, most=min(finite[-1], 2 * finite[len(finite) // 2]))
+    return column._replace(format=partial(figures.open_bar, width=cells))
+
+
 def letter(model: Model) -> str:
     """P for a probability, and S for a mere score."""
     return "P" if model.method.normalised else "S"
