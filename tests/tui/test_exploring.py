@@ -42,7 +42,7 @@ async def test_overview(exercise):
     async with exercise as screen:
         await screen.enter("/overview")
         view = screen.pane("view")
-        assert "3 sentences, 9 words, 7 types" in view
+        assert "3 sentences, 9 tokens, 7 types" in view
         assert "1 8 5 62.5%" in view and "2 11 10 90.9%" in view
         await screen.enter("/unk rarest:2")
         assert "2 types became <unk>: i like" in screen.pane("view")

@@ -170,7 +170,7 @@ async def test_the_curves(size):
         await screen.enter("/curve order test.txt")
         assert "1 8.83 " in screen.pane("view") and "2 6.22 " in screen.pane("view")
         await screen.enter("/order 2", "/curve size")
-        assert "training words" in screen.pane("view") and "9 6.22 " in screen.pane("view")
+        assert "training tokens" in screen.pane("view") and "9 6.22 " in screen.pane("view")
 
 
 @pytest.mark.parametrize(

@@ -220,3 +220,8 @@ def test_a_table_can_be_tested_and_tuned_on_with_the_option_that_is_asked_for(re
     assert "tuned on new.csv" in answer(
         repl, capsys, "/method add-k", "/tune new.csv --column text"
     )
+
+
+def test_the_overview_calls_characters_tokens(repl, capsys):
+    shown = answer(repl, capsys, "/paste aba", "/tokens chars", "/overview")
+    assert "1 sentence, 3 tokens, 2 types" in shown

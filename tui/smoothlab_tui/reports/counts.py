@@ -22,7 +22,7 @@ _PAGE = 64  # N-grams that are looked up together.
 
 def overview(model: Model) -> Report:
     found = exploration.overview(model)
-    sizes = {"sentence": found.sentences, "word": found.words, "type": found.types}
+    sizes = {"sentence": found.sentences, "token": found.words, "type": found.types}
     summary = [", ".join(figures.counted(n, noun) for noun, n in sizes.items() if n)]
     summary.append(model.vocabulary_contents)
     if hidden := found.hidden:

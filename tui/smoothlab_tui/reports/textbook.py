@@ -117,11 +117,11 @@ def curve(model: Model, test: Sentences | float, against: str) -> Report:
     points = measure(model, text)
     known = [point.result.perplexity_known for point in points]
     summary = f"On the {points[0].result.tokens - points[0].result.unknown:,} known test tokens."
-    name = "order" if by_order else "training words"
+    name, title = ("order", "order") if by_order else ("training words", "training tokens")
     return Report(
-        f"{model.method.title}: perplexity against {name}",
+        f"{model.method.title}: perplexity against {title}",
         Table(
-            figure(name, [point.at for point in points]),
+            figure(name, [point.at for point in points])._replace(title=title),
             Column("perplexity", "perplexity", known, figures.amount_column(known)),
             bars(known, 24),
         ),
