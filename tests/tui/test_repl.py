@@ -225,3 +225,9 @@ def test_a_table_can_be_tested_and_tuned_on_with_the_option_that_is_asked_for(re
 def test_the_overview_calls_characters_tokens(repl, capsys):
     shown = answer(repl, capsys, "/paste aba", "/tokens chars", "/overview")
     assert "1 sentence, 3 tokens, 2 types" in shown
+
+
+def test_undoing_a_new_reading_takes_no_sentence_out(repl, capsys):
+    shown = answer(repl, capsys, "/add I like tea", "/tokens chars", "/undo")
+    assert "Back to coding as it was." in shown and "4 sentences" in shown
+    assert "Took the added sentence out." in answer(repl, capsys, "/undo")

@@ -159,7 +159,8 @@ def _undo(bench: Workbench, _: str) -> None:
         raise SettingError("There is nothing to undo. /add, /open, /paste and /tune can be undone.")
     state, before = bench.state, bench.earlier.pop()
     settings, corpus = state.model.settings, before.model.corpus
-    added = state.origin.recipe[:-1] == before.origin.recipe and state.origin.added
+    added = state.origin.recipe[:-1] == before.origin.recipe
+    added &= state.origin.added > before.origin.added
     undone = replace(state, model_set=before.model_set, origin=before.origin, tuned=before.tuned)
     bench.restore(undone)
     if added:
