@@ -138,3 +138,25 @@ async def test_the_tests_bars_can_be_compared_at_80_columns():
         ]
         await screen.enter("/only all")
         assert "Cache 67.15 ██████" in screen.rows("view")  # 14 × 67.15 / (2 × 77.60)
+
+
+async def test_a_cancelled_curve_can_be_asked_for_again(exercise, held):
+    release = held(smoothlab.exploration, "perplexity_by_order")
+    Path("test.txt").write_text("I like mathematics\n")
+    async with exercise as screen:
+        screen.send(*"/curve order test.txt", "enter")
+        await screen.until("Working hard")
+        await screen.press("escape")
+        assert "Cancelled" in screen.pane("view")
+        release.set()
+        await screen.enter("/curve")
+        assert "2 6.22 " in screen.pane("view")  # 1500 ** (1/4)
+        assert "on test.txt · [order]" in screen.pane("view")
+
+
+async def test_a_curve_reads_a_changed_file_again(exercise):
+    async with exercise as screen:
+        for text in "She likes coding", "I like mathematics":
+            Path("test.txt").write_text(text)
+            await screen.enter("/curve order test.txt")
+        assert "2 6.22 " in screen.pane("view")

@@ -3,6 +3,7 @@
 from smoothlab import one_of
 from smoothlab_tui.commands.command import Among, Group, stepped
 from smoothlab_tui.commands.corpora import text_or_share
+from smoothlab_tui.panes import VIEWS
 from smoothlab_tui.reports.textbook import CURVES, TABLES
 from smoothlab_tui.session.workbench import Workbench
 
@@ -23,5 +24,7 @@ def curve(bench: Workbench, argument: str) -> str:
     against = stepped(CURVES, bench.state.curve, against or bench.state.curve)
     one_of("curve", against, CURVES)
     test = text_or_share(bench, given.strip())
+    if test or against == bench.state.curve:  # It may have been cancelled, or its file changed.
+        bench.memo.forget(VIEWS["curve"].draw)
     bench.update(view="curve", curve=against, test=test or bench.state.test)
     return f"{against} {test.argument}" if test else against

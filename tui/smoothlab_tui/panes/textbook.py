@@ -115,7 +115,7 @@ def curve(view: View, room: Room) -> Content:
         report,
         room,
         above=paragraphs([*report.summary, *report.notes], room.width, "dim"),
-        note=[Span(f"on {test} · ", "dim"), *switch(textbook.CURVES, state.curve, "/curve ")],
+        note=[Span(f"on {test.name} · ", "dim"), *switch(textbook.CURVES, state.curve, "/curve ")],
     )
     head = [*content.head, *content.rows]
     if room.height - len(head) < _PLOT_ROWS or len(x) < 2 or math.inf in y:
