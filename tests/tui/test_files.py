@@ -97,8 +97,8 @@ async def test_no_file_is_lost():
 
 
 def test_a_backslash_is_part_of_a_path_on_windows(monkeypatch):
-    from smoothlab_tui.commands import corpora
+    from smoothlab_tui.commands import sources
 
-    monkeypatch.setattr(corpora, "_BACKSLASH_IN_PATHS", True)
+    monkeypatch.setattr(sources, "_BACKSLASH_IN_PATHS", True)
     typed = r'C:\texts\a.txt "D:\my texts\b#1.txt" --column t'
-    assert corpora._words(typed) == [r"C:\texts\a.txt", r"D:\my texts\b#1.txt", "--column", "t"]
+    assert sources._words(typed) == [r"C:\texts\a.txt", r"D:\my texts\b#1.txt", "--column", "t"]

@@ -17,7 +17,7 @@ from smoothlab_tui.cli.options import DEFAULTS, Options
 from smoothlab_tui.cli.output import READABLE, Output, bold
 from smoothlab_tui.reports import concordance, words
 from smoothlab_tui.reports.report import Report
-from smoothlab_tui.session.search import read_corpus
+from smoothlab_tui.session.texts import read_corpus
 
 _BLOCK = 1000  # Hits that are traced and printed together.
 _MIDDLE = 26  # Cells for a line's number, its match and the gaps.

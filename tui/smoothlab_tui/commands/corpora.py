@@ -1,37 +1,24 @@
 """Commands that change the corpus. None of them touches the user's files."""
 
-import os
-import shlex
 from dataclasses import replace
-from os.path import exists
 from pathlib import Path
-from typing import Any
-
-from prompt_toolkit.completion import Completion
 
 import smoothlab
 from smoothlab import (
     IMPORTED,
-    InputError,
     Model,
     SettingError,
     Settings,
-    input_files,
     one_of,
-    share_of,
 )
-from smoothlab_data import CORPORA
 from smoothlab_tui.commands.command import Among, Group
+from smoothlab_tui.commands.sources import source_completions, sources_and_options
 from smoothlab_tui.session import opening
-from smoothlab_tui.session.completion import choices, paths
 from smoothlab_tui.session.model_set import ON_REQUEST, is_small
 from smoothlab_tui.session.state import Origin
-from smoothlab_tui.session.texts import OtherText, flag_of
 from smoothlab_tui.session.workbench import Workbench
 
-_BACKSLASH_IN_PATHS = os.sep == "\\"
 _QUICK_PASTE = 60_000
-_FLAGS = {flag_of(name): name for name in opening.READING}
 
 COMMANDS = Group()
 
@@ -41,64 +28,6 @@ def _carried(bench: Workbench) -> Settings:
     now = bench.model.settings
     is_carried = now.method not in (IMPORTED, *ON_REQUEST)
     return Settings(now.method, now.order) if is_carried else Settings(order=now.order)
-
-
-def _words(text: str) -> list[str]:
-    """As a shell reads them; but on Windows, a backslash is part of a path."""
-    lexer = shlex.shlex(text, posix=True)
-    lexer.whitespace_split, lexer.commenters = True, ""
-    lexer.escape = "" if _BACKSLASH_IN_PATHS else "\\"
-    return list(lexer)
-
-
-def sources_and_options(bench: Workbench, argument: str) -> tuple[list[str], dict[str, Any]]:
-    """Sources and options, as a shell would read them; but one path needs no quotes."""
-    head, dashes, tail = argument.partition(" --")
-    whole = exists(bench.path(head))  # noqa: PTH110
-    try:
-        words = iter([head, *_words(dashes + tail)] if whole else _words(argument))
-    except ValueError:
-        words = iter([argument])
-    sources, options = [], dict[str, Any]()
-    for word in words:
-        if word.startswith("--"):
-            flag, _, value = word.partition("=")
-            name = _FLAGS[one_of("option", flag, _FLAGS)]
-            options[name] = name == "keep_case" or value or next(words, "")
-            if not options[name]:
-                raise SettingError(f"{flag} needs a value. Write it after {flag}.")
-        else:
-            sources.append(bench.path(word))
-    if not sources:
-        raise InputError("This needs a file, a folder or a built-in corpus. Name one.")
-    return sources, options
-
-
-def texts_and_options(bench: Workbench, argument: str) -> tuple[list[str], dict[str, Any]]:
-    """The same for text that is read with the model, which brings its own conventions."""
-    sources, options = sources_and_options(bench, argument)
-    if fixed := options.keys() & {"tokens", "keep_case", "sentences"}:
-        raise SettingError(f"A text is read as the corpus was. Leave out {flag_of(fixed.pop())}.")
-    if "encoding" in options:
-        options.setdefault("input_encoding", options.pop("encoding"))
-    return sources, options
-
-
-def text_or_share(bench: Workbench, argument: str) -> OtherText | None:
-    """One file with any options, or a share of the corpus. None if nothing is named."""
-    name, options = bench.path(argument), dict[str, Any]()
-    if " --" in argument and not exists(name):  # noqa: PTH110
-        names, options = texts_and_options(bench, argument)
-        name = " ".join(names)
-    if name and share_of(name) is None:
-        input_files([name])
-    return OtherText(name, tuple(options.items())) if name else None
-
-
-def source_completions(_: Workbench, typed: str) -> list[Completion]:
-    if " --" in typed:
-        return choices(typed.rsplit(" ", 1)[-1], dict.fromkeys(_FLAGS, "").items())
-    return [*choices(typed, CORPORA.items()), *paths(typed)]
 
 
 @COMMANDS.add("/open SOURCE", "ctrl+o", complete=source_completions)

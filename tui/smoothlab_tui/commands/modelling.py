@@ -4,7 +4,7 @@ from prompt_toolkit.completion import Completion
 
 from smoothlab import MAX_ORDER, SettingError, all_methods, method_named, one_of, written
 from smoothlab_tui.commands.command import Among, Group, Key, shares_and_files, stepped
-from smoothlab_tui.commands.corpora import text_or_share
+from smoothlab_tui.commands.sources import text_or_share
 from smoothlab_tui.reports.figures import amount
 from smoothlab_tui.session import opening
 from smoothlab_tui.session.completion import choices, paths

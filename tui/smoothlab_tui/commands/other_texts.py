@@ -7,7 +7,7 @@ from pathlib import Path
 from smoothlab import Corpus, SettingError, Settings, one_of
 from smoothlab.surprise import Surprise
 from smoothlab_tui.commands.command import Among, Group, Kind, files, whole
-from smoothlab_tui.commands.corpora import (
+from smoothlab_tui.commands.sources import (
     source_completions,
     sources_and_options,
     texts_and_options,

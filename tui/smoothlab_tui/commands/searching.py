@@ -5,11 +5,12 @@ from typing import Any
 from smoothlab import SettingError, one_of
 from smoothlab.exploration import HIT_SORTS, NGRAM_SORTS
 from smoothlab_tui.commands.command import Among, Group, files, stepped, whole
-from smoothlab_tui.commands.corpora import sources_and_options
+from smoothlab_tui.commands.sources import sources_and_options
 from smoothlab_tui.panes import VIEWS, searching
 from smoothlab_tui.reports.words import COLLOCATE_SORTS, KEYWORD_SORTS
 from smoothlab_tui.session.opening import is_quick, origin_of
-from smoothlab_tui.session.search import Search, read_corpus
+from smoothlab_tui.session.search import Search
+from smoothlab_tui.session.texts import read_corpus
 from smoothlab_tui.session.workbench import Workbench
 
 _SORTS = {

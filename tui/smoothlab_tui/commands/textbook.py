@@ -2,7 +2,7 @@
 
 from smoothlab import one_of
 from smoothlab_tui.commands.command import Among, Group, stepped
-from smoothlab_tui.commands.corpora import text_or_share
+from smoothlab_tui.commands.sources import text_or_share
 from smoothlab_tui.panes import VIEWS
 from smoothlab_tui.reports.textbook import CURVES, TABLES
 from smoothlab_tui.session.workbench import Workbench

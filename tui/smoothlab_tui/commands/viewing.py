@@ -5,8 +5,8 @@ from weakref import ref
 
 from smoothlab import SettingError, one_of
 from smoothlab_tui.commands.command import Among, Group, Key, shares_and_files, stepped, whole
-from smoothlab_tui.commands.corpora import text_or_share
 from smoothlab_tui.commands.searching import SWITCHES
+from smoothlab_tui.commands.sources import text_or_share
 from smoothlab_tui.commands.textbook import curve, table
 from smoothlab_tui.panes import VIEWS
 from smoothlab_tui.panes.charts import PLOTS

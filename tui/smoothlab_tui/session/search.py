@@ -1,10 +1,7 @@
 """What is being searched for, and how its results are arranged."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import smoothlab
-from smoothlab import Corpus, Files, Source, Tokeniser
 from smoothlab.exploration import WINDOW
 
 
@@ -24,21 +21,3 @@ class Arrangement(NamedTuple):
     collocates: str = "log_likelihood"
     keywords: str = "log_likelihood"
     window: int = WINDOW
-
-
-def read_corpus(
-    source: Source,
-    options: Mapping[str, Any],
-    like: Tokeniser | None = None,
-    on_note: Callable[[str], None] = lambda _: None,
-) -> Corpus:
-    """A source's corpus. A text is not counted, as a search needs no model."""
-    names = ("sentences", "encoding", "column", "kind")
-    given: dict[str, Any] = {name: options.get(name) for name in names}
-    tokens, keep_case = options.get("tokens"), options.get("keep_case")
-    if like:
-        tokens, keep_case = like.kind, like.keep_case
-    files = Files(source, **given, on_note=on_note)
-    if set(files.kinds) & set(smoothlab.MODEL_KINDS):
-        return smoothlab.load(source, tokens=tokens, keep_case=keep_case, **given).corpus
-    return Corpus(files, tokens=tokens, keep_case=bool(keep_case))

@@ -1,10 +1,10 @@
-"""Test, held-out and scored text, as every front end opens it."""
+"""Test, held-out, scored and searched text, as every front end opens it."""
 
 import shlex
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from smoothlab import Files, Source, share_of
+from smoothlab import MODEL_KINDS, Corpus, Files, Source, Tokeniser, load, share_of
 
 
 class OtherText(NamedTuple):
@@ -45,3 +45,21 @@ def text_to_read(
     for file in files.files:
         file.encoding_option = "--input-encoding"
     return files
+
+
+def read_corpus(
+    source: Source,
+    options: Mapping[str, Any],
+    like: Tokeniser | None = None,
+    on_note: Callable[[str], None] = lambda _: None,
+) -> Corpus:
+    """A source's corpus. A text is not counted, as a search needs no model."""
+    names = ("sentences", "encoding", "column", "kind")
+    given: dict[str, Any] = {name: options.get(name) for name in names}
+    tokens, keep_case = options.get("tokens"), options.get("keep_case")
+    if like:
+        tokens, keep_case = like.kind, like.keep_case
+    files = Files(source, **given, on_note=on_note)
+    if set(files.kinds) & set(MODEL_KINDS):
+        return load(source, tokens=tokens, keep_case=keep_case, **given).corpus
+    return Corpus(files, tokens=tokens, keep_case=bool(keep_case))
