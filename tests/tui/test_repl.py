@@ -9,6 +9,7 @@ from smoothlab_tui import commands
 from smoothlab_tui.repl import Repl
 from smoothlab_tui.session import opening
 from smoothlab_tui.session.completion import completions_of
+from smoothlab_tui.session.history import history
 
 
 @pytest.fixture
@@ -231,3 +232,9 @@ def test_undoing_a_new_reading_takes_no_sentence_out(repl, capsys):
     shown = answer(repl, capsys, "/add I like tea", "/tokens chars", "/undo")
     assert "Back to coding as it was." in shown and "4 sentences" in shown
     assert "Took the added sentence out." in answer(repl, capsys, "/undo")
+
+
+def test_the_history_ignores_case_as_its_completions_do(repl, capsys):
+    for line in "The Bus", "a train", "the bus":
+        history().store_string(line)
+    assert answer(repl, capsys, "/history BUS") == "The Bus the bus"

@@ -31,7 +31,7 @@ from smoothlab_tui.panes.content import Content, Room
 from smoothlab_tui.panes.lines import Line, Span, cut, shown, wrap
 from smoothlab_tui.reports.progress import showing_progress
 from smoothlab_tui.session.example import example_for
-from smoothlab_tui.session.history import history
+from smoothlab_tui.session.history import history, holding
 from smoothlab_tui.session.model_set import prepare_all
 from smoothlab_tui.session.state import State
 from smoothlab_tui.session.view import View
@@ -275,8 +275,7 @@ class Repl:
             self._content(help_content(self._room, keys=False))
 
     def _history(self, typed: str) -> None:
-        lines = (line for line in history().lines if typed in line)
-        self._print([Span(line)] for line in reversed(list(islice(lines, _LISTED))))
+        self._print([Span(line)] for line in reversed(holding(typed)[:_LISTED]))
 
     def _quit(self, _: str) -> None:
         self._going = not self._may_end()

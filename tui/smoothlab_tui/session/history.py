@@ -45,7 +45,10 @@ def history() -> History:
     return _opened(user_state_path("smoothlab") / "history")
 
 
-def recalled(_: object, typed: str) -> list[Completion]:
+def holding(typed: str) -> list[str]:
     """Earlier lines that hold this text, newest first."""
-    lines = dict.fromkeys(line for line in history().lines if typed.lower() in line.lower())
-    return [Completion(line, -len(typed), inert(line)) for line in lines]
+    return [line for line in history().lines if typed.lower() in line.lower()]
+
+
+def recalled(_: object, typed: str) -> list[Completion]:
+    return [Completion(line, -len(typed), inert(line)) for line in dict.fromkeys(holding(typed))]
