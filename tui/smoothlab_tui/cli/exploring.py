@@ -105,7 +105,7 @@ def find(
 
 def _print_lines(hits: Hits, top: int | None, context: int | None, style: str) -> None:
     listed, side = range(len(hits))[:top], None
-    console.note(f"{concordance.quoted(hits)} {concordance.times(len(hits))}")
+    console.note(concordance.how_often(hits))
     if context is None and style == "text" and sys.stdout.isatty():
         room = shutil.get_terminal_size().columns - len(str(hits.pattern)) - _MIDDLE
         side = max(10, room // 2)
@@ -156,7 +156,7 @@ def collocates(
     """
     hits = _searched(_opened(source, options), pattern, no_punctuation)
     found = exploration.collocates(hits, window, sort, min_count)
-    console.note(f"{concordance.quoted(hits)} {concordance.times(len(hits))}")
+    console.note(concordance.how_often(hits))
     output.show(words.collocates(hits, found, window, None if every else top))
 
 

@@ -83,11 +83,11 @@ def _checked(
     tests = [] if test is None else [test]
     input_files([*sources, *tests])
     check_inputs(sources or [DEFAULT_CORPUS], options, tests)
-    texts: dict[str, object] = {
+    more = {
         "test": test,
         "heldout": options.heldout,
         "input_encoding": options.input_encoding,
+        "punctuation": False if no_punctuation else None,
     }
-    texts["punctuation"] = False if no_punctuation else None
-    given = {name: text for name, text in texts.items() if text is not None}
+    given = {name: value for name, value in more.items() if value is not None}
     return list(map(str, sources)), options.for_load() | given

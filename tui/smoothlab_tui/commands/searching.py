@@ -84,10 +84,9 @@ def _forms(bench: Workbench, pattern: str) -> None:
 @COMMANDS.add("/fillers NUMBER")
 def _fillers(bench: Workbench, given: str) -> str:
     """What stood for one word of the pattern, with counts."""
-    pattern = searching.searched(bench.view).pattern
-    choices = ["all", *(str(at + 1) for at in pattern.variable)]
-    given = stepped(choices, str(bench.state.search.filler or "all"), given)
-    word = 0 if given == "all" else whole(given, "The word's number", len(pattern.words))
+    hits = searching.searched(bench.view)
+    given = stepped(searching.filler_choices(hits), str(bench.state.search.filler or "all"), given)
+    word = 0 if given == "all" else whole(given, "The word's number", len(hits.pattern.words))
     _open(bench, "forms", _refined(bench, filler=word))
     return given
 

@@ -7,11 +7,11 @@ from functools import partial
 from typing import Any
 
 from smoothlab import Model
-from smoothlab.exploration import NgramList, pattern_of
+from smoothlab.exploration import NgramList
 from smoothlab_tui.panes.content import Content, Room, saying
 from smoothlab_tui.panes.layout import Look, laid_out
 from smoothlab_tui.panes.lines import Span, around, paragraphs, spaced, switch, widest
-from smoothlab_tui.panes.searching import exported, punctuation_switch
+from smoothlab_tui.panes.searching import exported, find_command, punctuation_switch
 from smoothlab_tui.reports import counts
 from smoothlab_tui.session.view import View
 
@@ -40,12 +40,7 @@ def vocabulary(view: View, room: Room) -> Content:
         return "" if numbers[at] else "dim"
 
     looks = Look(len(f"{len(words):,}"), "dim"), Look(24, role), Look(12, role)
-    return laid_out(
-        report,
-        room,
-        *looks,
-        command=lambda at: f"/find {pattern_of([words[at]], view.model.tokeniser)}",
-    )
+    return laid_out(report, room, *looks, command=lambda at: find_command(view, [words[at]]))
 
 
 def _all_in_order(model: Model, *asked: Any) -> NgramList:
@@ -86,7 +81,7 @@ def ngrams(view: View, room: Room) -> Content:
         look("unsmoothed", "unsmoothed", 11),
         look("smoothed", "smoothed", 9, "strong"),
         note=spaced([orders, *hints, punctuation_switch(view)], room.width - 2, " · "),
-        command=lambda at: f"/find {pattern_of(found[at].words, model.tokeniser)}",
+        command=lambda at: find_command(view, found[at].words),
         report=partial(exported, partial(counts.ngrams, found), len(found)),
         subject=asked,
     )

@@ -1,6 +1,5 @@
 """Tables made from a search, or from two corpora. Enter on any row opens its concordance."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from smoothlab import exploration
@@ -10,6 +9,8 @@ from smoothlab_tui.panes.layout import Look, laid_out
 from smoothlab_tui.panes.lines import Line, Span, spaced, switch, widest
 from smoothlab_tui.panes.searching import (
     exported,
+    filler_choices,
+    find_command,
     footnote,
     indexed,
     kept,
@@ -25,10 +26,6 @@ _MEASURED = 100
 _FIGURES_OF_A_DOCUMENT = 31  # Cells, with their gaps.
 
 
-def _find(view: View, tokens: Sequence[str]) -> str:
-    return f"/find {pattern_of(tokens, view.model.tokeniser)}"
-
-
 def forms(view: View, room: Room) -> Content:
     hits, word, tokeniser = searched(view), view.state.search.filler, view.model.tokeniser
     found = kept(view, forms, (hits, word), lambda: concordance.tallied(hits, word), "Tallying")
@@ -42,9 +39,9 @@ def forms(view: View, room: Room) -> Content:
         opening, closing = (["<s>"] if typed[0] == "<s>" else []), typed[-1] == "</s>"
         if not found[at].words:  # The pattern is only a marker.
             return "/view corpus"
-        return _find(view, [*opening, *found[at].words, *(["</s>"] if closing else [])])
+        return find_command(view, [*opening, *found[at].words, *(["</s>"] if closing else [])])
 
-    choices = ["all", *(str(at + 1) for at in hits.pattern.variable)]
+    choices = filler_choices(hits)
     fillers = [Span("/fillers ", "key"), *switch(choices, str(word or "all"), "/fillers ")]
     report = make()
     return laid_out(
@@ -108,7 +105,7 @@ def keywords(view: View, room: Room) -> Content:
         room,
         *_sortable(report, state.arrangement.keywords),
         note=spaced([_SORTS, punctuation_switch(view)], room.width - 2, " · "),
-        command=lambda at: _find(view, [found.word(at)]),
+        command=lambda at: find_command(view, [found.word(at)]),
         report=partial(exported, make, len(found)),
         subject=asked,
     )
@@ -145,12 +142,10 @@ def longest(view: View, room: Room) -> Content:
     # The first sentence waits for the corpus's index of phrases.
     kept(view, longest, corpus, lambda: corpus.longest_matches(sentence), "Indexing the text")
     matches = corpus.longest_matches(sentence)
-    report, most = (
-        concordance.longest(corpus, matches),
-        max((len(m.words) for m in matches), default=0),
-    )
+    report = concordance.longest(corpus, matches)
     if not matches:
         return saying(report.title, room, *report.notes)
+    most = max(len(match.words) for match in matches)
     return laid_out(
         report,
         room,
@@ -158,6 +153,6 @@ def longest(view: View, room: Room) -> Content:
         Look(6, spare=1),
         Look(7),
         Look(13, "dim", most=room.width // 3, keep_end=True),
-        command=lambda at: _find(view, matches[at].words),
+        command=lambda at: find_command(view, matches[at].words),
         subject=sentence,
     )

@@ -1,6 +1,6 @@
 """What the panes that show a search have in common."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
 
 from smoothlab import Hits, SettingError, Text
@@ -63,6 +63,14 @@ def pattern(view: View) -> str:
     if view.blank:
         raise SettingError("This needs a search. Type a word, or /find a pattern.")
     return pattern_of([view.score.tokens[view.focus].token], view.model.tokeniser)
+
+
+def find_command(view: View, tokens: Sequence[str]) -> str:
+    return f"/find {pattern_of(tokens, view.model.tokeniser)}"
+
+
+def filler_choices(hits: Hits) -> list[str]:
+    return ["all", *(str(at + 1) for at in hits.pattern.variable)]
 
 
 def searched(view: View) -> Hits:

@@ -23,6 +23,10 @@ def quoted(hits: Hits) -> str:
     return f"“{hits.pattern}”"
 
 
+def how_often(hits: Hits) -> str:
+    return f"{quoted(hits)} {times(len(hits))}"
+
+
 def place(hit: Hit, hits: Hits) -> str:
     """With its file, if the corpus has several."""
     return f"{file_name(hit.file)}:{hit.line}" if len(hits.documents.files) > 1 else str(hit.line)
@@ -62,7 +66,7 @@ def lines(hits: Hits, chosen: range, context: int = CONTEXT, side: int | None = 
 
 
 def concordance(hits: Hits, top: int | None) -> Report:
-    return Report(f"{quoted(hits)} {times(len(hits))}", lines(hits, range(len(hits))[:top]))
+    return Report(how_often(hits), lines(hits, range(len(hits))[:top]))
 
 
 def tallied(hits: Hits, word: int) -> Sequence[Form]:
@@ -90,15 +94,12 @@ def forms(
         _bars(rows, lambda at: counts[at] / counts[0]),
     )
     of = f"word {word} of {quoted(hits)}" if word else quoted(hits)
-    return Report(f"{figures.counted(len(found), name)} of {of}, in {_hits(len(hits))}", table)
+    size = figures.counted(len(hits), "hit")
+    return Report(f"{figures.counted(len(found), name)} of {of}, in {size}", table)
 
 
 def _bars(rows: int, share: Callable[[int], float]) -> Column:
     return Column(None, "", Lazy(rows, share), partial(figures.bar, width=20), is_bar=True)
-
-
-def _hits(count: int) -> str:
-    return figures.counted(count, "hit")
 
 
 def dispersion(
@@ -126,7 +127,7 @@ def dispersion(
         ),
         Column(None, "from start to end", Lazy(rows, plot)),
     )
-    summary = f"{quoted(hits)} {times(len(hits))}"
+    summary = how_often(hits)
     if len(hits.documents) > 1 and (deviation := found.deviation) is not None:
         summary += f", in {len(numbers):,} of {len(hits.documents):,} documents; DP {deviation:.3f}"
     return Report(summary, table, [summary])
