@@ -69,6 +69,6 @@ def test_random_keys_lessons_menus_and_resizes(seed):
             else:
                 terminal.type(step := random_keys(random))
             assert_fresh(terminal, step)
-            if "Keys and commands" in terminal.text:
+            if "Keys, commands and glossary" in terminal.text:
                 terminal.type("q")
                 assert_fresh(terminal, "closing help")
