@@ -5,11 +5,12 @@ from typing import Any
 from smoothlab import SettingError, one_of
 from smoothlab.exploration import HIT_SORTS, NGRAM_SORTS
 from smoothlab_tui.commands.command import Among, Group, files, stepped, whole
-from smoothlab_tui.commands.corpora import sources_and_options
+from smoothlab_tui.commands.sources import sources_and_options
 from smoothlab_tui.panes import VIEWS, searching
 from smoothlab_tui.reports.words import COLLOCATE_SORTS, KEYWORD_SORTS
 from smoothlab_tui.session.opening import is_quick, origin_of
-from smoothlab_tui.session.search import Search, read_corpus
+from smoothlab_tui.session.search import Search
+from smoothlab_tui.session.texts import read_corpus
 from smoothlab_tui.session.workbench import Workbench
 
 _SORTS = {
@@ -83,10 +84,9 @@ def _forms(bench: Workbench, pattern: str) -> None:
 @COMMANDS.add("/fillers NUMBER")
 def _fillers(bench: Workbench, given: str) -> str:
     """What stood for one word of the pattern, with counts."""
-    pattern = searching.searched(bench.view).pattern
-    choices = ["all", *(str(at + 1) for at in pattern.variable)]
-    given = stepped(choices, str(bench.state.search.filler or "all"), given)
-    word = 0 if given == "all" else whole(given, "The word's number", len(pattern.words))
+    hits = searching.searched(bench.view)
+    given = stepped(searching.filler_choices(hits), str(bench.state.search.filler or "all"), given)
+    word = 0 if given == "all" else whole(given, "The word's number", len(hits.pattern.words))
     _open(bench, "forms", _refined(bench, filler=word))
     return given
 
