@@ -1,11 +1,11 @@
-"""What models are made from: a text, or counts alone; and the counts that have been made of it."""
+"""What models are made from: a text, or counts alone, opened from any source."""
 
 from collections.abc import Iterable
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
-from smoothlab.counts.counting import count_ngrams
+from smoothlab.countable import WITH_TEXT, Countable, Tallied
 from smoothlab.counts.counts import Counts
 from smoothlab.errors import InputError, SettingError
 from smoothlab.files.atomic import check_output, writing
@@ -18,9 +18,9 @@ from smoothlab.search.pattern import parse
 from smoothlab.search.phrases import Match, Phrases
 from smoothlab.search.scanning import scan
 from smoothlab.search.spellings import left_out
-from smoothlab.support.arrays import Flags, Ints
+from smoothlab.support.arrays import Flags
 from smoothlab.support.caching import cached_property
-from smoothlab.support.memory import require_room_for_text, within_memory
+from smoothlab.support.memory import require_room_for_text
 from smoothlab.text.blocks import Block, record_blocks
 from smoothlab.text.documents import Documents
 from smoothlab.text.inputs import Files, Sentences, blocks_of
@@ -28,31 +28,15 @@ from smoothlab.text.splitters import FUNCTION
 from smoothlab.text.stream import Text
 from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser, TokenRule
 from smoothlab.text.training_text import read_text
-from smoothlab.text.unknowns import parse_unk, restrict
 from smoothlab.text.vocabulary import END, Vocabulary
 
 _RUNS = 4
-_KEPT_COUNTS_NODES = 5_000_000
-_WITH_TEXT = "Open the text, or a model that was saved --with-text."
 
 
-class Tallied(NamedTuple):
-    """All that is known of a corpus without its text."""
-
-    counts: Counts
-    conventions: Conventions
-    first_seen: Ints | None = None  # For each word, to break ties between rare ones.
-    pruned_for: tuple[str, tuple[int, ...]] | None = None  # The only method and --prune they serve.
-
-
-class Corpus:
+class Corpus(Countable):
     """Documents to learn from: strings, lists of tokens, or `Files`. It is counted on demand."""
 
-    name: str
-    tokeniser: Tokeniser
-    text: Text | None = None  # None for a table of counts or probabilities.
     written: Documents | None = None  # None too where only the tokens were kept.
-    tallied: Tallied | None = None
     sentence_mode = "lines"  # Or `prose`, if its sentences turned out not to be just its lines.
     sources: tuple[Source, ...] = ()  # The files that it came from, which saving never overwrites.
 
@@ -145,7 +129,7 @@ class Corpus:
         if saved.settings["method"] != "arpa" and not (is_same or saved.written):
             raise SettingError(
                 f"{files.name} was made with {' '.join(own.token_options)}, and its tokens are "
-                f"fixed. Leave out the option. {_WITH_TEXT}"
+                f"fixed. Leave out the option. {WITH_TEXT}"
             )
         corpus = cls.of(files.name, own, saved.text, files.paths)
         corpus.written, corpus.sentence_mode = saved.written, saved.sentence_mode
@@ -174,13 +158,6 @@ class Corpus:
     def documents(self) -> Documents:
         """As they were written; failing that, spelled out from the tokens."""
         return self.written or Documents.of_tokens(self.name, self.require_text(), self.tokeniser)
-
-    def require_text(self) -> Text:
-        if self.text is None:
-            raise SettingError(
-                f"This needs the training text, which {self.name} doesn't hold. {_WITH_TEXT}"
-            )
-        return self.text
 
     def find(self, pattern: str, punctuation: bool = True, known: Vocabulary | None = None) -> Hits:
         """Every place where a phrase occurs. It may have `*`, `?` and `a|b`.
@@ -222,7 +199,7 @@ class Corpus:
     def retokenised(self, tokeniser: Tokeniser) -> Self:
         """The same documents under other conventions."""
         if self.written is None:
-            raise SettingError(f"The tokens of {self.name} are fixed. {_WITH_TEXT}")
+            raise SettingError(f"The tokens of {self.name} are fixed. {WITH_TEXT}")
         corpus = self.of(self.name, tokeniser, None, self.sources)
         size = len(self.written.arrays["written"])
         corpus._read(self.name, tokeniser, self.written.blocks(tokeniser), size)
@@ -275,92 +252,8 @@ class Corpus:
     def _with_text(self, text: Text) -> "Corpus":
         corpus = Corpus.of(self.name, self.tokeniser, text, self.sources)
         corpus.sentence_mode = self.sentence_mode
-        # A word list doesn't depend on the text, and its file may be gone.
-        corpus._vocabularies.update(
-            (unk, words) for unk, words in self._vocabularies.items() if unk.startswith("list:")
-        )
+        corpus._take_word_lists(self)
         return corpus
-
-    @cached_property
-    def _vocabularies(self) -> dict[str, Vocabulary]:
-        return {}
-
-    @cached_property
-    def _counts(self) -> dict[tuple[str, str], Counts]:
-        return {}
-
-    def vocabulary(self, unk: str) -> Vocabulary:
-        if (unk := _applied(unk)) in self._vocabularies:
-            return self._vocabularies[unk]
-        if self.tallied:
-            own, frequencies, first_seen = self._tallied_words(self.tallied, unk)
-        elif unk == "open":
-            return self.require_text().vocabulary
-        else:
-            text = self.require_text()
-            own, frequencies = text.vocabulary, text.frequencies
-            positions, starts = text.positions
-            first_seen = positions.take(starts[:-1], mode="clip")
-        self._vocabularies[unk] = restrict(own, unk, frequencies, first_seen, self.tokeniser)
-        return self._vocabularies[unk]
-
-    def _tallied_words(self, tallied: Tallied, unk: str) -> tuple[Vocabulary, Ints, Ints]:
-        counts, own, first_seen, _ = tallied
-        if _applied(own.unk) != "open":
-            raise SettingError(
-                f"{self.name} was made with --unk {own.unk}, and doesn't hold the words that "
-                f"became <unk>. {_WITH_TEXT}"
-            )
-        if first_seen is None and parse_unk(unk)[0] in ("rarest", "top"):
-            raise SettingError(
-                f"--unk {unk} breaks ties by the order of the text, which {self.name} doesn't "
-                f"hold. Use min-count:N. {_WITH_TEXT}"
-            )
-        frequencies = counts.count[: len(counts.vocabulary)]
-        return counts.vocabulary, frequencies, frequencies if first_seen is None else first_seen
-
-    def counted(self, order: int, markers: str = "both", unk: str = "open") -> Counts | None:
-        """The counts, if they have been made already. Those of a higher order serve as well."""
-        counts = self._counts.get((markers, _applied(unk)))
-        return counts if counts and counts.order >= order else None
-
-    def counts(self, order: int, markers: str = "both", unk: str = "open") -> Counts:
-        if counts := self.counted(order, markers, unk):
-            return counts
-        with within_memory(f"Counting {self.name}", "Try a lower --order, or a part of the text."):
-            return self.keep(self._count(order, markers, self.vocabulary(unk)), unk)
-
-    def _count(self, order: int, markers: str, vocabulary: Vocabulary) -> Counts:
-        if self.tallied is None:
-            return count_ngrams(self.require_text(), vocabulary, order, markers)
-        if self.tallied.pruned_for:
-            raise self.pruned_error()
-        if order > (highest := self.tallied.counts.order):
-            raise SettingError(
-                f"{self.name} has counts only up to order {highest}. Give --order {highest} or "
-                "less; or open the text, or a model that was saved --with-text."
-            )
-        from smoothlab.formats.counts.tally import converted
-
-        return converted(self.tallied.counts, vocabulary, markers, order)
-
-    def pruned_error(self) -> SettingError:
-        return SettingError(
-            f"{self.name} was pruned, and holds only what its own settings need. {_WITH_TEXT}"
-        )
-
-    def keep(self, counts: Counts, unk: str) -> Counts:
-        """Remember counts of this corpus. Large ones push out the others."""
-        if counts.starts[-1] > _KEPT_COUNTS_NODES and self.text is not None:
-            self._counts.clear()
-        self._counts[counts.markers, _applied(unk)] = counts
-        self._vocabularies[_applied(unk)] = counts.vocabulary
-        return counts
-
-
-def _applied(unk: str) -> str:
-    """Closing the vocabulary changes no count."""
-    return "open" if unk == "none" else unk
 
 
 def kind_of_source(files: Files) -> str:
