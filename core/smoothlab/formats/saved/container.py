@@ -9,7 +9,7 @@ import os
 from collections import UserDict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from itertools import accumulate, zip_longest
+from itertools import accumulate, chain, zip_longest
 from mmap import mmap
 from typing import Any, BinaryIO
 
@@ -28,7 +28,7 @@ Inspect = Callable[[int, int], bool]  # Whether the items from a start to a stop
 
 _DTYPES = {"U8": "u1", "I32": "<i4", "I64": "<i8", "U64": "<u8", "F32": "<f4", "F64": "<f8"}
 _CODES = {np.dtype(dtype): code for code, dtype in _DTYPES.items()}
-_BLOCK_BYTES = 1 << 20  # Part of the format: an array's checksum is that of its blocks' checksums.
+_BLOCK_BYTES = 1 << 20  # Part of the format.
 _BLOCKS_PER_JOB = 8
 _ALIGNMENT = 64
 _LENGTH_BYTES = 8
@@ -49,15 +49,17 @@ def write_container(
     if hasattr(os, "posix_fallocate"):  # Writing is much faster into space that is set aside.
         with suppress(OSError):
             os.posix_fallocate(file.fileno(), start, end - start)
-    outlets = {name: _Outlet(file, place) for name, place in zip(arrays, places, strict=True)}
+    checksums = {name: _Checksum() for name in arrays}
     for pieces in zip_longest(*(array.pieces for array in arrays.values())):
-        for outlet, piece in zip(outlets.values(), pieces, strict=True):
+        for place, checksum, piece in zip(places, checksums.values(), pieces, strict=True):
             if piece is not None:
-                outlet.write(piece)
-        report("Saving", sum(outlet.written for outlet in outlets.values()) / (end - start))
+                stored = np.ascontiguousarray(piece, piece.dtype.newbyteorder("<"))
+                file.seek(place + checksum.size)
+                file.write(stored.view(np.uint8).data)
+                checksum.update(stored)
+        report("Saving", sum(checksum.size for checksum in checksums.values()) / (end - start))
     file.seek(0)
-    checksums = {name: outlet.checksum for name, outlet in outlets.items()}
-    file.write(_header(description, arrays, checksums))
+    file.write(_header(description, arrays, {name: str(c) for name, c in checksums.items()}))
 
 
 def _streamed(array: Array | Streamed) -> Streamed:
@@ -68,29 +70,23 @@ def _streamed(array: Array | Streamed) -> Streamed:
     return Streamed(array.dtype, len(array), pieces)
 
 
-class _Outlet:
-    """One array's place in the file, and the checksum of what has been written there."""
+class _Checksum:
+    """An array's is the checksum of its blocks' checksums. Its pieces may be of any size."""
 
-    def __init__(self, file: BinaryIO, start: int) -> None:
-        self._file, self._start, self.written = file, start, 0
-        self._digests: list[bytes] = []
-        self._block = xxh3_64()
+    def __init__(self) -> None:
+        self.blocks: list[xxh3_64] = []
+        self.size = 0
 
-    def write(self, piece: Array) -> None:
-        data = np.ascontiguousarray(piece, piece.dtype.newbyteorder("<")).view(np.uint8).data
-        self._file.seek(self._start + self.written)
-        self._file.write(data)
-        while part := data[: _BLOCK_BYTES - self.written % _BLOCK_BYTES]:
-            self._block.update(part)
-            data, self.written = data[len(part) :], self.written + len(part)
-            if not self.written % _BLOCK_BYTES:
-                self._digests.append(self._block.digest())
-                self._block.reset()
+    def update(self, piece: Array) -> None:
+        data = piece.view(np.uint8).data
+        while part := data[: _BLOCK_BYTES - self.size % _BLOCK_BYTES]:
+            if not self.size % _BLOCK_BYTES:
+                self.blocks.append(xxh3_64())
+            self.blocks[-1].update(part)  # Unlike xxh3_64(part), this lets other threads run.
+            data, self.size = data[len(part) :], self.size + len(part)
 
-    @property
-    def checksum(self) -> str:
-        last = [self._block.digest()] if self.written % _BLOCK_BYTES else []
-        return xxh3_64(b"".join(self._digests + last)).hexdigest()
+    def __str__(self) -> str:
+        return xxh3_64(b"".join(block.digest() for block in self.blocks)).hexdigest()
 
 
 def _header(
@@ -127,15 +123,18 @@ def _checksum(array: Array, inspect: Inspect | None = None) -> str:
     """Each block is inspected while it is still in the cache. One that fails spoils the sum."""
     step = _BLOCK_BYTES // array.itemsize
 
-    def digest(start: int) -> bytes:
-        block = xxh3_64()
-        block.update(array[start : start + step].data)  # This form lets other threads run.
-        sound = inspect is None or inspect(start, min(start + step, len(array)))
-        return block.digest() if sound else b""
+    def blocks(job: range) -> list[xxh3_64]:
+        part = _Checksum()
+        for start in job:
+            part.update(array[start : start + step])
+            if inspect and not inspect(start, min(start + step, len(array))):
+                return []
+        return part.blocks
 
-    starts = range(0, len(array), step)
+    starts, whole = range(0, len(array), step), _Checksum()
     jobs = (starts[at : at + _BLOCKS_PER_JOB] for at in range(0, len(starts), _BLOCKS_PER_JOB))
-    return xxh3_64(b"".join(in_threads(lambda job: b"".join(map(digest, job)), jobs))).hexdigest()
+    whole.blocks += chain.from_iterable(in_threads(blocks, jobs))
+    return str(whole)
 
 
 class Container(UserDict[str, Array]):
@@ -201,7 +200,7 @@ class Container(UserDict[str, Array]):
             raise self.damage("its header doesn't describe a model") from None
 
     def __getitem__(self, name: str) -> Array:
-        array, inspect = self.unchecked[name], self.inspections.get(name, lambda start, stop: True)
+        array, inspect = self.unchecked[name], self.inspections.get(name)
         if name not in self._checked and _checksum(array, inspect) != self._checksums[name]:
             raise self.damage(f"its array {name!r} fails its check")
         self._checked.add(name)
