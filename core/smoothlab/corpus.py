@@ -18,7 +18,7 @@ from smoothlab.search.pattern import parse
 from smoothlab.search.phrases import Match, Phrases
 from smoothlab.search.scanning import scan
 from smoothlab.search.spellings import left_out
-from smoothlab.support.arrays import Flags
+from smoothlab.support.arrays import Array, Flags
 from smoothlab.support.caching import cached_property
 from smoothlab.support.memory import require_room_for_text
 from smoothlab.text.blocks import Block, record_blocks
@@ -121,7 +121,7 @@ class Corpus(Countable):
 
     @classmethod
     def of_saved(
-        cls, saved: Saved, files: Files, tokens: TokenRule | None, keep_case: bool | None
+        cls, saved: Saved[Array], files: Files, tokens: TokenRule | None, keep_case: bool | None
     ) -> Self:
         own, unk = saved.tokeniser, saved.settings["unk"]
         asked = own.changed(tokens, keep_case)

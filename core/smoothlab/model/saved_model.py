@@ -20,8 +20,9 @@ from smoothlab.support.arrays import Array, Streamed
 
 def contents_of(
     corpus: Corpus, settings: Settings, predictor: Predictor, with_text: bool, compact: bool
-) -> Saved:
+) -> Saved[Array | Streamed]:
     fields, parameters = _described(settings)
+    saved: Saved[Array | Streamed]
     saved = Saved(corpus.name, corpus.tokeniser, fields, predictor.trie, parameters)
     saved = saved._replace(sentence_mode=corpus.sentence_mode)
     if with_text:
@@ -33,12 +34,10 @@ def contents_of(
         return saved._replace(trie=trie, arrays=arrays, is_pruned=True)
     # A table that the counts can give again is most of a file, and doesn't pack.
     own = predictor.arrays(with_table=not (compact and isinstance(saved.trie, Counts)))
-    streamed = {name: array for name, array in own.items() if isinstance(array, Streamed)}
-    whole = {name: array for name, array in own.items() if not isinstance(array, Streamed)}
-    return saved._replace(arrays=whole | parameters, streamed=streamed)
+    return saved._replace(arrays=own | parameters)
 
 
-def contents_of_table(corpus: Corpus, settings: Settings, table: BackoffTable) -> Saved:
+def contents_of_table(corpus: Corpus, settings: Settings, table: BackoffTable) -> Saved[Array]:
     """Probabilities that no method would give, as an imported model."""
     table, unk = compacted(table)[0], "none" if settings.unk == "none" else "open"
     fields, _ = _described(Settings(IMPORTED, table.order, markers=table.trie.markers, unk=unk))
@@ -81,7 +80,7 @@ def _described(settings: Settings) -> tuple[dict[str, Any], dict[str, Array]]:
     return asdict(settings) | {"parameters": parameters}, arrays
 
 
-def settings_of(saved: Saved, name: str) -> Settings:
+def settings_of(saved: Saved[Array], name: str) -> Settings:
     fields, arrays = dict(saved.settings), saved.arrays
     try:
         for key in (key.removeprefix("widths.") for key in arrays if key.startswith("widths.")):

@@ -4,7 +4,7 @@ import codecs
 import mmap
 from collections import deque
 from collections.abc import Iterator, Mapping
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO, Generic, NamedTuple, TypeVar, cast
 
 import numpy as np
 
@@ -25,30 +25,32 @@ from smoothlab.text.vocabulary import END, START, UNKNOWN, Vocabulary
 
 _PIECE_BYTES = 1 << 16
 
+Held = TypeVar("Held", bound=Array | Streamed, covariant=True)  # Streamed only on the way out.
 
-class Saved(NamedTuple):
+
+class Saved(NamedTuple, Generic[Held]):
     name: str
     tokeniser: Tokeniser
     settings: Mapping[str, Any]  # As JSON holds them.
     trie: Trie
-    arrays: Arrays  # The trie's, the table's, the method's own, and its bulky parameters.
+    arrays: Mapping[str, Held]  # The trie's, the table's, the method's own, and bulky parameters.
     text: Text | None = None
     written: Documents | None = None
     sentence_mode: str = "lines"
     is_pruned: bool = False  # Whether its counts lack the n-grams that --prune dropped.
-    streamed: Mapping[str, Streamed] = {}  # More arrays, on their way out.
 
     @property
-    def table(self) -> BackoffTable | None:
+    def table(self: "Saved[Array]") -> BackoffTable | None:
         if "log_probability" not in self.arrays:
             return None
         return BackoffTable(self.trie, self.settings["order"], self.arrays)
 
 
-def write_saved(saved: Saved, file: BinaryIO, compact: bool = False) -> None:
+def write_saved(saved: Saved[Array | Streamed], file: BinaryIO, compact: bool = False) -> None:
+    """Only whole arrays can be made `compact`."""
     trie, text, tokeniser, order = saved.trie, saved.text, saved.tokeniser, saved.settings["order"]
     counts = trie if isinstance(trie, Counts) else None
-    arrays = {"vocabulary": _lines(trie.vocabulary), **saved.arrays}
+    arrays: dict[str, Array | Streamed] = {"vocabulary": _lines(trie.vocabulary), **saved.arrays}
     if text is not None:
         arrays["tokens"] = text.tokens
         if text.vocabulary is not trie.vocabulary:
@@ -64,7 +66,8 @@ def write_saved(saved: Saved, file: BinaryIO, compact: bool = False) -> None:
     if compact:
         from smoothlab.formats.saved.packing import packed
 
-        arrays, index = packed(arrays, starts)
+        frames, index = packed(cast(Arrays, arrays), starts)
+        arrays = dict(frames)
     description = {
         "name": saved.name,
         "settings": saved.settings,
@@ -79,10 +82,10 @@ def write_saved(saved: Saved, file: BinaryIO, compact: bool = False) -> None:
         "partial": bool(counts and counts.partial),
         "pruned": saved.is_pruned,
     }
-    write_container(file, description, {**arrays, **saved.streamed})
+    write_container(file, description, arrays)
 
 
-def read_saved(file: InputFile) -> Saved:
+def read_saved(file: InputFile) -> Saved[Array]:
     container = Container(str(file), _contents(file))
     with container.parsing():
         about = container.description
