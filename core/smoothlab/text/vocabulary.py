@@ -65,18 +65,27 @@ class Vocabulary:
         ids.update(MARKER_IDS | self.spellings)
         return ids
 
+    def numbered_lines(self) -> bytes:
+        """Line n, from 1, has the word whose id is n. Other spellings of markers come last."""
+        others = "".join(f"{word}\n" for word in self.spellings if word not in RESERVED)
+        return b"".join([RESERVED_LINES, self.lines, others.encode()])
+
+    def as_ids(self, numbers: Ints) -> Ints:
+        """Turn numbers of `numbered_lines` into ids, in place. Only those last lines differ."""
+        markers = (marker for word, marker in self.spellings.items() if word not in RESERVED)
+        for number, marker in enumerate(markers, len(self)):
+            np.putmask(numbers, numbers == number, marker)
+        return numbers
+
     @cached_property
     def numbering(self) -> Numbering:
-        others = "".join(f"{word}\n" for word in self.spellings if word not in RESERVED)
-        return Numbering(b"".join([RESERVED_LINES, self.lines, others.encode()]))
+        return Numbering(self.numbered_lines())
 
     def find(self, text: bytes, unknown: int = UNKNOWN) -> Ints:
         """The id of each token between white space, and LINE_END for each newline."""
-        ids = self.numbering.find(text)
-        markers = (marker for word, marker in self.spellings.items() if word not in RESERVED)
-        for number, marker in [(ABSENT, unknown), *enumerate(markers, len(self))]:
-            np.putmask(ids, ids == number, marker)
-        return ids
+        numbers = self.numbering.find(text)
+        np.putmask(numbers, numbers == ABSENT, unknown)
+        return self.as_ids(numbers)
 
     def has_word(self, word: str) -> bool:
         """For a few words, this is quicker than making `ids`."""

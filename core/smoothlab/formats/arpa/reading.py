@@ -22,7 +22,6 @@ from smoothlab.text.vocabulary import (
     ABSENT,
     END,
     RESERVED,
-    RESERVED_LINES,
     ROOT,
     START,
     UNKNOWN,
@@ -99,31 +98,28 @@ class _Lexicon:
         markers = _markers(words, literal)
         self.has_two_unknowns = list(markers.values()).count(UNKNOWN) > 1
         ordinary = filterfalse({word.encode() for word in markers}.__contains__, words)
-        self._spellings = {word: id for word, id in markers.items() if word not in RESERVED}
+        spellings = {word: id for word, id in markers.items() if word not in RESERVED}
         # Where a marker has its usual spelling too, that is the one to write again.
-        own = {word: id for word, id in self._spellings.items() if RESERVED[id] not in markers}
+        own = {word: id for word, id in spellings.items() if RESERVED[id] not in markers}
         self.vocabulary = Vocabulary(sorted_lines(b"\n".join([*ordinary, b""])), own)
-        others = "".join(f"{word}\n" for word in self._spellings).encode()
-        self._lines = b"".join([RESERVED_LINES, self.vocabulary.lines, others])
+        self._as_read = Vocabulary(self.vocabulary.lines, spellings)
         is_many = len(words) > _WORTH_A_TABLE
         self.unigrams = self._ids(line_spans(b"\n".join([*words, b""])) if is_many else words)
 
     @cached_property
     def _dictionary(self) -> dict[bytes, int]:
-        return dict(zip(self._lines.split(b"\n"), count(ROOT)))
+        return dict(zip(self._as_read.numbered_lines().split(b"\n"), count(ROOT)))
 
     @cached_property
     def _table(self) -> ChunkTable:
-        return ChunkTable(self._lines)
+        return ChunkTable(self._as_read.numbered_lines())
 
     def _ids(self, words: list[bytes] | Spans) -> Ints:
         if isinstance(words, list):
-            ids = np.fromiter(map(self._dictionary.get, words, repeat(ABSENT)), np.int32)
+            numbers = np.fromiter(map(self._dictionary.get, words, repeat(ABSENT)), np.int32)
         else:
-            ids = self._table.find(words)
-        for number, marker in enumerate(self._spellings.values(), len(self.vocabulary)):
-            ids[ids == number] = marker
-        return ids
+            numbers = self._table.find(words)
+        return self._as_read.as_ids(numbers)
 
     def ngrams(self, entries: Entries, order: int) -> Ints:
         """A row of word ids for each entry."""
