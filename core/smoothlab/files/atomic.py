@@ -135,9 +135,9 @@ def _status(path: Source) -> os.stat_result | None:
 def _statuses(sources: Iterable[Source]) -> Iterator[os.stat_result]:
     for source in sources:
         with suppress(InputError, OSError):  # Reading will report a source that isn't there.
-            for document in input_files([source]):
-                if document.path or document.name == "-":
-                    yield document.path.stat() if document.path else os.fstat(0)
+            for file in input_files([source]):
+                if file.path or file.name == "-":
+                    yield file.path.stat() if file.path else os.fstat(0)
 
 
 @contextmanager

@@ -23,6 +23,15 @@ is_number = re.compile(r"\s*[-+]?\d[\d,.'’ \u00a0\u202f]*([eE][-+]?\d+)?%?\s*"
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 
 
+class Fit(NamedTuple):
+    """How well a delimiter suits a sample. The earlier fields count for more."""
+
+    parts: bool  # Most of the rows.
+    is_tab: bool
+    is_tight: bool  # No space follows it, as one would follow punctuation.
+    is_even: bool
+
+
 class Table(NamedTuple):
     """One way to cut a file into cells."""
 
@@ -94,12 +103,11 @@ class Table(NamedTuple):
         return self.top
 
     @property
-    def fit(self) -> tuple[bool, bool, bool, bool]:
-        """Better if it parts most rows, evenly, where punctuation wouldn't stand."""
+    def fit(self) -> Fit:
         widths = [len(cells) for _, cells in self.body]
         parts = sum(width > 1 for width in widths) > 0.7 * len(widths) > 0.3 * len(self.top)
         is_even = parts and len(set(widths)) == 1
-        return parts, parts and self.delimiter == "\t", parts and not self.padded, is_even
+        return Fit(parts, parts and self.delimiter == "\t", parts and not self.padded, is_even)
 
 
 def tables(file: InputFile, sample: str) -> list[Table]:
@@ -116,7 +124,8 @@ def table_of_words(file: InputFile, sample: str) -> Table:
     """Words beside numbers. Spaces may part them, and punctuation and quotes may be words."""
     sample = _whole_lines(sample)
     for table in (found := tables(file, re.sub(r"(?m)( \d{1,3})(,\d{3})+$", r"\1", sample))):
-        if table.fit[0] and 2 * sum(is_numbered(row) for _, row in table.body) >= len(table.body):
+        body = table.body
+        if table.fit.parts and 2 * sum(is_numbered(row) for _, row in body) >= len(body):
             if table.delimiter == "\t" and (table.quotes == "csv" or '"' not in sample):
                 table = table._replace(quotes="literal")
             return table.sampled(sample)

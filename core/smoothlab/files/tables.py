@@ -183,7 +183,7 @@ def _find_column(found: list[Table], column: str) -> tuple[Table, list[str], int
             f"{file} has no column {column!r}. Give --column one of {listed(first)}, "
             "or a number if there is no header."
         )
-    if len(found) > 1 and best.fit == found[1].fit and best.fit[0]:
+    if len(found) > 1 and best.fit == found[1].fit and best.fit.parts:
         raise InputError(
             f"The columns of {file} could be parted in two ways. Put the line "
             f"sep={best.delimiter} or sep={found[1].delimiter} at its top."

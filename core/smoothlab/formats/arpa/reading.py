@@ -32,16 +32,14 @@ from smoothlab.text.vocabulary import (
 _WORTH_A_TABLE = 300_000  # Words.
 
 
-def read_arpa(
-    document: InputFile, encoding: str | None = None, literal: bool = False
-) -> BackoffTable:
+def read_arpa(file: InputFile, encoding: str | None = None, literal: bool = False) -> BackoffTable:
     """The table's markers are those that the file lists; without <unk>, that has -inf.
 
     In a `literal` file, as ours are, <UNK> beside <unk> is a word like any other.
     """
-    file = Sections(document, encoding)
-    sizes = file.header()
-    orders = [_Order(file, n, size, n < len(sizes)) for n, size in enumerate(sizes, start=1)]
+    sections = Sections(file, encoding)
+    sizes = sections.header()
+    orders = [_Order(sections, n, size, n < len(sizes)) for n, size in enumerate(sizes, start=1)]
     words = list(chain.from_iterable(orders[0].read(_unigram_words)))
     lexicon = _Lexicon(words, literal)
     words.clear()
@@ -51,8 +49,8 @@ def read_arpa(
         return builder.link(lexicon.ngrams(entries, length))
 
     for order in orders[1:]:
-        builder.add_order(order.read(partial(link, order.length)), file.room_for(order.size))
-    file.heading("\\end\\")
+        builder.add_order(order.read(partial(link, order.length)), sections.room_for(order.size))
+    sections.heading("\\end\\")
     starts, arrays, nodes = builder.finish()
     markers = markers_named(START in lexicon.unigrams, END in lexicon.unigrams)
     trie = Trie(lexicon.vocabulary, markers, starts, arrays)
@@ -133,13 +131,14 @@ class _Lexicon:
 class _Order:
     """The numbers of one section, kept in the file's order until the trie is known."""
 
-    def __init__(self, file: Sections, length: int, size: int, has_backoffs: bool) -> None:
-        self._file, self.length, self.size, self._columns = file, length, size, 1 + has_backoffs
+    def __init__(self, sections: Sections, length: int, size: int, has_backoffs: bool) -> None:
+        self._sections, self.length, self.size = sections, length, size
+        self._columns = 1 + has_backoffs
         self._lines: list[range | Ints] = []
 
     def read(self, work: Callable[[Entries], Result]) -> Iterator[Result]:
-        self.numbers = Growing(np.zeros((0, self._columns)), self._file.room_for(self.size))
-        for result, numbers, lines in self._file.section(self.length, self.size, work):
+        self.numbers = Growing(np.zeros((0, self._columns)), self._sections.room_for(self.size))
+        for result, numbers, lines in self._sections.section(self.length, self.size, work):
             self.numbers.extend(numbers[:, : self._columns])
             self._lines.append(lines)
             yield result
@@ -164,5 +163,5 @@ class _Order:
                 wrong = repeats[(trie.spell(nodes[repeats], self.length) != UNKNOWN).all(axis=1)]
             if len(wrong):
                 line = int(np.concatenate(self._lines)[wrong[0]])
-                self._file.fail(f"lists a {self.length}-gram for the second time", line)
+                self._sections.fail(f"lists a {self.length}-gram for the second time", line)
             place(firsts if self.length > 1 else repeats)

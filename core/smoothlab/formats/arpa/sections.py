@@ -23,25 +23,25 @@ _BYTES_PER_NGRAM = 40
 _SHORTEST_LINE = len("0 a\n")
 
 
-def _blocks(document: InputFile, encoding: str | None) -> Iterator[bytes]:
+def _blocks(file: InputFile, encoding: str | None) -> Iterator[bytes]:
     """Whole lines in UTF-8. To decode all of a large file would take longer than to read it."""
     if (
         encoding
-        or document.size < _WORTH_COMPILING
-        or b"\\data\\" not in document.head
-        or b"\n" not in document.head
+        or file.size < _WORTH_COMPILING
+        or b"\\data\\" not in file.head
+        or b"\n" not in file.head
     ):
-        yield from map(str.encode, document.blocks(encoding))
+        yield from map(str.encode, file.blocks(encoding))
         return
     rest, done = b"", 0
-    for chunk in document.chunks():
+    for chunk in file.chunks():
         text = chunk if done else chunk.removeprefix(codecs.BOM_UTF8)
         if end := text.rfind(b"\n") + 1:
             yield rest + memoryview(text)[:end]
         rest, done = text[end:] if end else rest + text, done + len(chunk)
         if len(rest) > MAX_LINE_CHARACTERS:  # It is no entry, and will be refused as it stands.
             break
-        report(f"Reading {document}", min(1, done / document.size))
+        report(f"Reading {file}", min(1, done / file.size))
     if rest:
         yield rest + b"\n"
 
@@ -57,9 +57,9 @@ def _next_heading(text: bytes, start: int) -> int:
 class Sections:
     """Walks through the file once, knowing its line."""
 
-    def __init__(self, document: InputFile, encoding: str | None) -> None:
-        self._document = document
-        self._blocks = _blocks(document, encoding)
+    def __init__(self, file: InputFile, encoding: str | None) -> None:
+        self._file = file
+        self._blocks = _blocks(file, encoding)
         self._text, self._at = b"", 0
         self._line = 0  # The last that was read.
         self._bytes = 0
@@ -67,7 +67,7 @@ class Sections:
 
     def fail(self, why: str, line: int | None = None, remedy: str = "") -> NoReturn:
         raise InputError(
-            f"{self._document}, line {max(1, line or self._line):,}, {why}. "
+            f"{self._file}, line {max(1, line or self._line):,}, {why}. "
             f"{remedy or 'The ARPA file is cut short or damaged: copy or build it again'}."
         )
 
@@ -91,7 +91,7 @@ class Sections:
         while (line := self._next_line()) != b"\\data\\":
             if line is None:
                 raise InputError(
-                    f"{self._document} is not an ARPA file: up to its end at line "
+                    f"{self._file} is not an ARPA file: up to its end at line "
                     f"{max(1, self._line):,}, no line is just \\data\\. Check the file."
                 )
             if line.split()[0] in (b"iARPA", b"qARPA"):
@@ -109,8 +109,8 @@ class Sections:
             self.fail("should come after a count of unigrams, such as 'ngram 1=100'")
         self._expect(line, "\\1-grams:")
         # A claim that the file is too short for is damage, and not a lack of memory.
-        self._is_credible = _SHORTEST_LINE * sum(sizes) <= self._document.size
-        if self._is_credible or self._document.is_pipe:
+        self._is_credible = _SHORTEST_LINE * sum(sizes) <= self._file.size
+        if self._is_credible or self._file.is_pipe:
             remedy = "Prune the model, or use a machine with more."
             require_memory(_BYTES_PER_NGRAM * sum(sizes), f"Reading {sum(sizes):,} n-grams", remedy)
         return sizes
@@ -142,7 +142,7 @@ class Sections:
 
         def read(text: bytes) -> tuple[bytes, tuple[Result, Floats, int] | BadEntry]:
             try:
-                is_large = max(self._bytes, self._document.size) >= _WORTH_COMPILING
+                is_large = max(self._bytes, self._file.size) >= _WORTH_COMPILING
                 entries = parse(text, order, is_large)
                 return text, (work(entries), entries.numbers, entries.lines)
             except BadEntry as bad:
