@@ -65,7 +65,7 @@ def read_records(file: InputFile, column: str, encoding: str | None = None) -> I
 def has_column(file: InputFile, column: str, encoding: str | None = None) -> bool:
     """Whether a file whose name says nothing is a table with this column. Prose is not."""
     if _is_json(file, sample := file.sample(encoding)):
-        return column in (_object(sample.lstrip().partition("\n")[0]) or ())
+        return column in _first_fields(sample)
     for table in tables(file, sample):
         (_, _, is_tight, is_even), rows = table.fit, [cells for _, cells in table.body] or [[]]
         if table.delimiter == ONE_COLUMN:
@@ -88,7 +88,7 @@ def column_needed(file: InputFile, encoding: str | None = None) -> InputError:
         return InputError(f"{file} is empty. Choose a file that holds some text.")
     if not _is_json(file, sample):
         names = next(iter(tables(file, sample)[0].body), (0, []))[1]
-    elif not (names := list(_object(sample.lstrip().partition("\n")[0]) or ())):
+    elif not (names := _first_fields(sample)):
         return _not_json(file, 1)
     return InputError(
         f"{file} is a table, whose first row has {listed(names)}. Say which column holds the "
@@ -106,6 +106,10 @@ def _object(line: str) -> dict[str, Any] | None:
         with suppress(ValueError, RecursionError):
             return record if isinstance(record := decoder.decode(line), dict) else None
     return None
+
+
+def _first_fields(sample: str) -> list[str]:
+    return list(_object(sample.lstrip().partition("\n")[0]) or ())
 
 
 def _not_json(file: InputFile, line: int) -> InputError:

@@ -278,7 +278,7 @@ class Collector:
         self._parts["line_ends"].append(line_ends.astype(np.int32))
         if not block.continues:
             files = [self._files.setdefault(name, len(self._files)) for name in block.files]
-            values = block.starts + self._lines, files, block.rows or 0, block.tokeniser is AS_GIVEN
+            values = block.starts + self._lines, files, block.rows or 0, block.is_tokens
             for name, column in zip(COLUMNS, values, strict=True):
                 self._parts[name].append(np.full(len(block.starts), column, np.int32))
         self._lines += len(line_ends)

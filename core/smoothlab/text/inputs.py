@@ -50,7 +50,8 @@ class Files:
             str(source) if isinstance(source, InputFile) else Path(source).name or str(source)
             for source in self.sources
         ]
-        names[3:] = [f"and {len(names) - 3} more"] if len(names) > 4 else names[3:]
+        if len(names) > 4:
+            names[3:] = [f"and {len(names) - 3} more"]
         return ", ".join("standard input" if name == "-" else name for name in names)
 
     @property

@@ -14,7 +14,7 @@ from smoothlab.text.blocks import Block
 from smoothlab.text.documents import Collector, Documents
 from smoothlab.text.encoder import Encoder
 from smoothlab.text.stream import Text
-from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser
+from smoothlab.text.tokeniser import Tokeniser
 from smoothlab.text.vocabulary import END, GrowingVocabulary
 
 _MEMORY_CHECK_TOKENS = 1_000_000
@@ -46,7 +46,7 @@ def read_text(
             if keep:
                 collector.add(encoded.block, encoded.utf8, encoded.line_ends + before)
             is_prose |= encoded.is_prose
-            was_tokenised &= encoded.block.tokeniser is AS_GIVEN
+            was_tokenised &= encoded.block.is_tokens
         del encoder
         vocabulary, final = growing.finish()
         parts = np.array_split(tokens.array, len(tokens.array) // _PART + 1)

@@ -10,6 +10,7 @@ from smoothlab.files.delimited import Table, is_number, is_numbered, table_of_wo
 from smoothlab.files.sources import InputFile
 from smoothlab.files.tables import listed, places, position
 from smoothlab.support.limits import MAX_ORDER
+from smoothlab.text.splitters import CHUNK
 
 Cells = list[list[str]]
 
@@ -17,7 +18,6 @@ COUNT_DIGITS = 15  # So that sums of counts stay exact as floats.
 FROM_A_TOOLKIT = re.compile(r"\s*(</?s>|<unk>|\[unk\])\t\d+\n", re.IGNORECASE)
 
 _SHAPE = "Give lines such as 'the cat<TAB>3', or a header that names 'count'"
-_WORD = re.compile(r"\S+", re.ASCII)
 _TUPLE = re.compile(r"""\((['"]).+\1,?(?: +['"].+['"])?\)""")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,.'’ \u00a0\u202f])\d{3}(\1\d{3})*", re.ASCII)
 _DECIMAL = re.compile(r"\+?\d{1,30}([.,]\d{0,30})?([eE][-+]?\d{1,2})?", re.ASCII)
@@ -48,7 +48,7 @@ class Columns(NamedTuple):
                 continue
             count = cells.pop(self.count_at) if len(cells) > max(1, self.count_at) else ""
             text = " ".join([row[at] for at in self.words_at if at < len(row)] or cells)
-            if not ((words := _WORD.findall(text)) and is_number(count)) or "\n" in text:
+            if not ((words := CHUNK.findall(text)) and is_number(count)) or "\n" in text:
                 if re.match("##? ", " ".join(row)):
                     continue
                 why = f"is not some words and a count: {listed(row)}. {_SHAPE}"
@@ -56,7 +56,7 @@ class Columns(NamedTuple):
                 why = f"has too many columns. {_SHAPE}"
             elif len(words) > MAX_ORDER:
                 why = f"has over {MAX_ORDER} words, the highest order. Delete it"
-            elif not 0 <= (whole := whole_count(count, self.table.delimiter)) < 10**COUNT_DIGITS:
+            elif (whole := whole_count(count, self.table.delimiter)) < 0:
                 why = f"has the count {count[:40]!r}. Write a whole number of 0 or more, "
                 why += f"in at most {COUNT_DIGITS} plain digits"
             else:
@@ -66,14 +66,16 @@ class Columns(NamedTuple):
 
 
 def whole_count(count: str, delimiter: str) -> int:
-    """The number, or -1 if it isn't whole or could be read two ways."""
+    """The number, or -1 if it isn't whole, is too large, or could be read two ways."""
     if grouped := _GROUPED.fullmatch(count):
         # One point, or one comma where semicolons part the cells, may mark decimals.
         is_clear = grouped[2] or grouped[1] not in (".," if delimiter == ";" else ".")
-        return int(count.replace(grouped[1], "")[:40]) if is_clear else -1
-    number = float(count.replace(",", ".")) if _DECIMAL.fullmatch(count) else -1
-    # Counts that were kept as logarithms, as OpenGrm's are, are right to about six digits.
-    return round(number) if abs(number - round(number)) <= min(number / 50_000, 0.25) else -1
+        whole = int(count.replace(grouped[1], "")[:40]) if is_clear else -1
+    else:
+        number = float(count.replace(",", ".")) if _DECIMAL.fullmatch(count) else -1
+        # Counts that were kept as logarithms, as OpenGrm's are, are right to about six digits.
+        whole = round(number) if abs(number - round(number)) <= min(number / 50_000, 0.25) else -1
+    return whole if whole < 10**COUNT_DIGITS else -1
 
 
 def find_columns(file: InputFile, start: str, column: str | None) -> Columns:

@@ -9,7 +9,7 @@ from smoothlab.errors import InputError
 from smoothlab.files.delimited import Row, Table, is_number, table_of_words, trimmed
 from smoothlab.files.sources import InputFile
 from smoothlab.files.tables import listed
-from smoothlab.formats.counts.columns import COUNT_DIGITS, COUNT_NAMES, whole_count
+from smoothlab.formats.counts.columns import COUNT_NAMES, whole_count
 from smoothlab.support.limits import MAX_ORDER
 
 _NOTHING = ("", "-", "–", "—", "·")  # How a book leaves a 0 out.
@@ -34,7 +34,7 @@ class Matrix(NamedTuple):
     def tidied(self, blocks: Iterable[str]) -> str:
         """As lines of `words<TAB>count`."""
         rows = [self._row(*row) for row in _unruled(chain.from_iterable(self.table.rows(blocks)))]
-        columns = _crosswise(rows, self.words)
+        columns = [Line(w, [row.counts[at] for row in rows]) for at, w in enumerate(self.words)]
         in_last_column = self._are_totals(columns, [row.label for row in rows])
         in_last_row = self._are_totals(rows, self.words)
         inner = rows[: len(rows) - in_last_row]
@@ -63,12 +63,11 @@ class Matrix(NamedTuple):
                 f"Give a history, and then {len(self.words)} counts."
             )
         counts = [0 if c in _NOTHING else whole_count(c, self.table.delimiter) for c in cells]
-        for cell, count in zip(cells, counts, strict=True):
-            if not 0 <= count < 10**COUNT_DIGITS:
-                raise InputError(
-                    f"{place} has {cell[:40]!r} in a matrix of counts. "
-                    "Write whole numbers of 0 or more, not probabilities."
-                )
+        if -1 in counts:
+            raise InputError(
+                f"{place} has {cells[counts.index(-1)][:40]!r} in a matrix of counts. "
+                "Write whole numbers of 0 or more, not probabilities."
+            )
         return Line(" ".join(label.split()), counts + [0] * (len(self.words) - len(counts)))
 
     def _are_totals(self, lines: Sequence[Line], across: Sequence[str]) -> bool:
@@ -100,10 +99,6 @@ class Matrix(NamedTuple):
                 )
             return ""
         return f"{history} {word}\t{count}\n"
-
-
-def _crosswise(rows: Sequence[Line], words: Sequence[str]) -> list[Line]:
-    return [Line(word, [row.counts[at] for row in rows]) for at, word in enumerate(words)]
 
 
 def _unruled(rows: Iterable[Row]) -> Iterator[Row]:
