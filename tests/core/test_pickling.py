@@ -137,3 +137,9 @@ def test_a_pool_under_spawn(folder):
         for stale, said in [(lost, r"m\.arpa is gone"), (changed, r"m\.txt has changed")]:
             with pytest.raises(smoothlab.InputError, match=said):
                 pool.map_async(stale.score, TEXTS).get(60)
+
+
+def test_a_model_is_sent_after_its_corpus_has_counted_a_phrase():
+    model = smoothlab.train(LINES, "witten-bell")
+    assert model.corpus.count("we like") == 2
+    assert sent(model).corpus.count("like tea") == 2

@@ -75,7 +75,7 @@ class _Pickler(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
         match value:
             case Corpus():
-                spare = {"_remembered", "documents", "_counts" if value.text else None}
+                spare = {"_remembered", "documents", "_phrases", "_counts" if value.text else None}
                 state = {name: held for name, held in vars(value).items() if name not in spare}
                 return object.__new__, (Corpus,), state
             case Vocabulary():
