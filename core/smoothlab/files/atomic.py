@@ -70,7 +70,7 @@ def writing(path: Source) -> Iterator[BinaryIO]:
 def _replacing(path: Source) -> Iterator[BinaryIO]:
     old = _status(path)
     if old and not stat.S_ISREG(old.st_mode):  # A device or a pipe has nothing to keep whole.
-        with Path(path).open("wb") as file:
+        with Path(path).expanduser().open("wb") as file:
             yield file
         return
     target = _target(path)
