@@ -172,3 +172,11 @@ def test_backoff_allows_for_a_formula_that_looks_at_the_word():
     method, query = Favourite(Basis(counts, 1), {}), Query(counts, 1, np.array([3], np.int32))
     a, b = method.distribution(query)[-2:]
     assert a - b == pytest.approx(1 / (3 + 3))
+
+
+def test_a_negative_number_of_words_is_refused():
+    model = smoothlab.train(["we like tea", "we like toast"])
+    with pytest.raises(smoothlab.SettingError, match="at least 0"):
+        model.completions("we like", "t", top=-1)
+    with pytest.raises(smoothlab.SettingError, match="at least 0"):
+        model.generate(most=-1)

@@ -308,6 +308,7 @@ class Model:
 
     def completions(self, words: str, prefix: str, top: int = 10) -> list[Candidate]:
         """The likeliest words of the vocabulary that begin with `prefix`, after `words`."""
+        check_top(top)
         span = self.vocabulary.starting_with(self.tokeniser.normalise(prefix))
         if not span:
             return []
@@ -338,6 +339,7 @@ class Model:
         most: int = 200,
     ) -> str:
         """A sentence that starts with `prefix`, cut off after `most` more tokens."""
+        check_top(most)
         drawn = islice(self.generate_tokens(prefix, seed=seed, temperature=temperature), most)
         tokens = [*self.reader.sentence(prefix)[0][:-1], *drawn]
         self.predictor.count_draws(len(tokens))
