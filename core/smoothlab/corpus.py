@@ -11,7 +11,7 @@ from smoothlab.errors import InputError, SettingError
 from smoothlab.files.atomic import check_output, writing
 from smoothlab.files.kinds import MODEL_KINDS
 from smoothlab.files.sources import Source
-from smoothlab.formats.conventions import Conventions, read_conventions
+from smoothlab.formats.conventions import Conventions, read_conventions, tokeniser_for
 from smoothlab.formats.saved.contents import Saved, read_saved
 from smoothlab.search.hits import Hits
 from smoothlab.search.pattern import parse
@@ -108,8 +108,8 @@ class Corpus(Countable):
                 f"{files.name} were counted under different conventions, so they can't be added "
                 "up. Count the texts again with the same options."
             )
-        own = next(filter(None, recorded), Conventions())
-        tokeniser = files.rule(own.tokeniser.changed(tokens, keep_case))
+        stated = next(filter(None, recorded), None)
+        own, tokeniser = stated or Conventions(), tokeniser_for(files, stated, tokens, keep_case)
         is_normalised = tokeniser == own.tokeniser and None not in recorded
         counts, first_seen = read_counts(
             files.files, AS_GIVEN if is_normalised else tokeniser, files.encoding, files.column

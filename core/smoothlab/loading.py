@@ -10,7 +10,7 @@ from smoothlab.corpus import Corpus, kind_of_source
 from smoothlab.counts.backoff_table import LOG_ZERO, BackoffTable
 from smoothlab.errors import SettingError
 from smoothlab.files.sources import Source
-from smoothlab.formats.conventions import Conventions, read_conventions
+from smoothlab.formats.conventions import Conventions, read_conventions, tokeniser_for
 from smoothlab.formats.saved.contents import read_saved
 from smoothlab.methods.own_file import chosen_method
 from smoothlab.model.model import Model
@@ -51,11 +51,6 @@ def load(
     origin = Origin.of(load, files, reading | own | changes)
     model = _opened(files, tokens, keep_case, keep_written, changes)
     model.origin = origin
-    if (tokens or keep_case) and files.kinds[0] in ("arpa", "counts"):
-        recorded = read_conventions(files.files[0], encoding)
-        if recorded and recorded.tokeniser.token_options != model.tokeniser.token_options:
-            made_with = " ".join(recorded.tokeniser.token_options)
-            on_note(f"{files.name} was made with {made_with}, so other tokens may be unknown.")
     return model
 
 
@@ -99,7 +94,7 @@ def _imported(files: Files, tokens: TokenRule | None, keep_case: bool | None) ->
     logs = table.arrays["log_probability"]
     if own.unk == "none" and logs[UNKNOWN] <= LOG_ZERO:
         logs[UNKNOWN] = -np.inf
-    tokeniser = files.rule(own.tokeniser.changed(tokens, keep_case))
+    tokeniser = tokeniser_for(files, recorded, tokens, keep_case)
     return model_of_table(table, Corpus.of(files.name, tokeniser, None, files.paths), own.unk)
 
 

@@ -179,3 +179,20 @@ def test_other_programs_skip_the_line_of_conventions(tmp_path):
     assert theirs == pytest.approx(town.score("The bus was late.").log10_probability, abs=1e-4)
     load("town", tokens="whitespace").save(path)
     assert path.read_text("utf-8").startswith("\\data\\\n")
+
+
+@pytest.mark.parametrize(
+    "names", [["m.arpa"], ["m.counts"], ["m.counts", "bare.counts"], ["bare.counts", "m.counts"]]
+)
+def test_other_tokens_than_a_file_records_get_one_note(names, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("m.arpa", "m.counts"):
+        smoothlab.train(["The fox ran."], order=1).save(name)
+    (tmp_path / "bare.counts").write_text("hen\t2\n")
+    notes = []
+    load(*names, tokens="words", on_note=notes.append)
+    assert notes == []
+    load(*names, tokens="whitespace", on_note=notes.append)
+    assert notes == [
+        f"{', '.join(names)} was made with --tokens words, so other tokens may be unknown."
+    ]

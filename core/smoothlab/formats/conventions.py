@@ -9,7 +9,8 @@ from typing import NamedTuple
 from smoothlab.errors import InputError, SettingError
 from smoothlab.files.kinds import CONVENTIONS_LINE
 from smoothlab.files.sources import InputFile
-from smoothlab.text.tokeniser import Tokeniser
+from smoothlab.text.inputs import Files
+from smoothlab.text.tokeniser import Tokeniser, TokenRule
 from smoothlab.text.unknowns import parse_unk
 
 
@@ -52,3 +53,15 @@ def read_conventions(file: InputFile, encoding: str | None) -> Conventions | Non
             "Upgrade smoothlab, or correct the line."
         ) from None
     return Conventions(tokeniser, unk, size)
+
+
+def tokeniser_for(
+    files: Files, recorded: Conventions | None, tokens: TokenRule | None, keep_case: bool | None
+) -> Tokeniser:
+    """The files' own, under the options that were given. A note says if its tokens are others."""
+    own = (recorded or Conventions()).tokeniser
+    tokeniser = files.rule(own.changed(tokens, keep_case))
+    if recorded and (tokens or keep_case) and own.token_options != tokeniser.token_options:
+        made_with = " ".join(own.token_options)
+        files.note(f"{files.name} was made with {made_with}, so other tokens may be unknown.")
+    return tokeniser

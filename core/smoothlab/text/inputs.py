@@ -110,7 +110,7 @@ class Files:
 
     def records(self, file: InputFile) -> Iterator[Records]:
         for records in read_records(file, str(self.column), self.encoding):
-            self._note(records.note)
+            self.note(records.note)
             yield records
 
     def _blocks(self, tokeniser: Tokeniser, whole: bool) -> Iterator[Block]:
@@ -122,10 +122,10 @@ class Files:
             pieces = file.blocks(self.encoding)
             for block in file_blocks(str(file), ["".join(pieces)] if whole else pieces, tokeniser):
                 if block.wrapped:
-                    self._note(f"{self.name}: read as wrapped prose, whose sentences cross lines")
+                    self.note(f"{self.name}: read as wrapped prose, whose sentences cross lines")
                 yield block
 
-    def _note(self, note: str) -> None:
+    def note(self, note: str) -> None:
         if note not in self._noted:
             self._noted.add(note)
             self._on_note(note)
