@@ -104,7 +104,7 @@ def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
 def test_a_pipe_in_the_home_folder_may_be_named_with_a_tilde(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     os.mkfifo(tmp_path / "pipe")
-    with open(os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as pipe:
+    with os.fdopen(os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as pipe:
         write("~/pipe")
         assert pipe.read() == b"new"
 
