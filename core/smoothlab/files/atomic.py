@@ -70,7 +70,7 @@ def writing(path: Source) -> Iterator[BinaryIO]:
 def _replacing(path: Source) -> Iterator[BinaryIO]:
     old = _status(path)
     if old and not stat.S_ISREG(old.st_mode):  # A device or a pipe has nothing to keep whole.
-        with Path(path).open("wb") as file:
+        with Path(path).expanduser().open("wb") as file:
             yield file
         return
     target = _target(path)
@@ -135,9 +135,9 @@ def _status(path: Source) -> os.stat_result | None:
 def _statuses(sources: Iterable[Source]) -> Iterator[os.stat_result]:
     for source in sources:
         with suppress(InputError, OSError):  # Reading will report a source that isn't there.
-            for document in input_files([source]):
-                if document.path or document.name == "-":
-                    yield document.path.stat() if document.path else os.fstat(0)
+            for file in input_files([source]):
+                if file.path or file.name == "-":
+                    yield file.path.stat() if file.path else os.fstat(0)
 
 
 @contextmanager
