@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smoothlab.counts.trie import ABREAST, STEPS_PER_TOKEN, Trie, history_at, lengthen
+from smoothlab.counts.trie import ABREAST, STEPS_PER_TOKEN, Trie, lane_ahead, lengthen
 from smoothlab.counts.walking import histories_of, node_blocks
 from smoothlab.support.arrays import Array, Arrays, Flags, Floats, Ints, frozen, offsets
 from smoothlab.support.caching import cached_property
@@ -157,37 +157,33 @@ def score_tokens(
     `found` are given, and each token follows the one that many places before it.
     """
     first_child, suffix, log_probability, log_backoff, _, opening, _ = table
-    back, lanes = max(beam, 1), min(len(tokens), ABREAST)
-    room, longest = scratch(lanes, np.int32), scratch(lanes, np.int32)
-    # Each history that is backed off from, and its token. They are asked of memory, then read.
-    left, left_by = scratch(lanes * len(found), np.int32), scratch(lanes * len(found), np.int32)
+    back, most = max(beam, 1), min(len(tokens), ABREAST)
+    room, longest = scratch(most, np.int32), scratch(most, np.int32)
+    histories = scratch((len(found), most), np.int32)
     for start in range(beam, len(tokens), ABREAST):
-        histories, backoffs = room[: len(tokens) - start], 0
-        for lane in range(len(histories)):
-            at = (start + lane) & POSITIVE
-            found[0, at], longest[lane], matched[at] = tokens[at], tokens[at], 1
+        start, lanes = start & POSITIVE, min(len(tokens) - start, ABREAST)
+        for lane in range(lanes):
+            found[0, start + lane] = longest[lane] = tokens[start + lane]
+            matched[start + lane] = 1
         for length in range(1, len(found)):
-            lengthen(first_child, suffix, tokens, opening, found, length, start, back, histories)
-            for lane in range(len(histories)):
-                at = (start + lane) & POSITIVE
-                node = found[length, at]
-                longest[lane], matched[at] = max(longest[lane], node), matched[at] + (node > 0)
-                left[backoffs & POSITIVE], left_by[backoffs & POSITIVE] = histories[lane], at
-                backoffs += (node == ABSENT) & (histories[lane] != ABSENT)
-        for place in range(backoffs):
-            prefetch(log_backoff, left[place])
-        for lane in range(len(histories)):
-            scores[(start + lane) & POSITIVE] = log_probability[longest[lane] & POSITIVE]
-        for lane in range(len(histories)):
-            at = (start + lane) & POSITIVE
-            deepest = matched[at]
+            lengthen(first_child, suffix, tokens, opening, found, length, start, back, room[:lanes])
+            for lane in range(lanes):
+                node = found[length, start + lane]
+                longest[lane], histories[length, lane] = max(longest[lane], node), room[lane]
+                matched[start + lane] += node != ABSENT
+        for lane in range(lanes):
+            prefetch(log_probability, longest[lane_ahead(lane, lanes)])
+            scores[start + lane] = log_probability[longest[lane] & POSITIVE]
+        for at in range(start, start + lanes):
             while not scores[at] > -np.inf and matched[at] > 1:  # It is there, but not listed.
                 matched[at] -= 1
                 scores[at] = log_probability[found[matched[at] - 1, at]]
-            for length in range(matched[at], deepest):
-                scores[at] += log_backoff[history_at(tokens, found, opening, length, at - back)]
-        for place in range(backoffs):
-            scores[left_by[place] & POSITIVE] += log_backoff[left[place] & POSITIVE]
+        for length in range(1, len(found)):
+            for lane in range(lanes):  # Those that are backed off from. ABSENT weighs nothing.
+                room[lane] = histories[length, lane] * (length >= matched[start + lane])
+            for lane in range(lanes):
+                prefetch(log_backoff, room[lane_ahead(lane, lanes)])
+                scores[start + lane] += log_backoff[room[lane] & POSITIVE]
 
 
 _score = Kernel(score_tokens)

@@ -19,9 +19,11 @@ from smoothlab.errors import one_of
 from smoothlab.support.arrays import Arrays, Ints, frozen
 from smoothlab.support.caching import cached_property
 from smoothlab.support.kernels import (
+    AT_A_GLANCE,
     POSITIVE,
     WORTH_COMPILING,
     Kernel,
+    place_among,
     prefetch,
     scratch,
     subroutine,
@@ -32,7 +34,8 @@ MARKERS = ("both", "start", "end", "none")
 STEPS_PER_TOKEN = 40  # Of a search, for Kernel.sized.
 _STEPS_PER_ROW = 32
 _WORTH_PREPARING = 3_000_000  # Nodes.
-ABREAST = 512  # Searches that go in step.
+ABREAST = 2048  # Searches that go in step.
+AHEAD = 128  # By how many of them memory is asked for before it is read.
 
 
 class Trie:
@@ -125,11 +128,8 @@ def search_rows(first_child: Ints, keys: Ints, rows: Ints, wanted: Ints) -> Ints
 
 
 @subroutine
-def history_at(tokens: Ints, found: Ints, opening: int, length: int, before: int) -> int:
-    """The history of this length that ends at token `before`."""
-    at = max(before, 0) & POSITIVE
-    opens = (before < 0) | (tokens[at] == END)  # No branch: this is hard to foresee.
-    return int(found[(length - 1) & POSITIVE, at] * (1 - opens) + opening * (length == 1) * opens)
+def lane_ahead(lane: int, lanes: int) -> int:
+    return min(lane + AHEAD, lanes - 1) & POSITIVE
 
 
 @subroutine
@@ -148,13 +148,19 @@ def lengthen(
 
     Each token follows the one that is `back` places before it.
     """
-    nodes = scratch(len(histories), np.int32)
-    for lane in range(len(histories)):
-        histories[lane] = history_at(tokens, found, opening, length, start + lane - back)
-        nodes[lane] = found[(length - 1) & POSITIVE, (start + lane) & POSITIVE]
+    lanes, nodes = min(len(histories), ABREAST), scratch(len(histories), np.int32)
+    start, length, above = start & POSITIVE, length & POSITIVE, (length - 1) & POSITIVE
+    first = int(start < back)  # The text's first token follows none.
+    before = (start + first - back) & POSITIVE
+    histories[0] = at_a_start = opening * (length == 1)
+    for lane in range(lanes - first):
+        history = found[above, before + lane]
+        histories[first + lane] = at_a_start if tokens[before + lane] == END else history
+    for lane in range(lanes):
+        nodes[lane] = found[above, start + lane]
     _search_abreast(first_child, suffix, histories, nodes)
-    for lane in range(len(histories)):
-        found[length & POSITIVE, (start + lane) & POSITIVE] = nodes[lane]
+    for lane in range(lanes):
+        found[length, start + lane] = nodes[lane]
 
 
 @Kernel
@@ -177,28 +183,27 @@ def _search_rows(first_child: Ints, keys: Ints, rows: Ints, wanted: Ints) -> Non
 
 @subroutine
 def _search_abreast(first_child: Ints, keys: Ints, rows: Ints, wanted: Ints) -> None:
-    """Binary searches, hundreds in step and with no branches, so that waits for memory overlap.
+    """Binary searches, thousands in step and with no branches, so that waits for memory overlap.
 
     Each wanted key is replaced by its place.
     """
-    lows, sizes = scratch(len(rows), np.int32), scratch(len(rows), np.int32)
-    begun, unfinished = scratch(len(rows), np.int32), scratch(len(rows), np.int32)
-    searches = going = 0
-    for lane in range(len(rows)):
-        prefetch(first_child, rows[lane])
-        is_possible = (rows[lane] != ABSENT) & (wanted[lane] != ABSENT)
-        begun[searches & POSITIVE], wanted[lane] = lane, wanted[lane] * is_possible
-        searches += is_possible
-    for place in range(searches):
-        lane = begun[place] & POSITIVE
-        row = rows[lane] & POSITIVE
+    lanes = min(len(rows), ABREAST)
+    lows, sizes = scratch(lanes, np.int32), scratch(lanes, np.int32)
+    unfinished, going = scratch(lanes, np.int32), 0
+    for lane in range(lanes):
+        lows[lane] = rows[lane] * (wanted[lane] != ABSENT)
+    for lane in range(min(lanes, AHEAD)):
+        prefetch(first_child, lows[lane])
+    for lane in range(lanes):
+        prefetch(first_child, lows[lane_ahead(lane, lanes)])
+        row = lows[lane] & POSITIVE
         low, size = first_child[row], first_child[row + 1] - first_child[row]
         prefetch(keys, low + (size >> 1))
         lows[lane], sizes[lane], unfinished[going & POSITIVE] = low, size, lane
-        going += size > 1
+        going += size > AT_A_GLANCE
     while going:
-        lanes, going = going, 0
-        for place in range(lanes):
+        places, going = going, 0
+        for place in range(places):
             lane = unfinished[place] & POSITIVE
             low, size = lows[lane], sizes[lane]
             half = size >> 1
@@ -206,8 +211,9 @@ def _search_abreast(first_child: Ints, keys: Ints, rows: Ints, wanted: Ints) -> 
             low, size = low + (half & upper), size - half
             prefetch(keys, low + (size >> 1))
             lows[lane], sizes[lane], unfinished[going & POSITIVE] = low, size, lane
-            going += size > 1
-    for place in range(searches):
-        lane = begun[place] & POSITIVE
-        low = min(lows[lane], len(keys) - 1) & POSITIVE
-        wanted[lane] = low * ((keys[low] == wanted[lane]) & (sizes[lane] > 0))
+            going += size > AT_A_GLANCE
+    for lane in range(lanes):
+        ahead = lane_ahead(lane, lanes)
+        prefetch(keys, lows[ahead])
+        prefetch(keys, lows[ahead] + sizes[ahead] - 1)
+        wanted[lane] = place_among(keys, lows[lane], sizes[lane], wanted[lane])

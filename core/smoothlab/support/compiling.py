@@ -18,6 +18,7 @@ from smoothlab.support.machine_code import Code
 # Kernels allocate nothing, so they do without Numba's runtime, which `machine_code` doesn't load.
 _OPTIONS = {"_nrt": False}
 _READ, _KEEP_CLOSE, _DATA = 0, 3, 1
+_LINE_BYTES = 64
 
 
 def compiled(function: Callable[..., Any], examples: tuple[Any, ...], in_parallel: bool) -> Code:
@@ -60,6 +61,41 @@ def _prefetch(_typing: Any, array: Any, _index: Any) -> Any:
         builder.call(function, [address, flag(_READ), flag(_KEEP_CLOSE), flag(_DATA)])
 
     return types.void(array, types.intp), generate
+
+
+def compile_as_place_among(function: Callable[..., Any]) -> None:
+    def typed(keys: Any, low: Any, size: Any, wanted: Any) -> Any:
+        return types.int64 if keys.dtype == types.int32 and keys.is_contig else None
+
+    type_callable(function)(lambda _: typed)
+    lower_builtin(function, types.Array, *[types.Integer] * 3)(_place_among)
+
+
+def _place_among(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """It compares the whole cache lines of the first and last key, which can't cross a page."""
+    data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+    low, size, wanted = (
+        context.cast(builder, value, kind, types.int64)
+        for value, kind in zip(arguments[1:], signature.args[1:], strict=True)
+    )
+    number, line = low.type, ir.VectorType(ir.IntType(32), _LINE_BYTES // 4)
+    one = builder.insert_element(line(None), builder.trunc(wanted, line.element), number(0))
+    repeated, is_empty = builder.shuffle_vector(one, one, line(None)), cgutils.is_null(builder, size)
+
+    def address(place: Any) -> Any:
+        key = builder.gep(data, [builder.select(is_empty, number(0), place)])
+        return builder.ptrtoint(key, number)
+
+    def matches(at: Any) -> Any:
+        start = builder.inttoptr(builder.and_(at, number(-_LINE_BYTES)), line.as_pointer())
+        equal = builder.icmp_signed("==", builder.load(start, align=_LINE_BYTES), repeated)
+        return builder.zext(builder.bitcast(equal, ir.IntType(line.count)), number)
+
+    first, last = address(low), address(builder.sub(builder.add(low, size), number(1)))
+    bits = builder.or_(matches(first), builder.shl(matches(last), number(line.count)))
+    skipped = builder.lshr(builder.and_(first, number(_LINE_BYTES - 1)), number(2))
+    place = builder.cttz(builder.lshr(bits, skipped), cgutils.false_bit)
+    return builder.select(builder.icmp_signed("<", place, size), builder.add(low, place), number(0))
 
 
 def compile_as_scratch(function: Callable[..., Any]) -> None:

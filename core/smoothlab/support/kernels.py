@@ -8,6 +8,7 @@ same function in the interpreter. Such a kernel only indexes its arrays, and kee
 import sys
 import threading
 import time
+from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterable
 from functools import cache, partial
 from typing import Any, Generic, ParamSpec, TypeVar, cast
@@ -24,6 +25,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 WORTH_COMPILING = 2_000_000  # Interpreted loop steps. They take about a fifth of a second.
 SECONDS_WORTH_COMPILING = 0.2  # The same, for many short calls.
 POSITIVE = 2**62 - 1  # `index & POSITIVE` spares compiled code its check for a negative index.
+AT_A_GLANCE = 16
 _KEYSTROKE = 500_000  # More than the longest text that can be typed needs.
 _LINKER_ADDRESSES = 200_000_000
 _NUMBA_ADDRESSES = 200_000_000  # With the part of SciPy that it imports.
@@ -43,6 +45,12 @@ def subroutine(function: Function) -> Function:
 
 def prefetch(array: Array, index: int) -> None:
     """In a compiled kernel, start to fetch an element of a flat array. Any index is harmless."""
+
+
+def place_among(keys: Array, low: int, size: int, wanted: int) -> int:
+    """Where a key is among up to AT_A_GLANCE rising ones, or 0. Compiled, it is one comparison."""
+    at = bisect_left(keys, wanted, low, low + size)
+    return at if at < low + size and keys[at] == wanted else 0
 
 
 def scratch(shape: int | tuple[int, int], kind: type) -> Array:
@@ -93,6 +101,7 @@ def _compiler() -> Any:
     from smoothlab.support import compiling
 
     compiling.compile_as_prefetch(prefetch)
+    compiling.compile_as_place_among(place_among)
     compiling.compile_as_scratch(scratch)
     return compiling
 
