@@ -30,7 +30,6 @@ _KEYSTROKE = 500_000  # More than the longest text that can be typed needs.
 _LINKER_ADDRESSES = 200_000_000
 _NUMBA_ADDRESSES = 200_000_000  # With the part of SciPy that it imports.
 _LOADING = "Loading the compiler for a text of this size"
-_LAYOUT = 0x503  # An array's flags for being contiguous, aligned and writable.
 
 _lock = threading.Lock()
 _unregistered: list[Callable[..., Any]] = []
@@ -70,7 +69,8 @@ def _types(arguments: tuple[Any, ...]) -> tuple[Any, ...]:
 
 def _type(value: Any) -> Any:
     if isinstance(value, np.ndarray):
-        return value.dtype, value.ndim, value.flags.num & _LAYOUT
+        flags = value.flags
+        return value.dtype, value.ndim, flags.contiguous, flags.fnc, flags.writeable, flags.aligned
     return (type(value), _types(value)) if isinstance(value, tuple) else type(value)
 
 

@@ -16,7 +16,7 @@ _KEY_BYTES = 11
 _SCATTER = 0x2545F4914F6CDD1D
 _NUMBER = 0xFFFFFFFF
 _MANY_SLOTS = 1 << 19  # From here, room to grow costs more than growing again.
-_BATCH = 512  # Chunks whose slots are asked of memory before any is read.
+_BATCH = 2048  # Chunks whose slots are asked of memory before any is read.
 
 
 class Spans(NamedTuple):
@@ -29,7 +29,9 @@ class Spans(NamedTuple):
 
 def line_spans(lines: bytes) -> Spans:
     stops = np.flatnonzero(np.frombuffer(lines, np.uint8) == _NEWLINE).astype(np.uint32)
-    return Spans(lines + PADDING, np.insert(stops + 1, 0, 0)[:-1], stops)
+    starts = np.zeros_like(stops)
+    np.add(stops[:-1], 1, out=starts[1:])
+    return Spans(lines + PADDING, starts, stops)
 
 
 def chunk_spans(lines: bytes) -> Spans:

@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from smoothlab.support.arrays import FIRST_BYTES, Ints, eights, ranges, run_starts
+from smoothlab.support.arrays import FIRST_BYTES, Ints, eights, line_count, ranges, run_starts
 from smoothlab.support.caching import cached_property
 from smoothlab.support.threads import in_threads
 from smoothlab.text.chunk_table import LINE_END, Spans, line_spans
@@ -35,7 +35,7 @@ class Vocabulary:
         """`spellings` are an imported model's or a word list's own ways to write the markers."""
         self.spellings = dict(spellings or {})
         if isinstance(ordered_words, bytes):
-            self.lines, self.types = ordered_words, ordered_words.count(b"\n")
+            self.lines, self.types = ordered_words, line_count(ordered_words)
         else:
             self.words = [*RESERVED, *ordered_words]
             self.types = len(self.words) - FIRST_WORD

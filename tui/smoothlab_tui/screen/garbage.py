@@ -1,17 +1,19 @@
 """Keeping a long session's memory level, and the collector's pauses away from keystrokes.
 
-A full collection visits every object of Numba, SciPy and a large vocabulary, which takes many
+A full collection visits every object of SciPy, Textual and a large vocabulary, which takes many
 frames. Frozen objects are never visited.
 """
 
 import asyncio
 import gc
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 _PAUSE_SECONDS = 0.015  # By when a key has been painted.
-_SWEEPS_PER_WHOLE = 100
+_SLOW_SECONDS = 0.02
+_SWEEPS_PUT_OFF = 20
 
 
 @contextmanager
@@ -44,7 +46,7 @@ class Sweeper:
 
     def __init__(self) -> None:
         self._due: asyncio.TimerHandle | None = None
-        self._sweeps = 0
+        self._put_off = 0
 
     def sweep_soon(self) -> None:
         if self._due:
@@ -52,5 +54,10 @@ class Sweeper:
         self._due = asyncio.get_running_loop().call_later(_PAUSE_SECONDS, self._sweep)
 
     def _sweep(self) -> None:
-        self._sweeps += 1
-        gc.collect(1 if self._sweeps % _SWEEPS_PER_WHOLE else 2)
+        """The last key's objects are old by now, so only a whole sweep keeps them from piling up."""
+        started = time.thread_time()
+        gc.collect(1 if self._put_off else 2)
+        if self._put_off:
+            self._put_off -= 1
+        elif time.thread_time() - started > _SLOW_SECONDS:  # Something large is not frozen.
+            self._put_off = _SWEEPS_PUT_OFF
