@@ -8,6 +8,9 @@ import pytest
 POSIX = hasattr(os, "mkfifo")
 NEEDS_POSIX = re.compile(r"mkfifo|/dev/fd/|import (pexpect|pty|resource)|signal\.SIG")
 
+# Not the user's own cache.
+os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(__file__).parent / "__pycache__" / "kernels"))
+
 if not POSIX:  # These drive a pseudo-terminal throughout.
     collect_ignore = ["terminal", "cli/test_process.py"]
 

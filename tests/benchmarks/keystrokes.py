@@ -18,44 +18,51 @@ class Bare(App):
         yield Input(placeholder="Ready")
 Bare().run()
 """
-VIEWS = ("why", "methods", "next", "grid", "ngrams", "overview", "plot")
+VIEWS = ("words", "why", "methods", "next", "grid", "ngrams", "overview", "plot")
 QUIET = 0.06  # A key's painting is over when nothing more has come for this long.
 
 
 def run(bench):
     lines = [" ".join(line.split()[:14]) for line in bench.sentences if line.isascii()]
     lines = [line for line in lines if len(line) > 50 and line[0].isalpha()]
-    typed = lines[:: max(1, len(lines) // (3 * bench.runs))][: 3 * bench.runs]
+    each = 3 * bench.runs  # Every view gets lines of its own, as figures are remembered.
+    spread = lines[:: max(1, len(lines) // (each * len(VIEWS)))]
     with (
         Terminal([sys.executable, "-c", BARE]) as bare,
-        Terminal([SMOOTHLAB, "coding", "--order", "5"]) as small,
         Terminal([SMOOTHLAB, bench.train, *SETTINGS]) as large,
     ):
         bare.wait_for("Ready")
         opened = large.wait_for("Methods", timeout=600) - large.started
-        settle(small), settle(large)
-        times = [[], [], []]
-        for line in typed:
-            for terminal, found in zip((bare, small, large), times, strict=True):
-                found += type_line(terminal, line)
-        heading(*VERSUS)
-        versus("key to paint, median", "a bare input", median(times[2]), median(times[0]))
-        versus("99th percentile", "a bare input", worst(times[2]), worst(times[0]))
-        versus("key to paint, median", "our own on `coding`", median(times[2]), median(times[1]))
-        versus("start to first score", "a bare app's first paint", *bench.in_turn(_start, _bare))
-        print(f"\n{len(times[0])} keys each. The screen opened the corpus in {duration(opened)}.\n")
+        settle(large)
+        print(f"The screen opened the corpus in {duration(opened)}.\n")
+        heading(
+            "key to paint", "keys", "median", "99th percentile", "a bare input's median", "ratio"
+        )
+        for number, view in enumerate(VIEWS):
+            large.type(f"/{view}\r")
+            settle(large)
+            ours, theirs = [], []
+            for line in (spread[number :: len(VIEWS)] or spread)[:each]:
+                ours += type_line(large, line)
+                theirs += type_line(bare, line[:15])
+            times = median(ours), worst(ours), median(theirs)
+            row(f"/{view}", str(len(ours)), *map(duration, times), f"{times[1] / times[2]:.1f}")
+        print()
         heading("on this corpus", "median", "slowest")
-        for name, found in _other_keys(large, typed):
+        for name, found in _other_keys(large, spread[0]):
             row(name, duration(median(found)), duration(max(found)))
     with Terminal([SMOOTHLAB, "repl", bench.saved]) as prompt:
         prompt.wait_for(lambda text: text.rstrip().count("\n") > 2, timeout=600)
         prompt.read(2, quiet=2)
-        found = type_line(prompt, typed[0])
+        found = type_line(prompt, spread[0])
         row("typing at the prompt", duration(median(found)), duration(max(found)))
+    print()
+    heading(*VERSUS)
+    versus("start to first score", "a bare app's first paint", *bench.in_turn(_start, _bare))
 
 
-def _other_keys(terminal, typed):
-    terminal.type(typed[0])
+def _other_keys(terminal, line):
+    terminal.type(f"/words\r{line}")
     settle(terminal)
     for name, keys in {
         "another method": ["up"] * 11 + ["down"] * 11,
@@ -63,11 +70,6 @@ def _other_keys(terminal, typed):
         "another parameter value": ["shift+up"] * 5 + ["shift+down"] * 5,
     }.items():
         yield name, [terminal.key_to_paint(key, QUIET) for key in keys]
-    terminal.press("ctrl+u")
-    for number, view in enumerate(VIEWS):
-        terminal.type(f"/{view}\r")
-        settle(terminal)
-        yield f"typing with /{view} open", type_line(terminal, typed[number % len(typed)])
 
 
 def type_line(terminal, line):

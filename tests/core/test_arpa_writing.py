@@ -10,6 +10,7 @@ from smoothlab.counts.building import build
 from smoothlab.counts.trie import Trie
 from smoothlab.formats import ngram_writing
 from smoothlab.formats.arpa.writing import write_arpa
+from smoothlab.support import kernels
 from smoothlab.text.vocabulary import FIRST_WORD, Vocabulary
 
 TABLED = [name for name, method in smoothlab.all_methods().items() if method.has_table]
@@ -86,9 +87,8 @@ def test_a_file_without_an_end_marker_gets_one_remedy_that_works(tmp_path):
 @pytest.fixture(params=["interpreted", "compiled"])
 def lines(request, monkeypatch):
     """The unigram lines of some words, each with a number after it."""
-    kernel = ngram_writing._format
-    way = kernel._interpret if request.param == "interpreted" else kernel.sized(10**9)
-    monkeypatch.setattr(kernel, "sized", lambda steps: way)
+    monkeypatch.setattr(kernels, "WORTH_COMPILING", np.inf if request.param == "interpreted" else 0)
+    monkeypatch.setattr(kernels, "_loaded", {})
 
     def write(words, numbers):
         vocabulary, file = Vocabulary(words), io.BytesIO()

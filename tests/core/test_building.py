@@ -9,6 +9,7 @@ from smoothlab.counts import building, hashing
 from smoothlab.counts.backoff_table import compacted
 from smoothlab.counts.trie import Trie, search_rows
 from smoothlab.counts.walking import RowBlock, Speller, node_blocks
+from smoothlab.support import kernels
 from smoothlab.support.arrays import sorting
 from smoothlab.text.vocabulary import FIRST_WORD, START, Vocabulary
 
@@ -49,15 +50,18 @@ def test_sorting_keys_too_wide_to_carry_their_places():
     assert sorting(np.array([2**62, 5, 2**61]))[0].tolist() == [1, 2, 0]
 
 
-@pytest.mark.parametrize("searches", [0, 5, 1500])
-def test_searching_rows_finds_what_a_dictionary_does(searches):
+@pytest.mark.parametrize("searches", [0, 5, 5000])
+@pytest.mark.parametrize("worth_compiling", [0, np.inf])
+def test_searching_rows_finds_what_a_dictionary_does(searches, worth_compiling, monkeypatch):
+    monkeypatch.setattr(kernels, "WORTH_COMPILING", worth_compiling)
+    monkeypatch.setattr(kernels, "_loaded", {})
     random = np.random.default_rng(searches)
-    table = [[], *(sorted({*random.integers(1, 30, size).tolist()}) for size in range(40)), []]
+    table = [[], *(sorted({*random.integers(1, 90, size).tolist()}) for size in range(80)), []]
     pairs = [(row, key) for row, keys in enumerate(table) for key in keys]
     places = {pair: place for place, pair in enumerate(pairs, start=1)}
     first_child = np.cumsum([1, *map(len, table)], dtype=np.int32)
     keys = np.array([0, *(key for _, key in pairs)], np.int32)
-    rows, wanted = random.integers(0, len(table), searches), random.integers(0, 32, searches)
+    rows, wanted = random.integers(0, len(table), searches), random.integers(0, 92, searches)
     expected = [places.get(pair, 0) for pair in zip(rows.tolist(), wanted.tolist(), strict=True)]
     assert search_rows(first_child, keys, rows, wanted).tolist() == expected
 

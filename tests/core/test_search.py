@@ -305,3 +305,18 @@ def test_subwords(tmp_path, family):
     assert str(corpus.find(pattern_of(tokens, corpus.tokeniser)).pattern) == " ".join(tokens)
     with pytest.raises(InputError, match="--tokens words"):
         corpus.find("ca*")
+
+
+@pytest.mark.parametrize("tokens", ["words", "whitespace", "chars"])
+@pytest.mark.parametrize("markers", ["both", "end", "none"])
+@pytest.mark.parametrize("unk", ["open", "top:4"])
+def test_an_ngram_has_as_many_hits_as_its_count(tokens, markers, unk):
+    """The Corpus pane takes the number of its rows from the counts."""
+    lines = [" ".join(words) for words in drawn(1)] + ["a * b ? a|b", "a <unk> \\ b"]
+    model = smoothlab.train(Corpus(lines, tokens=tokens), order=3, markers=markers, unk=unk)
+    counts, words = model.counts, model.vocabulary.words
+    for context in (each for line in lines[-12:] for each in model.explain(line).contexts):
+        for ids in (context.ids, context.ids[:-1], context.ids[1:]):
+            if ids and (count := counts.count[counts.node(ids)]):
+                pattern = pattern_of([words[id] for id in ids], model.tokeniser)
+                assert len(model.corpus.find(pattern, known=model.vocabulary)) == count, pattern

@@ -15,7 +15,7 @@ from smoothlab_tui.session import opening
 
 def alive(kind):
     gc.collect()
-    return sum(isinstance(each, kind) for each in gc.get_objects())
+    return sum(issubclass(type(each), kind) for each in gc.get_objects())  # A proxy may be dead.
 
 
 def test_undo_holds_a_bounded_number_of_ngrams():

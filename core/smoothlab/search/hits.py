@@ -19,7 +19,6 @@ from smoothlab.text.vocabulary import ABSENT
 HIT_SORTS = ("text", "left", "right", "match")
 CONTEXT, WINDOW = 8, 5  # Words on each side: that are shown, and that count as near.
 
-_PAGE = 200
 _SORTED_WORDS = 5
 _CHARACTERS_PER_WORD = 12  # Bounds the context in a script that has no spaces.
 
@@ -42,6 +41,8 @@ class Form(NamedTuple):
 
 
 class Hits(Sequence[Hit]):
+    page = 200  # The fewest hits that `first_page` looks for.
+
     def __init__(
         self,
         documents: Documents,
@@ -62,11 +63,11 @@ class Hits(Sequence[Hit]):
 
     @cached_property
     def first_page(self) -> Spans:
-        """A few hundred hits or more, if there are so many, without a search of the whole text."""
+        """A page of hits or more, if there are so many, without a search of the whole text."""
         parts = []
         for part in self._pieces():
             parts.append(part)
-            if sum(len(each.starts) for each in parts) >= _PAGE:
+            if sum(len(each.starts) for each in parts) >= self.page:
                 break
         else:
             self.spans = Spans.joined(parts)
@@ -89,7 +90,7 @@ class Hits(Sequence[Hit]):
     def __getitem__(self, at: int | slice) -> Hit | list[Hit]:
         if isinstance(at, int | np.integer):
             return self.hit(at)
-        is_early = 0 <= (at.start or 0) <= (at.stop or -1) <= _PAGE
+        is_early = 0 <= (at.start or 0) <= (at.stop or -1) <= self.page
         spans = self.first_page if is_early else self.spans
         return list(map(self.hit, range(len(spans.starts))[at]))
 

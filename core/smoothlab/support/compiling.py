@@ -80,7 +80,10 @@ def _place_among(context: Any, builder: Any, signature: Any, arguments: Any) -> 
     )
     number, line = low.type, ir.VectorType(ir.IntType(32), _LINE_BYTES // 4)
     one = builder.insert_element(line(None), builder.trunc(wanted, line.element), number(0))
-    repeated, is_empty = builder.shuffle_vector(one, one, line(None)), cgutils.is_null(builder, size)
+    repeated, is_empty = (
+        builder.shuffle_vector(one, one, line(None)),
+        cgutils.is_null(builder, size),
+    )
 
     def address(place: Any) -> Any:
         key = builder.gep(data, [builder.select(is_empty, number(0), place)])

@@ -36,14 +36,17 @@ def corpus(view: View, room: Room) -> Content:
     words, title = [*context.history, context.word], f"Corpus: “{wording.ngram_text(context)}”"
     for part in _parts(len(words)):
         ids = context.ids[part]
-        if not counts.count[counts.node(ids)]:
+        if not (count := int(counts.count[counts.node(ids)])):
             continue
         tokens = [counts.vocabulary.words[word] for word in ids]
-        hits = searching.matching(view, pattern_of(tokens, view.model.tokeniser), corpus)
-        content = replace(_in_context(hits, room, len(hits)), command=partial(_load, view, hits))
+        # The counts say how many there are, so the search can stop at those that are in sight.
+        pattern = pattern_of(tokens, view.model.tokeniser)
+        hits = searching.matching(view, pattern, corpus, min(count, room.height))
+        count = len(hits) if hits.is_counted else count
+        content = replace(_in_context(hits, room, count), command=partial(_load, view, hits))
         if len(ids) == len(words):
-            return replace(content, title=f"{title} {times(len(hits))}")
-        instead = f"“{' '.join(words[part])}” {times(len(hits))}"
+            return replace(content, title=f"{title} {times(count)}")
+        instead = f"“{' '.join(words[part])}” {times(count)}"
         if width_of(both := f"{title} never occurs; {instead}") < room.width - 1:
             return replace(content, title=both)
         return replace(content, title=f"{title} never occurs", note=[Span(instead, "dim")])

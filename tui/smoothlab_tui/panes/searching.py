@@ -38,7 +38,7 @@ def counted(view: View, hits: Hits) -> int:
     return kept(view, counted, hits, lambda: len(hits), "Counting the hits")
 
 
-def matching(view: View, pattern: str, slot: Hashable = Hits) -> Hits:
+def matching(view: View, pattern: str, slot: Hashable = Hits, page: int = Hits.page) -> Hits:
     """Its hits, of which only the first page may have been found yet."""
     model, punctuation = view.model, view.state.punctuation
     corpus, known = model.corpus, model.vocabulary
@@ -46,6 +46,7 @@ def matching(view: View, pattern: str, slot: Hashable = Hits) -> Hits:
 
     def search() -> Hits:
         hits = corpus.find(pattern, punctuation, known)
+        hits.page = page
         _ = hits.first_page
         return hits
 

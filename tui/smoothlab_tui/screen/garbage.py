@@ -54,7 +54,7 @@ class Sweeper:
         self._due = asyncio.get_running_loop().call_later(_PAUSE_SECONDS, self._sweep)
 
     def _sweep(self) -> None:
-        """The last key's objects are old by now, so only a whole sweep keeps them from piling up."""
+        """The last key's objects are old by now, and pile up unless the sweep is whole."""
         started = time.thread_time()
         gc.collect(1 if self._put_off else 2)
         if self._put_off:
