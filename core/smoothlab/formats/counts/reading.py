@@ -94,48 +94,50 @@ def _stated(
     if not FROM_A_TOOLKIT.match(first) and (matrix := find_matrix(file, first, column)):
         return _read_tidy(matrix.tidied(chain([first], blocks)), ids_in) or []
     columns = find_columns(file, first, column)
+    parts: list[Stated] = []
     line, last = 1, ""
 
-    def numbered() -> Iterator[tuple[int, str]]:
+    def less_a_total() -> Iterator[str]:
         """A last row that may be a total is held back until the others are added up."""
-        nonlocal line, last
+        nonlocal last
         for block in chain([first], blocks):
             block = last + block
             at = block.rstrip("\n\t ,;").rfind("\n") + 1
             block, last = (block[:at], block[at:]) if TOTAL_LABEL.search(block, at) else (block, "")
-            yield line, block
-            line += block.count("\n")
+            yield block
 
-    def read(at: tuple[int, str]) -> list[Stated]:
+    def as_it_is(block: str) -> tuple[str, list[Stated] | None]:
         """Most blocks are tidy already. The rest are rewritten row by row."""
-        stated = _read_tidy(at[1], ids_in) if columns.is_plain else None
-        return stated or _read_tidy("".join(columns.tidied(*at)), ids_in) or []
+        return block, _read_tidy(block, ids_in) if columns.is_plain else None
 
-    parts = list(chain.from_iterable(in_threads(read, numbered())))
-    label, _, count = "".join(columns.tidied(line, last)).partition("\t")
+    for block, stated in in_threads(as_it_is, less_a_total()):
+        parts += stated or _read_tidy("".join(columns.tidied(line, block)), ids_in) or []
+        line += sum(len(part.counts) for part in stated) if stated else block.count("\n")
+    label, _, count = (total := "".join(columns.tidied(line, last))).partition("\t")
     is_sum = TOTAL_LABEL.match(label) and int(count) == sum(int(p.counts.sum()) for p in parts)
     is_sorted_word = FROM_A_TOOLKIT.match(first) and last.strip() >= max(first.split("\n"))
     if is_sum and sum(len(part.counts) for part in parts) > 1 and not is_sorted_word:
         return parts
-    return parts + read((line, last))
+    return parts + (as_it_is(last)[1] or _read_tidy(total, ids_in) or [])
 
 
 def _read_tidy(block: str, ids_in: Callable[[bytes], Ints]) -> list[Stated] | None:
     """None unless every line is 1 to MAX_ORDER words, one tab, and digits."""
     data = np.frombuffer(bytearray(block, "utf-8"), np.uint8)
-    tabs, ends = np.flatnonzero(data == TAB), np.flatnonzero(data == NEWLINE)
-    if len(tabs) != len(ends) or ((widths := ends - tabs - 1) < 1).any():
+    ends = np.flatnonzero(data == NEWLINE)
+    if np.count_nonzero(data == TAB) != len(ends):
         return None
     counts, going = np.zeros(len(ends), np.int64), np.arange(len(ends))
-    for place in range(COUNT_DIGITS):
+    for place in range(COUNT_DIGITS):  # Leftwards, until each line reaches its tab.
         at = ends.take(going) - (place + 1)
         if ((digits := data.take(at) - ZERO) > 9).any():
             return None
         counts[going] += digits.astype(np.int64) * 10**place
         data[at] = SPACE
-        going = going[widths.take(going) > place + 1]
+        going = going[data.take(at - 1) != TAB]
     if len(going):
         return None
+    counts = counts.astype(np.min_scalar_type(-counts.max(initial=0) - 1))
     words = ids_in(data.tobytes())
     stops = np.flatnonzero(words < 0)
     orders = np.diff(stops, prepend=-1) - 1
