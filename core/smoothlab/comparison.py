@@ -44,6 +44,8 @@ def compare(
     Each is tuned first if there is held-out text. Given `only`, other methods are left out.
     """
     model.require_counts()
+    only = [method_named(name).name for name in ([only] if isinstance(only, str) else only)]
+    parameters = {method_named(name).name: given for name, given in (parameters or {}).items()}
     encoded = EncodedTest(model.reader, test)
     wanted = {name: method for name, method in all_methods().items() if name in only or not only}
     for number, (name, method) in enumerate(wanted.items()):
@@ -52,7 +54,7 @@ def compare(
             other, notes = sibling(model, name), []
             if other is not model and model.counts.tokens > method.compared_up_to:
                 raise SettingError("Slow on a corpus this large: choose it to have it measured.")
-            if parameters and name in parameters:
+            if name in parameters:
                 other = other.vary(parameters=parameters[name])
             other.method.require_probabilities()
             other.method.prepare()

@@ -117,7 +117,7 @@ def test_ngrams_are_ranked_over_all_of_them(cli):
         (["find", "texts", "fox", "--near", "rat-hole"], "3 tokens"),
         (["find", "m.smoothlab", "fox"], "--with-text"),
         (["collocates", "m.arpa", "fox"], "--with-text"),
-        (["keywords", "texts", "m.arpa"], "--with-text"),
+        (["keywords", "texts", "m.arpa"], "no counts of words"),
         (["keywords", "-", "-"], "only once"),
     ],
 )

@@ -159,3 +159,12 @@ def test_a_comparison_prunes_only_the_methods_that_can():
 def test_a_negative_number_of_ngrams_is_refused():
     with pytest.raises(smoothlab.SettingError, match="at least 0"):
         exploration.commonest(trained(0)[1], 1, top=-1)
+
+
+def test_comparing_takes_one_name_and_refuses_a_mistyped_one():
+    model, test = smoothlab.load("coding"), ["i like coding"]
+    rows = compare(model, test, only="modified-kneser-ney")
+    assert [row.method for row in rows] == ["modified-kneser-ney"]
+    for given in {"only": ["laplas"]}, {"parameters": {"addk": {"k": 2}}}:
+        with pytest.raises(smoothlab.SettingError, match="method"):
+            list(compare(model, test, **given))

@@ -271,7 +271,7 @@ def test_a_large_corpus_is_not_counted_again(monkeypatch):
 
 @pytest.mark.parametrize(
     ("name", "method", "why"),
-    [("a.counts", "laplace", "a counts table has no text"), ("a.arpa", None, "an ARPA model")],
+    [("a.counts", "laplace", "has counts, but no text"), ("a.arpa", None, "an ARPA model")],
 )
 def test_a_table_leaves_out_what_needs_the_text(tmp_path, name, method, why):
     coding("witten-bell").save(tmp_path / name)

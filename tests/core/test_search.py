@@ -320,3 +320,9 @@ def test_an_ngram_has_as_many_hits_as_its_count(tokens, markers, unk):
             if ids and (count := counts.count[counts.node(ids)]):
                 pattern = pattern_of([words[id] for id in ids], model.tokeniser)
                 assert len(model.corpus.find(pattern, known=model.vocabulary)) == count, pattern
+
+
+@pytest.mark.parametrize("word", [-1, 2])
+def test_fillers_of_a_word_that_the_pattern_lacks_are_refused(word):
+    with pytest.raises(smoothlab.SettingError, match="Give 0 to 1"):
+        Corpus(["a b"]).find("a *").fillers(word)

@@ -65,8 +65,10 @@ def _word_counts(corpus: Corpus, punctuation: bool) -> tuple[Vocabulary, Ints]:
     if corpus.tallied:
         counts = corpus.counts(1, corpus.tallied.counts.markers)
         vocabulary, found = counts.vocabulary, counts.count[: len(counts.vocabulary)]
+    elif corpus.text:
+        vocabulary, found = corpus.text.vocabulary, corpus.text.frequencies
     else:
-        vocabulary, found = corpus.require_text().vocabulary, corpus.require_text().frequencies
+        raise SettingError(f"{corpus.name} has no counts of words. Give its text, or its counts.")
     found = np.where(left_out(vocabulary, punctuation), 0, found)
     found[:UNKNOWN] = 0
     if not found.any():

@@ -270,7 +270,7 @@ def _why_fixed(model: Model) -> str:
     if not model.has_counts:
         return "an ARPA model has neither counts nor text"
     if model.corpus.text is None:
-        return "a counts table has no text to count again"
+        return "this source has counts, but no text to count again"
     return "the corpus is too large to count again" if model.counts.tokens > MOST_RECOUNTED else ""
 
 

@@ -81,7 +81,8 @@ class Method(Formula, OwnArrays):
         if not cls.has_table:
             raise SettingError(
                 f"{cls.name} has no exact ARPA form: {cls.why_no_table}. "
-                "Save it as .smoothlab, or choose a method such as modified-kneser-ney."
+                "Export, mixing and entropy pruning need one. "
+                "Choose a method such as modified-kneser-ney, or save it whole as .smoothlab."
             )
 
     # What a formula is written with.

@@ -83,7 +83,10 @@ class Model:
         return pickling.described(self.origin, made_by, vars(self.settings), self.method)
 
     def vary(self, **changes: Any) -> "Model":
-        """The same corpus under other settings or parameters, sharing counts where it can."""
+        """The same corpus under other settings or parameters, sharing counts where it can.
+
+        Its words may be others, so give it the document so far again, with `after`.
+        """
         settings = self.settings.changed(**changes)
         if settings == self.settings and settings.tuned_on == self.settings.tuned_on:
             return self

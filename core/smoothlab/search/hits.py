@@ -166,6 +166,8 @@ class Hits(Sequence[Hit]):
 
     def fillers(self, word: int) -> Sequence[Form]:
         """What stood for one word of the pattern, counting from 0; commonest first."""
+        if word not in range(words := len(self.pattern.words)):
+            raise SettingError(f"The pattern has no word {word}. Give 0 to {words - 1}.")
         starts, stops, branches = self.spans
         bounds = np.array([np.array(b.bounds) - leading_markers(b) for b in self.pattern.branches])
         first, stop = (bounds[:, at].take(branches) + starts for at in (word, word + 1))

@@ -82,10 +82,10 @@ def _add(bench: Workbench, sentence: str) -> None:
 
 @COMMANDS.add("/undo", "ctrl+z")
 def _undo(bench: Workbench, _: str) -> None:
-    """Undo the last /add, /open, /paste or /tune."""
+    """Undo the last /tune, or change to the corpus or its tokens."""
     bench.require_idle()
     if not bench.earlier:
-        raise SettingError("There is nothing to undo. /add, /open, /paste and /tune can be undone.")
+        raise SettingError("There is nothing to undo: no /tune, and no change to the corpus.")
     state, before = bench.state, bench.earlier.pop()
     settings, corpus = state.model.settings, before.model.corpus
     added = state.origin.recipe[:-1] == before.origin.recipe

@@ -6,7 +6,7 @@ from random import Random
 
 from prompt_toolkit.completion import Completion
 
-from smoothlab import SettingError
+from smoothlab import SettingError, one_of
 from smoothlab.explanation import Conditional
 from smoothlab_tui.commands.command import Among, Group, Key, Kind, whole
 from smoothlab_tui.session.completion import choices
@@ -70,6 +70,7 @@ def _accept(bench: Workbench, number: str) -> None:
 @COMMANDS.add("/offer [previous]", "ctrl+n", _BACKWARDS, kind=Kind.TYPING)
 def _offer(bench: Workbench, way: str) -> None:
     """Move to the next completion."""
+    one_of("way to move", way or "next", ("next", "previous"))
     bench.update(offer=bench.state.offer + (-1 if way == "previous" else 1))
 
 

@@ -119,8 +119,8 @@ def _sealed(header: bytes) -> bytes:
     return _OPENING + xxh3_64(rest).hexdigest().encode() + rest
 
 
-def _checksum(array: Array, inspect: Inspect | None = None) -> str:
-    """Each block is inspected while it is still in the cache. One that fails spoils the sum."""
+def _checksum(array: Array, inspect: Inspect | None = None) -> str | None:
+    """Each block is inspected while it is still in the cache. If one fails, there is no sum."""
     step = _BLOCK_BYTES // array.itemsize
 
     def blocks(job: range) -> list[xxh3_64]:
@@ -134,7 +134,7 @@ def _checksum(array: Array, inspect: Inspect | None = None) -> str:
     starts, whole = range(0, len(array), step), _Checksum()
     jobs = (starts[at : at + _BLOCKS_PER_JOB] for at in range(0, len(starts), _BLOCKS_PER_JOB))
     whole.blocks += chain.from_iterable(in_threads(blocks, jobs))
-    return str(whole)
+    return str(whole) if len(whole.blocks) == len(starts) else None
 
 
 class Container(UserDict[str, Array]):
@@ -162,7 +162,7 @@ class Container(UserDict[str, Array]):
                 )
             self.description: dict[str, Any] = json.loads(metadata["model"])
             checksums = json.loads(metadata["checksums"])
-            self._checksums = {array: checksums[array] for array in entries}
+            self._checksums = {array: str(checksums[array]) for array in entries}
             self._map(entries, data, start)
 
     def _map(self, entries: Mapping[str, Any], data: mmap | bytes, start: int) -> None:
@@ -183,7 +183,7 @@ class Container(UserDict[str, Array]):
     def replace_arrays(self, arrays: Arrays) -> None:
         """With others that were made from them. These are still inspected on first use."""
         self.unchecked.update(arrays)
-        self._checksums = {name: _checksum(array) for name, array in arrays.items()}
+        self._checksums = {name: str(_checksum(array)) for name, array in arrays.items()}
         self._checked.clear()
 
     def damage(self, cause: str) -> InputError:
