@@ -11,7 +11,7 @@ from smoothlab.support.arrays import Growing, Ints, ranges
 from smoothlab.support.kernels import any_is_loaded
 from smoothlab.text.chunk_table import LINE_END, ChunkTable, chunk_spans
 
-_WORTH_A_TABLE = 8_000_000  # Bytes that a dictionary reads in the time Numba takes to load.
+_WORTH_A_TABLE = 8_000_000  # Bytes, which a dictionary reads in a fifth of a second.
 _MOST_REMEMBERED = 4_000_000  # Ids.
 _NEWLINE = b"\xff"  # No UTF-8 text holds this byte.
 

@@ -18,7 +18,7 @@ from smoothlab.support.threads import Result, in_threads
 
 _SIZE = re.compile(rb"ngram\s+(\d{1,18})\s*=\s*(\d{1,30})")
 _HEADING = re.compile(rb"\\(?:\d+-grams:|end\\)[ \t\r]*\n")
-_WORTH_COMPILING = 8_000_000  # Bytes that Python reads in the time Numba takes to load.
+_WORTH_COMPILING = 8_000_000  # Bytes. A first compile takes seconds.
 _BYTES_PER_NGRAM = 40
 _SHORTEST_LINE = len("0 a\n")
 
