@@ -50,8 +50,11 @@ class SingleOrder(Method):
         g = next(g for g in levels if g.order == 1 or self._usable(query, g)[0])
         examples, places = self.counts.words_by_count(False)
         histories = g.histories.repeat(len(examples))
-        unseen = Grams(g.tallies, np.zeros_like(examples), histories, words=examples)
-        row: Floats = self.conditional(unseen).value.take(places)
-        seen = Successors(g.tallies, g.histories)
-        row[seen.words] = self.conditional(seen).value
+        # With no history, a word is its own n-gram. With one, most words are unseen after it.
+        nodes = examples if g.order == 1 else np.zeros_like(examples)
+        alike = Grams(g.tallies, nodes, histories, words=examples)
+        row: Floats = self.conditional(alike).value.take(places)
+        if g.order > 1:
+            seen = Successors(g.tallies, slice(g.histories[0], g.histories[0] + 1))
+            row[seen.words] = self.conditional(seen).value
         return row
