@@ -320,3 +320,12 @@ def test_every_outside_file_loads_and_generates(outside):
     models = [smoothlab.load(path) for path in sorted((outside / "arpa").iterdir())]
     assert [model.order for model in models] == [3, 3, 5, 5, 3, 1]
     assert all("<s>" not in model.generate(seed=1) for model in models)
+
+
+def test_a_long_ngram_with_none_of_its_parts_takes_little_memory(tmp_path):
+    sizes = "".join(f"ngram {order}={int(order in (1, 32))}\n" for order in range(1, 33))
+    empty = "".join(f"\\{order}-grams:\n\n" for order in range(2, 32))
+    text = f"\\data\\\n{sizes}\n\\1-grams:\n-1\ta\n\n{empty}\\32-grams:\n-0.5\t{'a ' * 31}a\n\n"
+    (path := tmp_path / "deep.arpa").write_text(text + "\\end\\\n")
+    tokens = smoothlab.load(path).score("a " * 33, fragment=True).tokens
+    assert [token.log10_probability for token in tokens] == [-1] * 31 + [-0.5] * 2

@@ -216,3 +216,12 @@ def test_the_progress_bar():
     assert progress_line("Saving", 0.5, 3.2, cells=4) == "██░░  50%  3 s  Saving"
     assert progress_line("Saving", 0.5, 3.2, cells=0) == "3 s  Saving"
     assert progress_bar(None, 5, seconds=0.25) == ("░░░", "█", "░", "")
+
+
+def test_a_user_with_no_home_folder_can_load_kernels(monkeypatch):
+    def homeless(*_):
+        raise RuntimeError("could not determine the home directory")
+
+    monkeypatch.delenv("NUMBA_CACHE_DIR")
+    monkeypatch.setattr("smoothlab.support.machine_code.user_cache_path", homeless)
+    assert Kernel(second).sized(1e9)((np.arange(3, dtype=np.int16), 5)) == 6

@@ -280,3 +280,12 @@ def test_languages(outside):
         "für"
         in Corpus.read(folder / "verwandlung.latin1.txt", encoding="latin-1").text.vocabulary.ids
     )
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(("encoding", "bad"), [("utf-8", b"\xff"), ("utf-16-le", b"\0\xdc")])
+def test_bad_bytes_are_placed_on_their_line(tmp_path, end, encoding, bad):
+    # In UTF-16, 上 has the byte of a newline.
+    (path := tmp_path / "a.txt").write_bytes(f"上 x{end}".encode(encoding) * 200_000 + bad * 2)
+    with pytest.raises(InputError, match="line 200001,"):
+        sentences(path, encoding=encoding)

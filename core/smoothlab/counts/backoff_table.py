@@ -21,6 +21,7 @@ from smoothlab.support.threads import each_in_threads
 from smoothlab.text.vocabulary import ABSENT, START
 
 LOG_ZERO = -99.0  # What ARPA files write for the logarithm of 0.
+_MOST_ON_THE_STACK = 5 * ABREAST  # Histories.
 _MOST_IN_DOUBLE = 1 << 20  # Nodes. A larger table is stored to seven digits, as in ARPA files.
 
 
@@ -157,11 +158,11 @@ def score_tokens(
     `found` are given, and each token follows the one that many places before it.
     """
     first_child, suffix, log_probability, log_backoff, _, opening, _ = table
-    back, most = max(beam, 1), min(len(tokens), ABREAST)
+    back, most = max(beam, 1), min(len(tokens), ABREAST, _MOST_ON_THE_STACK // len(found))
     room, longest = scratch(most, np.int32), scratch(most, np.int32)
     histories = scratch((len(found), most), np.int32)
-    for start in range(beam, len(tokens), ABREAST):
-        start, lanes = start & POSITIVE, min(len(tokens) - start, ABREAST)
+    for start in range(beam, len(tokens), max(most, 1)):
+        start, lanes = start & POSITIVE, min(len(tokens) - start, most, ABREAST)
         for lane in range(lanes):
             found[0, start + lane] = longest[lane] = tokens[start + lane]
             matched[start + lane] = 1

@@ -98,7 +98,9 @@ class TrieBuilder:
         if not len(links.orphans):
             return links
         level = self._levels[ngrams.shape[1] - 3]
-        shorter = self._adopt(np.concatenate([links.orphans[:, 1:], links.orphans[:, :-1]]))
+        parts = np.concatenate([links.orphans[:, 1:], links.orphans[:, :-1]])
+        # Each order down doubles them, unless repeats go.
+        shorter = self._adopt(np.unique(parts, axis=0) if parts.shape[1] > 4 else parts)
         new = np.flatnonzero(level.index.find(shorter.keys) == ABSENT)
         keys, firsts = np.unique(shorter.keys[new], return_index=True)
         level.extend(keys, shorter.histories[new[firsts]])

@@ -149,21 +149,23 @@ class InputFile:
     def _decoded(self, chunks: Iterable[bytes], encoding: str | None, errors: str) -> Iterator[str]:
         """A byte-order mark wins over the encoding that was named."""
         decoder = webencodings.IncrementalDecoder(_encoding(encoding or "utf-8"), errors)
-        newlines, line, has_returns = io.IncrementalNewlineDecoder(None, translate=True), 1, False
+        newlines, line = io.IncrementalNewlineDecoder(None, translate=True), 1
+        is_plain = True  # UTF-8 with no CR so far, whose lines are counted much sooner.
         try:
             for chunk in chain(filter(None, chunks), [b""]):
                 # The decoder would hold back a first line that is shorter than a mark.
                 is_short = not decoder.encoding and len(chunk) < 3 and chunk.endswith(b"\n")
                 text = decoder.decode(chunk, is_short or not chunk)
-                has_returns = has_returns or "\r" in text  # Until then, this saves a fifth.
-                text = newlines.decode(text, not chunk) if has_returns else text
-                line += text.count("\n") if has_returns else line_count(chunk)
+                is_plain &= getattr(decoder.encoding, "name", "") == "utf-8" and "\r" not in text
+                text = text if is_plain else newlines.decode(text, not chunk)
+                line += line_count(chunk) if is_plain else text.count("\n")
                 yield text
         except UnicodeError as error:
             if isinstance(error, UnicodeDecodeError):
                 if b"\0" in error.object and not encoding:
                     raise self._binary() from None
-                line += error.object.count(b"\n", 0, error.start)
+                sound = decoder.encoding.codec_info.decode(error.object[: error.start], "replace")
+                line += newlines.decode(sound[0], True).count("\n")
             raise InputError(
                 f"{self}, line {line}, is not {encoding or 'UTF-8'} text. "
                 f"Name its encoding, as in {self.encoding_option} cp1252."

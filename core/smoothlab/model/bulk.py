@@ -1,11 +1,13 @@
 """Scoring many texts, a block at a time and on every core."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from operator import call
 
 import numpy as np
 
 from smoothlab.errors import SettingError
 from smoothlab.files.groups import whole_groups
+from smoothlab.files.sources import BLOCK_CHARACTERS
 from smoothlab.files.tables import Records
 from smoothlab.model import running_text
 from smoothlab.model.perplexity import Perplexity
@@ -86,6 +88,10 @@ class Bulk:
     def _expect(self, files: Files) -> None:
         self._reader.expect(size := files.size)
         self._predictor.foresee(size // _CHARACTERS_PER_TOKEN)
+        if size > BLOCK_CHARACTERS and self._predictor.is_tabled:
+            # Blocks would wait for the words to be hashed, and then for a saved table's check.
+            find, table = self._reader.vocabulary.find, self._predictor.table
+            list(in_threads(call, [lambda: find(b""), lambda: table.for_kernels]))
 
     def _blocks(self, sentences: Sentences, whole: bool = False) -> Iterator[Block]:
         if isinstance(sentences, Files):

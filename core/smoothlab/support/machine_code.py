@@ -36,8 +36,7 @@ def loaded(function: Function, variant: Hashable, compile_it: Callable[[], Code]
     settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
     processor = llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
     place = function.__code__.co_filename, variant, settings, processor, sys.version, sys.prefix
-    folder = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("smoothlab", False))
-    path = folder / f"{function.__name__}-{xxh3_64_hexdigest(repr(place).encode())}.kernel"
+    path = _cache_folder() / f"{function.__name__}-{xxh3_64_hexdigest(repr(place).encode())}.kernel"
     compilers = Path(__file__).with_name("compiling.py"), _numba_folder() / "_version.py"
     sources = map(_contents, [*sorted(_source_files(function)), *compilers])
     origin = b"".join([llvmlite.__version__.encode(), *sources])
@@ -46,9 +45,16 @@ def loaded(function: Function, variant: Hashable, compile_it: Callable[[], Code]
         return _linked(function, Code(*kept.split(b"\n", 2)))
     kept = b"\n".join(code := compile_it())
     with suppress(OSError):  # What is written in part, or by two at once, fails its checksum.
-        folder.mkdir(parents=True, exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(_checksum(origin, kept) + b"\n" + kept)
     return _linked(function, code)
+
+
+def _cache_folder() -> Path:
+    try:
+        return Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("smoothlab", False))
+    except RuntimeError:  # The user has no home folder.
+        return Path(__file__).with_name("__pycache__")
 
 
 def _source_files(function: Function) -> set[Path]:

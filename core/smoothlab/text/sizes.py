@@ -10,10 +10,22 @@ from smoothlab.text.blocks import Block
 from smoothlab.text.splitters import CHUNK
 
 _WRITTEN_WORD = re.compile(r"\S+")
-_WIDE_SPACES = [  # In UTF-8.
-    int.from_bytes(chr(code).encode())
-    for code in (0x85, 0xA0, 0x1680, *range(0x2000, 0x200B), 0x2028, 0x2029, 0x202F, 0x205F, 0x3000)
-]
+_WIDE_SPACES = np.array(
+    [  # In UTF-8.
+        int.from_bytes(chr(code).encode())
+        for code in (
+            0x85,
+            0xA0,
+            0x1680,
+            *range(0x2000, 0x200B),
+            0x2028,
+            0x2029,
+            0x202F,
+            0x205F,
+            0x3000,
+        )
+    ]
+)
 
 
 class Sizes(NamedTuple):
@@ -60,5 +72,5 @@ def _flag_wide_spaces(data: Ints, is_space: Flags) -> None:
     signs = np.zeros(len(leads), np.int32)
     for length in (1, 2, 3):
         signs = signs << 8 | data.take(leads + (length - 1))
-        found = leads[np.isin(signs, _WIDE_SPACES)]
+        found = leads[_WIDE_SPACES.take(_WIDE_SPACES.searchsorted(signs), mode="clip") == signs]
         is_space[ranges(found, np.full(len(found), length))] = True

@@ -84,7 +84,7 @@ class Vocabulary:
     def find(self, text: bytes, unknown: int = UNKNOWN) -> Ints:
         """The id of each token between white space, and LINE_END for each newline."""
         numbers = self.numbering.find(text)
-        np.putmask(numbers, numbers == ABSENT, unknown)
+        numbers += (numbers == ABSENT) * np.int32(unknown)
         return self.as_ids(numbers)
 
     def has_word(self, word: str) -> bool:
