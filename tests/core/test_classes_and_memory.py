@@ -11,6 +11,7 @@ from reference import Reference
 from smoothlab import InputError, SettingError
 from smoothlab.counts import clustering
 from smoothlab.exploration import classes
+from smoothlab.support import kernels
 
 PETS = ["the cat sleeps", "a dog sleeps", "the dog eats", "a cat eats", "the fox eats"]
 
@@ -53,11 +54,10 @@ def test_a_word_without_a_class_is_refused(word, message):
 
 def test_compiled_and_interpreted_exchange_agree(monkeypatch):
     model = smoothlab.load("town")
-    interpreted = clustering.Kernel(clustering._sweep._function)
-    compiled = clustering._sweep.sized(math.inf)
-    monkeypatch.setattr(clustering, "_sweep", interpreted)
+    monkeypatch.setattr(kernels, "_loaded", {})  # Or code that another test loaded would run.
+    monkeypatch.setattr(kernels, "WORTH_COMPILING", math.inf)
     expected = clustering.find_classes(model.counts, 12)
-    monkeypatch.setattr(interpreted, "sized", lambda _: compiled)
+    monkeypatch.setattr(kernels, "WORTH_COMPILING", 0)
     assert clustering.find_classes(model.counts, 12).tolist() == expected.tolist()
 
 
