@@ -99,7 +99,7 @@ class TrieBuilder:
             return links
         level = self._levels[ngrams.shape[1] - 3]
         parts = np.concatenate([links.orphans[:, 1:], links.orphans[:, :-1]])
-        # Each order down doubles them, unless repeats go.
+        # Each order down doubles them. Dropping repeats is slow, so short ones are spared it.
         shorter = self._adopt(np.unique(parts, axis=0) if parts.shape[1] > 4 else parts)
         new = np.flatnonzero(level.index.find(shorter.keys) == ABSENT)
         keys, firsts = np.unique(shorter.keys[new], return_index=True)

@@ -35,7 +35,7 @@ STEPS_PER_TOKEN = 40  # Of a search, for Kernel.sized.
 _STEPS_PER_ROW = 32
 _WORTH_PREPARING = 3_000_000  # Nodes.
 ABREAST = 2048  # Searches that go in step.
-AHEAD = 128  # By how many of them memory is asked for before it is read.
+_AHEAD = 128  # By how many of them memory is asked for before it is read.
 
 
 class Trie:
@@ -129,7 +129,7 @@ def search_rows(first_child: Ints, keys: Ints, rows: Ints, wanted: Ints) -> Ints
 
 @subroutine
 def lane_ahead(lane: int, lanes: int) -> int:
-    return min(lane + AHEAD, lanes - 1) & POSITIVE
+    return min(lane + _AHEAD, lanes - 1) & POSITIVE
 
 
 @subroutine
@@ -192,7 +192,7 @@ def _search_abreast(first_child: Ints, keys: Ints, rows: Ints, wanted: Ints) -> 
     unfinished, going = scratch(lanes, np.int32), 0
     for lane in range(lanes):
         lows[lane] = rows[lane] * (wanted[lane] != ABSENT)
-    for lane in range(min(lanes, AHEAD)):
+    for lane in range(min(lanes, _AHEAD)):
         prefetch(first_child, lows[lane])
     for lane in range(lanes):
         prefetch(first_child, lows[lane_ahead(lane, lanes)])

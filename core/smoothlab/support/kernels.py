@@ -25,7 +25,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 WORTH_COMPILING = 2_000_000  # Interpreted loop steps. They take about a fifth of a second.
 SECONDS_WORTH_COMPILING = 0.2  # The same, for many short calls.
 POSITIVE = 2**62 - 1  # `index & POSITIVE` spares compiled code its check for a negative index.
-AT_A_GLANCE = 16
+AT_A_GLANCE = 16  # As many keys as a cache line holds.
 _KEYSTROKE = 500_000  # More than the longest text that can be typed needs.
 _LINKER_ADDRESSES = 200_000_000
 _NUMBA_ADDRESSES = 200_000_000  # With the part of SciPy that it imports.

@@ -10,22 +10,8 @@ from smoothlab.text.blocks import Block
 from smoothlab.text.splitters import CHUNK
 
 _WRITTEN_WORD = re.compile(r"\S+")
-_WIDE_SPACES = np.array(
-    [  # In UTF-8.
-        int.from_bytes(chr(code).encode())
-        for code in (
-            0x85,
-            0xA0,
-            0x1680,
-            *range(0x2000, 0x200B),
-            0x2028,
-            0x2029,
-            0x202F,
-            0x205F,
-            0x3000,
-        )
-    ]
-)
+_WIDE_CODES = 0x85, 0xA0, 0x1680, *range(0x2000, 0x200B), 0x2028, 0x2029, 0x202F, 0x205F, 0x3000
+_WIDE_SPACES = np.array([int.from_bytes(chr(code).encode()) for code in _WIDE_CODES])  # Rising.
 
 
 class Sizes(NamedTuple):

@@ -4,13 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import smoothlab
-from smoothlab import (
-    IMPORTED,
-    Model,
-    SettingError,
-    Settings,
-    one_of,
-)
+from smoothlab import IMPORTED, Model, SettingError, Settings, one_of
 from smoothlab_tui.commands.command import Among, Group
 from smoothlab_tui.commands.sources import source_completions, sources_and_options
 from smoothlab_tui.session import opening

@@ -7,13 +7,7 @@ from typing import Any
 
 from prompt_toolkit.completion import Completion
 
-from smoothlab import (
-    InputError,
-    SettingError,
-    input_files,
-    one_of,
-    share_of,
-)
+from smoothlab import InputError, SettingError, input_files, one_of, share_of
 from smoothlab_data import CORPORA
 from smoothlab_tui.session import opening
 from smoothlab_tui.session.completion import choices, paths

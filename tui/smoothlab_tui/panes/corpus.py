@@ -42,6 +42,7 @@ def corpus(view: View, room: Room) -> Content:
         # The counts say how many there are, so the search can stop at those that are in sight.
         pattern = pattern_of(tokens, view.model.tokeniser)
         hits = searching.matching(view, pattern, corpus, min(count, room.height))
+        # A token that is cut otherwise when it is typed again has a count but no hits.
         count = len(hits) if hits.is_counted else count
         content = replace(_in_context(hits, room, count), command=partial(_load, view, hits))
         if len(ids) == len(words):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby, zip_longest
+from itertools import zip_longest
 from typing import NamedTuple
 
 from textual import events
@@ -39,11 +39,6 @@ class Resized(Message):
         return isinstance(message, Resized)
 
 
-def _offset(numbered: tuple[int, int]) -> int:
-    """The same for all numbers of an unbroken run."""
-    return numbered[1] - numbered[0]
-
-
 class Lines(Widget):
     ALLOW_SELECT = False
 
@@ -60,8 +55,7 @@ class Lines(Widget):
         for y in changed:
             self._strips.pop(y, None)
         if changed:
-            runs = ([y for _, y in run] for _, run in groupby(enumerate(changed), _offset))
-            self.refresh(*(Region(0, run[0], self.cells.width, len(run)) for run in runs))
+            self.refresh(*(Region(0, y, self.cells.width, 1) for y in changed))
             if self.is_running and self.cells:
                 # Left until this widget is idle, the news would miss the frame that echoes the key.
                 self.screen.post_message(Update(self))

@@ -118,7 +118,7 @@ def _stated(
     is_sorted_word = FROM_A_TOOLKIT.match(first) and last.strip() >= max(first.split("\n"))
     if is_sum and sum(len(part.counts) for part in parts) > 1 and not is_sorted_word:
         return parts
-    return parts + (as_it_is(last)[1] or _read_tidy(total, ids_in) or [])
+    return parts + (_read_tidy(total, ids_in) or [])
 
 
 def _read_tidy(block: str, ids_in: Callable[[bytes], Ints]) -> list[Stated] | None:
