@@ -12,7 +12,7 @@ import pytest
 import smoothlab
 from reference import Reference
 from smoothlab.counts import counting, trie
-from smoothlab.support import kernels
+from smoothlab.support import kernels, scattered
 from smoothlab.support.arrays import sorting
 
 CODING = ["I like coding", "Prakriti likes mathematics", "She likes coding"]
@@ -51,6 +51,13 @@ def test_counts_equal_a_dictionary_s(monkeypatch, markers, group_positions):
     counts = smoothlab.Corpus(sentences).counts(6, markers)
     for order in range(1, 7):
         assert listed(counts, order, counts.count) == windows(sentences, order, markers)
+
+
+def test_counts_are_the_same_through_the_kernels_for_large_arrays(monkeypatch):
+    monkeypatch.setattr(scattered, "_LARGE", 0)
+    sentences = zipfian(1, 200)
+    counts = smoothlab.Corpus(sentences).counts(4)
+    assert listed(counts, 4, counts.count) == windows(sentences, 4, "both")
 
 
 def test_continuation_counts_are_the_different_words_before():

@@ -20,12 +20,12 @@ from smoothlab.support.arrays import Flags, Growing, Ints, blocks, run_starts
 from smoothlab.support.limits import MAX_NGRAMS
 from smoothlab.support.memory import release_freed_memory, require_memory
 from smoothlab.support.progress import report
+from smoothlab.support.scattered import add_at, gather, scatter
 from smoothlab.support.threads import in_threads
 from smoothlab.text.stream import Text
 from smoothlab.text.vocabulary import ABSENT, END, ROOT, START, UNKNOWN, Vocabulary
 
-# A group has under twice this many positions, or only one n-gram. So a key fits in 63 bits.
-_GROUP_POSITIONS = 1 << 15
+_GROUP_POSITIONS = 1 << 16  # A group has under twice this many, or only one n-gram.
 _WORTH_TIDYING = 2_000_000  # Tokens.
 _ORDERS_OF_ROOM = 4  # That an array has before it must be moved.
 
@@ -77,6 +77,9 @@ class _Counter:
     def __init__(self, text: Text, shape: Trie, order: int) -> None:
         self._text, self._has_start, self._order = text, shape.has_start, order
         self.starts = list(shape.starts)
+        # A key of 63 bits holds a node and two places in a group.
+        node_bits = min(self.starts[-1] + order * len(text.tokens), MAX_NGRAMS).bit_length()
+        self._group_size = min(_GROUP_POSITIONS, 1 << (63 - node_bits) // 2 - 1)
         positions, word_starts = text.positions_by_word()
         count = np.diff(word_starts).astype(np.int32)
         count[START], count[END] = text.sentences * shape.has_start, text.sentences * shape.has_end
@@ -95,9 +98,9 @@ class _Counter:
         bounds = word_starts[UNKNOWN:][run_starts(word_starts[UNKNOWN:])]
         is_first = np.zeros(len(positions), np.bool_)
         is_first[bounds[:-1]] = True
-        self._groups = _grouped(positions, is_first, bounds)
+        self._groups = self._grouped(positions, is_first, bounds)
         if shape.has_start:  # In a Text, END stands for <s> too. The last one opens nothing.
-            self._groups[:0] = _grouped(positions, is_first, np.array([0, text.sentences]))
+            self._groups[:0] = self._grouped(positions, is_first, np.array([0, text.sentences]))
 
     def extend(self, length: int) -> None:
         nodes, most = self._nodes, len(self._text.tokens)
@@ -147,7 +150,7 @@ class _Counter:
             first, group = job
             nodes = group.is_first.astype(np.int32)
             nodes[0] = first
-            self._node_at[group.positions.astype(np.intp)] = np.cumsum(nodes, out=nodes)
+            scatter(self._node_at, group.positions, np.cumsum(nodes, out=nodes))
 
         if self._node_at is self._text.tokens:
             self._node_at = self._node_at.copy()
@@ -157,7 +160,7 @@ class _Counter:
         """A key is an n-gram's rank in the group, the next position's node, and a place."""
         positions, is_first, ngrams = group
         suffix_bits, place_bits = self._nodes.stop.bit_length(), (len(positions) - 1).bit_length()
-        suffixes = self._node_at[1:].take(positions)
+        suffixes = gather(self._node_at[1:], positions)
         keys = is_first.astype(np.int64)
         keys[0] = 0
         np.cumsum(keys, out=keys)
@@ -175,7 +178,7 @@ class _Counter:
         keys = keys.take(bounds[:-1])
         widths = np.bincount(keys >> suffix_bits, minlength=ngrams)
         keys &= (1 << suffix_bits) - 1
-        return _Longer(_grouped(positions, is_first, bounds), np.diff(bounds), keys, widths)
+        return _Longer(self._grouped(positions, is_first, bounds), np.diff(bounds), keys, widths)
 
     def _make_room(self, longer: _Longer) -> tuple[_Longer, Ints, Ints, Ints]:
         self._groups += longer.groups
@@ -187,7 +190,7 @@ class _Counter:
         longer, count, suffix, widths = job
         count[:], suffix[:], widths[:] = longer.counts, longer.suffixes, longer.widths
         with self._tallying:
-            np.add.at(self._continuation.array, longer.suffixes, np.int32(1))
+            add_at(self._continuation.array, suffix, 1)
 
     def _widen_to_every_word(self) -> None:
         """Only words that occur have had a width, and </s> is never a history."""
@@ -206,13 +209,12 @@ class _Counter:
             first = np.unique(self._node_at[self._text.boundaries[:-1] + 1])
             self._continuation.array[first[first >= self._nodes.start]] += 1
 
-
-def _grouped(positions: Ints, is_first: Flags, bounds: Ints) -> list[_Group]:
-    """The n-grams whose positions lie between these bounds, in groups that fit in the cache."""
-    cuts = {0, len(bounds) - 1}
-    if bounds[-1] - bounds[0] >= 2 * _GROUP_POSITIONS:
-        for first, _ in blocks(bounds, _GROUP_POSITIONS):
-            is_huge = bounds[first + 1] - bounds[first] > _GROUP_POSITIONS
-            cuts |= {first, first + int(is_huge)}
-    spans = ((slice(bounds[a], bounds[b]), b - a) for a, b in pairwise(sorted(cuts)))
-    return [_Group(positions[span], is_first[span], ngrams) for span, ngrams in spans]
+    def _grouped(self, positions: Ints, is_first: Flags, bounds: Ints) -> list[_Group]:
+        """The n-grams whose positions lie between these bounds, in groups that fit in the cache."""
+        cuts = {0, len(bounds) - 1}
+        if bounds[-1] - bounds[0] >= 2 * self._group_size:
+            for first, _ in blocks(bounds, self._group_size):
+                is_huge = bounds[first + 1] - bounds[first] > self._group_size
+                cuts |= {first, first + int(is_huge)}
+        spans = ((slice(bounds[a], bounds[b]), b - a) for a, b in pairwise(sorted(cuts)))
+        return [_Group(positions[span], is_first[span], ngrams) for span, ngrams in spans]

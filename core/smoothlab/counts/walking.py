@@ -5,6 +5,8 @@ import numpy as np
 from smoothlab.counts.trie import Trie
 from smoothlab.support.arrays import Array, Ints, blocks, ranges
 from smoothlab.support.caching import cached_property
+from smoothlab.support.scattered import gather
+from smoothlab.support.threads import in_threads
 
 BLOCK = 1 << 16
 
@@ -16,15 +18,18 @@ class Speller:
         self._trie = trie
         self._last = np.empty(trie.starts[max(order, 2)], np.int32)
         self._last[: trie.starts[2]] = np.arange(trie.starts[2])
+
+        def note(nodes: slice) -> None:
+            self._last[nodes] = gather(self._last, trie.suffix[nodes])
+
         for length in range(2, order):
-            for part in node_blocks(trie, length):
-                self._last[part] = self._last.take(trie.suffix[part])
+            list(in_threads(note, node_blocks(trie, length)))
 
     def words(self, nodes: slice, order: int) -> Ints:
         """A row of word ids for each of these nodes."""
         words = np.empty((order, nodes.stop - nodes.start), np.int32)
         ancestors = np.arange(nodes.start, nodes.stop)
-        words[-1] = self._last.take(self._trie.suffix[nodes]) if order > 1 else ancestors
+        words[-1] = gather(self._last, self._trie.suffix[nodes]) if order > 1 else ancestors
         for column in words[-2::-1]:
             histories = histories_of(self._trie, slice(int(ancestors[0]), int(ancestors[-1]) + 1))
             ancestors = histories.take(ancestors - ancestors[0])
@@ -85,5 +90,5 @@ class RowBlock:
 def history_blocks(trie: Trie, order: int) -> list[slice]:
     """The histories of an order from 2, in blocks whose successors suit a thread."""
     first, stop = trie.starts[order - 1 : order + 1]
-    parts = blocks(trie.first_child[first : stop + 1], BLOCK)
+    parts = blocks(trie.first_child[first : stop + 1], 2 * BLOCK)
     return [slice(first + low, first + high) for low, high in parts]

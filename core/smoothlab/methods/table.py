@@ -21,6 +21,7 @@ from smoothlab.methods.terms import Symbol, Term, choose, quantity
 from smoothlab.support.arrays import Array, Floats, Ints, Streamed
 from smoothlab.support.caching import cached_property
 from smoothlab.support.progress import report
+from smoothlab.support.scattered import gather
 from smoothlab.support.threads import in_threads
 
 LISTED = Symbol("p({hw})", "the probability that the file lists for the n-gram", "own")
@@ -56,8 +57,7 @@ def _logs(method: Backoff, kind: type[np.floating]) -> Iterator[tuple[Array, Arr
     def smooth(length: int, below: Floats, here: Floats, histories: slice) -> tuple[Array, Array]:
         rows = Successors(method.tallies(length), histories)
         first = starts[length] - len(below)
-        suffixes = np.subtract(counts.suffix[rows.nodes], first, dtype=np.intp)
-        found, weights = method.whole_rows(rows, below.take(suffixes))
+        found, weights = method.whole_rows(rows, gather(below, counts.suffix[rows.nodes] - first))
         found = found if rows.kept.all() else np.where(rows.kept, found, np.nan)
         if len(here):
             here[counts.first_child[histories.start] - starts[length] :][: len(found)] = found
