@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smoothlab.counts.trie import ABREAST, STEPS_PER_TOKEN, Trie, lane_ahead, lengthen
+from smoothlab.counts.trie import ABREAST, STEPS_PER_TOKEN, Trie, lengthen
 from smoothlab.counts.walking import histories_of, node_blocks
 from smoothlab.support.arrays import Array, Arrays, Flags, Floats, Ints, frozen, offsets
 from smoothlab.support.caching import cached_property
@@ -173,7 +173,8 @@ def score_tokens(
                 longest[lane], histories[length, lane] = max(longest[lane], node), room[lane]
                 matched[start + lane] += node != ABSENT
         for lane in range(lanes):
-            prefetch(log_probability, longest[lane_ahead(lane, lanes)])
+            prefetch(log_probability, longest[lane])
+        for lane in range(lanes):
             scores[start + lane] = log_probability[longest[lane] & POSITIVE]
         for at in range(start, start + lanes):
             while not scores[at] > -np.inf and matched[at] > 1:  # It is there, but not listed.
@@ -183,7 +184,8 @@ def score_tokens(
             for lane in range(lanes):  # Those that are backed off from. ABSENT weighs nothing.
                 room[lane] = histories[length, lane] * (length >= matched[start + lane])
             for lane in range(lanes):
-                prefetch(log_backoff, room[lane_ahead(lane, lanes)])
+                prefetch(log_backoff, room[lane])
+            for lane in range(lanes):
                 scores[start + lane] += log_backoff[room[lane] & POSITIVE]
 
 

@@ -35,7 +35,6 @@ STEPS_PER_TOKEN = 40  # Of a search, for Kernel.sized.
 _STEPS_PER_ROW = 32
 _WORTH_PREPARING = 3_000_000  # Nodes.
 ABREAST = 2048  # Searches that go in step.
-_AHEAD = 128  # By how many of them memory is asked for before it is read.
 
 
 class Trie:
@@ -128,11 +127,6 @@ def search_rows(first_child: Ints, keys: Ints, rows: Ints, wanted: Ints) -> Ints
 
 
 @subroutine
-def lane_ahead(lane: int, lanes: int) -> int:
-    return min(lane + _AHEAD, lanes - 1) & POSITIVE
-
-
-@subroutine
 def lengthen(
     first_child: Ints,
     suffix: Ints,
@@ -185,17 +179,21 @@ def _search_rows(first_child: Ints, keys: Ints, rows: Ints, wanted: Ints) -> Non
 def _search_abreast(first_child: Ints, keys: Ints, rows: Ints, wanted: Ints) -> None:
     """Binary searches, thousands in step and with no branches, so that waits for memory overlap.
 
-    Each wanted key is replaced by its place.
+    Each wanted key is replaced by its place. Nothing is read unless an earlier loop asked for it:
+    one plain read that misses the cache holds up all that follow.
     """
-    lanes = min(len(rows), ABREAST)
-    lows, sizes = scratch(lanes, np.int32), scratch(lanes, np.int32)
-    unfinished, going = scratch(lanes, np.int32), 0
+    most = min(len(rows), ABREAST)
+    lows, sizes, sought = scratch(most, np.int32), scratch(most, np.int32), scratch(most, np.int32)
+    askers, unfinished, lanes, going = scratch(most, np.int32), scratch(most, np.int32), 0, 0
+    for asker in range(most):
+        wanted[asker] *= rows[asker] != ABSENT
+    for asker in range(most):  # Only a key that could be there gets a lane.
+        lane = lanes & POSITIVE
+        askers[lane], lows[lane], sought[lane] = asker, rows[asker], wanted[asker]
+        lanes += wanted[asker] != ABSENT
     for lane in range(lanes):
-        lows[lane] = rows[lane] * (wanted[lane] != ABSENT)
-    for lane in range(min(lanes, _AHEAD)):
         prefetch(first_child, lows[lane])
     for lane in range(lanes):
-        prefetch(first_child, lows[lane_ahead(lane, lanes)])
         row = lows[lane] & POSITIVE
         low, size = first_child[row], first_child[row + 1] - first_child[row]
         prefetch(keys, low + (size >> 1))
@@ -207,13 +205,13 @@ def _search_abreast(first_child: Ints, keys: Ints, rows: Ints, wanted: Ints) -> 
             lane = unfinished[place] & POSITIVE
             low, size = lows[lane], sizes[lane]
             half = size >> 1
-            upper = (keys[(low + half) & POSITIVE] - wanted[lane] - 1) >> 63  # All ones, or 0.
+            upper = (keys[(low + half) & POSITIVE] - sought[lane] - 1) >> 63  # All ones, or 0.
             low, size = low + (half & upper), size - half
             prefetch(keys, low + (size >> 1))
             lows[lane], sizes[lane], unfinished[going & POSITIVE] = low, size, lane
             going += size > AT_A_GLANCE
     for lane in range(lanes):
-        ahead = lane_ahead(lane, lanes)
-        prefetch(keys, lows[ahead])
-        prefetch(keys, lows[ahead] + sizes[ahead] - 1)
-        wanted[lane] = place_among(keys, lows[lane], sizes[lane], wanted[lane])
+        prefetch(keys, lows[lane])
+        prefetch(keys, lows[lane] + sizes[lane] - 1)
+    for lane in range(lanes):
+        wanted[askers[lane] & POSITIVE] = place_among(keys, lows[lane], sizes[lane], sought[lane])

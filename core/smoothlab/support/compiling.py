@@ -36,7 +36,8 @@ def compiled(function: Callable[..., Any], examples: tuple[Any, ...], in_paralle
 
 
 def allow_calls_to(function: Callable[..., Any]) -> None:
-    register_jitable(**_OPTIONS)(function)
+    """It is inlined, since a call passes each array as seven or more words."""
+    register_jitable(forceinline=True, **_OPTIONS)(function)
 
 
 def compile_as_prefetch(function: Callable[..., Any]) -> None:

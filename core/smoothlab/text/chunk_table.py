@@ -153,12 +153,14 @@ def _look_up(
             slot = ((head ^ head >> 29) + (tail >> 15)) * _SCATTER >> 34 & (len(slots) - 2)
             keys[lane, 0], keys[lane, 1], keys[lane, 2] = head, tail, slot
             prefetch(slots, slot)
+            prefetch(slots, slot + 4)  # Where it may have been pushed to.
             keys[longs, 3], longs = slot, longs + (stops[at] - starts[at] > _KEY_BYTES)
         for place in range(longs):  # Their spellings will be read too.
             keys[place, 3] = slots[keys[place, 3] + 1] & _NUMBER
             prefetch(pooled, keys[place, 3])
         for place in range(longs):
             prefetch(pool, pooled[keys[place, 3]] >> 3)
+            prefetch(pool, (pooled[keys[place, 3]] >> 3) + 3)
         for lane in range(lanes):
             at = np.uint64(batch + lane)
             head, tail, slot = keys[lane, 0], keys[lane, 1], keys[lane, 2]
