@@ -30,7 +30,6 @@ from smoothlab.model.words import WordScores
 from smoothlab.search.hits import Hit, Hits
 from smoothlab.search.phrases import Match
 from smoothlab.support.arrays import Array, Floats, Ints
-from smoothlab.support.caching import cached_property
 from smoothlab.support.limits import MAX_ORDER, MAX_TYPED_CHARACTERS
 from smoothlab.support.progress import report, reporting
 from smoothlab.surprise import Surprise, surprises
@@ -60,6 +59,6 @@ __all__ = [  # noqa: RUF022 (in groups)
     # and what results are made of.
     "ABSENT", "END", "FIRST_WORD", "UNKNOWN", "bits_of", "READABLE_DIGITS",
     "Array", "Floats", "Ints", "Counts", "SharedVocabulary", "Text", "Tokeniser",
-    "Trie", "TunedOn", "cached_property", "fingerprint", "fit_line", "repeated_share", "report",
+    "Trie", "TunedOn", "fingerprint", "fit_line", "repeated_share", "report",
 ]
 # fmt: on

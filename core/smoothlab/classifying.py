@@ -77,7 +77,7 @@ class Classifier:
         self._is_word = ~spellings(self._reader.vocabulary).is_punctuation
         self._is_word[:FIRST_WORD] = False
 
-    def prepare(self) -> "Classifier":
+    def prepare(self) -> Classifier:
         """Make every pass over the corpora now, so that `explain` is instant."""
         for model in self._shared.models:
             model.prepare()
@@ -102,7 +102,7 @@ class Classifier:
         written = text if isinstance(text, str) else text_of(text)
         (verdict,) = self._verdicts([written], ids, np.array([len(ids)]), bits)
         columns = tokens, map(self._named, bits.T.tolist()), (ids == UNKNOWN).tolist()
-        return verdict, list(compress(map(TokenBits, *columns), self._scored(ids)))
+        return verdict, list(compress(map(TokenBits, *columns, strict=True), self._scored(ids)))
 
     def _named(self, figures: Sequence[float]) -> dict[str, float]:
         return dict(zip(self.names, figures, strict=True))
@@ -143,7 +143,8 @@ class Classifier:
         known_margins[~has_evidence] = None
         named = map(self._named, per_token.T.tolist())
         counts = tokens.astype(int).tolist(), unknown.astype(int).tolist()
-        return list(map(Verdict, texts, labels.tolist(), known_margins.tolist(), named, *counts))
+        columns = texts, labels.tolist(), known_margins.tolist(), named, *counts
+        return list(map(Verdict, *columns, strict=True))
 
 
 def classify(

@@ -1,6 +1,7 @@
 """What models are made from: a text, or counts alone, opened from any source."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -19,7 +20,6 @@ from smoothlab.search.phrases import Match, Phrases
 from smoothlab.search.scanning import scan
 from smoothlab.search.spellings import left_out
 from smoothlab.support.arrays import Array, Flags
-from smoothlab.support.caching import cached_property
 from smoothlab.support.memory import require_room_for_text
 from smoothlab.text.blocks import Block, record_blocks
 from smoothlab.text.documents import Documents
@@ -29,6 +29,7 @@ from smoothlab.text.stream import Text
 from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser, TokenRule
 from smoothlab.text.training_text import read_text
 from smoothlab.text.vocabulary import END, Vocabulary
+lazy from smoothlab.formats.counts.reading import read_counts
 
 _RUNS = 4
 
@@ -73,7 +74,7 @@ class Corpus(Countable):
         encoding: str | None = None,
         column: str | None = None,
         kind: str | None = None,
-    ) -> "Corpus":
+    ) -> Corpus:
         """Read files (plain or compressed), folders, `-`, or built-in corpora.
 
         A counts table or a saved model gives its own corpus, and its own conventions.
@@ -100,8 +101,6 @@ class Corpus(Countable):
 
     @classmethod
     def of_counts(cls, files: Files, tokens: TokenRule | None, keep_case: bool | None) -> Self:
-        from smoothlab.formats.counts.reading import read_counts
-
         recorded = {read_conventions(file, files.encoding) for file in files.files}
         if len(recorded - {None}) > 1:
             raise InputError(
@@ -205,7 +204,7 @@ class Corpus(Countable):
         corpus._read(self.name, tokeniser, self.written.blocks(tokeniser), size)
         return corpus
 
-    def read_alike(self, texts: Sentences) -> "Corpus":
+    def read_alike(self, texts: Sentences) -> Corpus:
         """Other documents, under the same conventions."""
         corpus, size = Corpus.of("", self.tokeniser, None), 0
         if isinstance(texts, Files):
@@ -213,7 +212,7 @@ class Corpus(Countable):
         corpus._read(corpus.name, self.tokeniser, blocks_of(texts, self.tokeniser), size)
         return corpus
 
-    def plus(self, sentence: str) -> "Corpus":
+    def plus(self, sentence: str) -> Corpus:
         """A new corpus with one more document."""
         text, written = self.require_text(), self.written
         row = 1 + (written.files.count("added") if written else 0)
@@ -224,7 +223,7 @@ class Corpus(Countable):
             corpus.written = written.followed_by(added.documents, corpus.require_text())
         return corpus
 
-    def split(self, share: float, in_runs: bool = False) -> tuple["Corpus", Text]:
+    def split(self, share: float, in_runs: bool = False) -> tuple[Corpus, Text]:
         """The rest of the corpus, and this share of its sentences, taken evenly throughout.
 
         `in_runs` takes a few long runs instead of single sentences, so that they read as a text.
@@ -240,7 +239,7 @@ class Corpus(Countable):
             )
         return self.part(~held), self._sentences(held)
 
-    def part(self, chosen: Flags) -> "Corpus":
+    def part(self, chosen: Flags) -> Corpus:
         """Only the sentences that are flagged, and only their words."""
         return self._with_text(self._sentences(chosen).compacted())
 
@@ -249,7 +248,7 @@ class Corpus(Countable):
         tokens = text.tokens[1:][np.repeat(chosen, np.diff(text.boundaries))]
         return Text(text.vocabulary, {"tokens": np.insert(tokens, 0, END)})
 
-    def _with_text(self, text: Text) -> "Corpus":
+    def _with_text(self, text: Text) -> Corpus:
         corpus = Corpus.of(self.name, self.tokeniser, text, self.sources)
         corpus.sentence_mode = self.sentence_mode
         corpus._take_word_lists(self)

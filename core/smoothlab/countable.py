@@ -1,5 +1,6 @@
 """The vocabularies and counts that have been made of a corpus, and the making of more."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 from smoothlab.counts.counting import count_ngrams
@@ -7,12 +8,12 @@ from smoothlab.counts.counts import Counts
 from smoothlab.errors import SettingError
 from smoothlab.formats.conventions import Conventions
 from smoothlab.support.arrays import Ints
-from smoothlab.support.caching import cached_property
 from smoothlab.support.memory import within_memory
 from smoothlab.text.stream import Text
 from smoothlab.text.tokeniser import Tokeniser
 from smoothlab.text.unknowns import parse_unk, restrict
 from smoothlab.text.vocabulary import Vocabulary
+lazy from smoothlab.formats.counts.tally import converted
 
 _KEPT_COUNTS_NODES = 5_000_000
 WITH_TEXT = "Open the text, or a model that was saved --with-text."
@@ -101,8 +102,6 @@ class Countable:
                 f"{self.name} has counts only up to order {highest}. Give --order {highest} or "
                 "less; or open the text, or a model that was saved --with-text."
             )
-        from smoothlab.formats.counts.tally import converted
-
         return converted(self.tallied.counts, vocabulary, markers, order)
 
     def pruned_error(self) -> SettingError:
@@ -118,7 +117,7 @@ class Countable:
         self._vocabularies[_applied(unk)] = counts.vocabulary
         return counts
 
-    def _take_word_lists(self, other: "Countable") -> None:
+    def _take_word_lists(self, other: Countable) -> None:
         """A word list doesn't depend on the text, and its file may be gone."""
         self._vocabularies.update(
             (unk, words) for unk, words in other._vocabularies.items() if unk.startswith("list:")

@@ -1,6 +1,7 @@
 """The errors that smoothlab raises on purpose. Each message names a cause and a remedy."""
 
 from collections.abc import Iterable
+lazy from difflib import get_close_matches
 
 
 class SmoothlabError(Exception):
@@ -24,8 +25,6 @@ def one_of(kind: str, given: str, choices: Iterable[str]) -> str:
     names = list(choices)
     if given in names:
         return given
-    from difflib import get_close_matches
-
     near = get_close_matches(str(given), names, n=1)
     hint = f" Did you mean {near[0]!r}?" if near else ""
     raise SettingError(f"Unknown {kind} {given!r}.{hint} Choose from: {', '.join(names)}.")

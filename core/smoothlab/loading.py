@@ -21,6 +21,7 @@ from smoothlab.support.memory import require_room_for_text
 from smoothlab.text.inputs import Files
 from smoothlab.text.tokeniser import Tokeniser, TokenRule
 from smoothlab.text.vocabulary import UNKNOWN
+lazy from smoothlab.formats.arpa.reading import read_arpa
 
 
 def load(
@@ -86,8 +87,6 @@ def _opened(
 
 
 def _imported(files: Files, tokens: TokenRule | None, keep_case: bool | None) -> Model:
-    from smoothlab.formats.arpa.reading import read_arpa
-
     recorded = read_conventions(files.files[0], files.encoding)
     own = recorded or Conventions()
     table = read_arpa(files.files[0], files.encoding, literal=recorded is not None)

@@ -8,6 +8,7 @@ import math
 from itertools import islice
 
 import numpy as np
+lazy from scipy.optimize import minimize
 
 from smoothlab.errors import InputError, SettingError
 from smoothlab.methods.marks import MOST_TRACED
@@ -99,8 +100,6 @@ class _Descent:
 
     def run(self) -> dict[str, Value]:
         require_addresses(_SCIPY_ADDRESSES, "Tuning")
-        from scipy.optimize import minimize
-
         # Some values meet every token and some a handful. In units of their standard errors, the
         # search takes a few dozen steps instead of hundreds.
         unit = 1 / np.sqrt(self._measure(self._start, power=2)[1] + _PRIOR)

@@ -1,6 +1,7 @@
 """The built-in corpora and lessons."""
 
 from pathlib import Path
+lazy from pydoc_data.topics import topics
 
 FOLDER = Path(__file__).parent
 DEFAULT_CORPUS = "town"
@@ -13,7 +14,5 @@ CORPORA = {
 
 def corpus_text(name: str) -> str:
     if name == "python-docs":
-        from pydoc_data.topics import topics
-
         return "\n\n".join(topics.values())
     return (FOLDER / "corpora" / f"{name}.txt").read_text("utf-8")

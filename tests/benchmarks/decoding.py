@@ -49,7 +49,7 @@ def _beside_kenlm(bench, model):
     def peer_beam():
         states, following = ([kenlm.State() for _ in range(BEAM)] for _ in range(2))
         for step in steps:
-            list(map(peer.BaseScore, states, step, following))
+            list(map(peer.BaseScore, states, step, following, strict=True))
             states, following = following, states
 
     heading(*VERSUS)

@@ -39,8 +39,11 @@ def _counts(bench, corpus):
     for length in (1, 3, 12):
         ids, phrases = zip(*_phrases(text, length), strict=True)
         sides = [(corpus.count, phrases), *([(peer.count, ids)] if peer else [])]
-        assert len({sum(map(*side)) for side in sides}) == 1
-        times = [_median(bench, lambda side=side: sum(map(*side))) / len(ids) for side in sides]
+        assert len({sum(map(*side, strict=False)) for side in sides}) == 1
+        times = [
+            _median(bench, lambda side=side: sum(map(*side, strict=False))) / len(ids)
+            for side in sides
+        ]
         row(str(length), *[*map(duration, times), ""][:2])
 
 

@@ -68,7 +68,7 @@ def test_a_beam_is_its_hypotheses_one_by_one(method, both_ways):
     states = [model.start(), model.start(fragment=True)] * (150 if model.method.has_table else 3)
     for _ in range(4):
         words = generator.choices(["a", "b", "c", "z", "</s>"], k=len(states))
-        singly = list(map(model.advance, states, words))
+        singly = list(map(model.advance, states, words, strict=True))
         log10, states = model.advance_many(states, words)
         assert log10.tolist() == pytest.approx([log for log, _ in singly])
         assert states == [state for _, state in singly]

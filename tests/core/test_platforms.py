@@ -5,14 +5,12 @@ import io
 import os
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 import psutil
 import pytest
-from packaging.requirements import Requirement
 
 from smoothlab import InputError, OutputError
 from smoothlab.files.atomic import check_output, writing
@@ -114,22 +112,6 @@ def test_a_loaded_kernel_can_raise_and_leaves_numba_whole_for_others(tmp_path):
         ["1", "True", "9", "True"],
         ["1", "False", "9", "True"],
     ]
-
-
-@pytest.mark.parametrize(
-    ("system", "machine", "allowed"),
-    [("darwin", "x86_64", False), ("darwin", "arm64", True), ("linux", "x86_64", True)],
-)
-def test_intel_macs_get_a_numba_that_has_wheels(system, machine, allowed):
-    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
-    place = {"sys_platform": system, "platform_machine": machine}
-    bounds = [
-        each.specifier
-        for each in map(Requirement, project["project"]["dependencies"])
-        if each.name == "numba" and (not each.marker or each.marker.evaluate(place))
-    ]
-    assert all("0.62.1" in bound for bound in bounds)
-    assert all("0.63.0" in bound for bound in bounds) == allowed
 
 
 @pytest.mark.parametrize(

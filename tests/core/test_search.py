@@ -37,7 +37,7 @@ def searched(sentences, parts):
     for number, sentence in enumerate(sentences, start=1):
         marked = ["<s>", *sentence, "</s>"]
         for at in range(len(marked) - len(parts) + 1):
-            if all(map(fits, marked[at:], parts)):
+            if all(map(fits, marked[at:], parts, strict=False)):
                 pieces = marked[:at], marked[at : at + len(parts)], marked[at + len(parts) :]
                 yield number, *([word for word in piece if word[0] != "<"] for piece in pieces)
 

@@ -25,7 +25,7 @@ def found(blocks, mode="auto"):
         ended = block.text if mode == "lines" else with_marks(block.text, block.wrapped)[0]
         soft = soft_breaks(block.text.split("\n"), block.widths[0] if block.wrapped else 0)
         breaks = [" " if is_soft else "</s>" for is_soft in soft]
-        lines += "".join(map(str.__add__, ended.split("\n"), breaks)).split("</s>")
+        lines += "".join(map(str.__add__, ended.split("\n"), breaks, strict=True)).split("</s>")
     return [" ".join(line.split()) for line in lines if line.strip()]
 
 

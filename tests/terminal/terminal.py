@@ -60,7 +60,7 @@ class Terminal:
         self.process.delaybeforesend = None
         self.screen.write_process_input = self.type  # Answers questions about the cursor.
 
-    def __enter__(self) -> "Terminal":
+    def __enter__(self) -> Terminal:
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -6,7 +6,9 @@ from tui.driver import opened
 @pytest.fixture(autouse=True)
 def isolated(tmp_path, monkeypatch):
     """Each test has its own working folder and its own history."""
-    monkeypatch.setattr("platformdirs.user_state_path", lambda name: tmp_path / "state" / name)
+    monkeypatch.setattr(
+        "smoothlab_tui.session.history.user_state_path", lambda name: tmp_path / "state" / name
+    )
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.chdir(tmp_path)
 

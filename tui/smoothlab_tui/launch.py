@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import smoothlab_data
 from smoothlab import InputError, SmoothlabError, input_files, share_of
@@ -21,9 +21,8 @@ from smoothlab_tui.session.model_set import ModelSet, prepare
 from smoothlab_tui.session.state import State
 from smoothlab_tui.session.texts import OtherText
 from smoothlab_tui.session.workbench import Workbench
-
-if TYPE_CHECKING:
-    from smoothlab_tui.screen.app import Smoothlab
+lazy from smoothlab_tui.repl import Repl
+lazy from smoothlab_tui.screen.app import Smoothlab
 
 
 def _first_state(sources: Sequence[str], options: Mapping[str, Any]) -> State:
@@ -41,10 +40,8 @@ def _first_state(sources: Sequence[str], options: Mapping[str, Any]) -> State:
 
 def screen_for(
     sources: Sequence[str], options: Mapping[str, Any], example: bool = True
-) -> "Smoothlab":
+) -> Smoothlab:
     """A small corpus is opened first. A large one loads behind a progress bar."""
-    from smoothlab_tui.screen.app import Smoothlab
-
     sources = [str(source) for source in sources] or [smoothlab_data.DEFAULT_CORPUS]
 
     def first_state() -> State:
@@ -82,7 +79,7 @@ def _end_with_terminal() -> None:
     os._exit(129)
 
 
-def _show(make: Callable[[], "Smoothlab"], piped: bool = False) -> None:
+def _show(make: Callable[[], Smoothlab], piped: bool = False) -> None:
     """With a `piped` corpus, keys come from the terminal once that has been read."""
     with garbage.starting():
         app = make()
@@ -106,8 +103,6 @@ def run_screen(sources: Sequence[str], options: Mapping[str, Any]) -> None:
 
 
 def run_repl(sources: Sequence[str], options: Mapping[str, Any]) -> None:
-    from smoothlab_tui.repl import Repl
-
     if "-" in sources:
         raise InputError(
             "The prompt reads its lines from standard input. Give the corpus as a file."
@@ -117,9 +112,7 @@ def run_repl(sources: Sequence[str], options: Mapping[str, Any]) -> None:
     Repl(with_lessons(Workbench(state))).run()
 
 
-def lesson_screen(script: str | None) -> "Smoothlab":
-    from smoothlab_tui.screen.app import Smoothlab
-
+def lesson_screen(script: str | None) -> Smoothlab:
     if script is None:
         bench = with_lessons(opening.default_bench())
         return Smoothlab(bench, lambda app: app.controls.offer("/lesson "))
@@ -143,6 +136,4 @@ def run_demo(script: str | None, plain: bool = False) -> None:
             print(f"{name:<19} {title}")
         print("\nPlay one with: smoothlab demo NAME")
     else:
-        from smoothlab_tui.repl import Repl
-
         Repl(_teaching(script)).play()

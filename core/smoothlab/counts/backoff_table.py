@@ -1,5 +1,6 @@
 """A probability for every n-gram of a trie: what an ARPA file holds, and bulk scoring reads."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,6 @@ import numpy as np
 from smoothlab.counts.trie import ABREAST, STEPS_PER_TOKEN, Trie, lengthen
 from smoothlab.counts.walking import histories_of, node_blocks
 from smoothlab.support.arrays import Array, Arrays, Flags, Floats, Ints, frozen, offsets
-from smoothlab.support.caching import cached_property
 from smoothlab.support.kernels import (
     POSITIVE,
     WORTH_COMPILING,

@@ -1,6 +1,7 @@
 """The counts that every method shares."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -9,7 +10,7 @@ from smoothlab.counts.soundness import trie_lengths
 from smoothlab.counts.trie import Trie
 from smoothlab.errors import SettingError
 from smoothlab.support.arrays import Array, Arrays, Ints
-from smoothlab.support.caching import cached_property, remembered
+from smoothlab.support.caching import remembered
 from smoothlab.support.threads import in_threads
 from smoothlab.text.stream import Text
 from smoothlab.text.vocabulary import ROOT, Vocabulary
@@ -24,7 +25,7 @@ class Frequencies(NamedTuple):
     n: Ints
 
     @classmethod
-    def of(cls, counts: Ints) -> "Frequencies":
+    def of(cls, counts: Ints) -> Frequencies:
         def tally(part: Ints) -> tuple[Ints, Ints]:
             small = np.bincount(np.minimum(part, _DENSE_COUNTS), minlength=_DENSE_COUNTS + 1)
             return small[:_DENSE_COUNTS], part[part >= _DENSE_COUNTS] if small[-1] else part[:0]

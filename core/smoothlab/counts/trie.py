@@ -11,13 +11,13 @@ children for the node of (h', w). If either of those is absent, there is nothing
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import cast
 
 import numpy as np
 
 from smoothlab.errors import one_of
 from smoothlab.support.arrays import Arrays, Ints, frozen
-from smoothlab.support.caching import cached_property
 from smoothlab.support.kernels import (
     AT_A_GLANCE,
     POSITIVE,

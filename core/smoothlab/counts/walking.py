@@ -1,10 +1,11 @@
 """Going through a whole trie, a block of neighbouring nodes at a time."""
 
+from functools import cached_property
+
 import numpy as np
 
 from smoothlab.counts.trie import Trie
 from smoothlab.support.arrays import Array, Ints, blocks, ranges
-from smoothlab.support.caching import cached_property
 from smoothlab.support.scattered import gather
 from smoothlab.support.threads import in_threads
 

@@ -66,7 +66,9 @@ def _check_room(root: Path, names: list[str]) -> None:
 
 def _blank_table(sheets: list[Sheet]) -> str:
     rows = [(sheet.student, each.number, "") for sheet in sheets for each in sheet.questions]
-    return write_table(Table(*map(Column, COLUMNS, COLUMNS, zip(*rows, strict=True))), "csv")
+    return write_table(
+        Table(*map(Column, COLUMNS, COLUMNS, zip(*rows, strict=True), strict=True)), "csv"
+    )
 
 
 def _key(sheets: list[Sheet], seed: int) -> str:
@@ -98,7 +100,7 @@ def read_key(folder: Source) -> list[Sheet]:
         ) from None
     except InputError:
         raise
-    except (ValueError, KeyError, TypeError, ArithmeticError):
+    except ValueError, KeyError, TypeError, ArithmeticError:
         raise InputError(
             f"{path} is damaged. Restore it, or write the exercises again with the same seed."
         ) from None

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import chain, pairwise
 from random import Random
 from typing import Any, NamedTuple
@@ -14,7 +15,6 @@ from smoothlab.exercises.grammar import Sentence, draw_corpus, recombined
 from smoothlab.exercises.topics import TOPICS, USUAL_METHODS, Kind
 from smoothlab.explanation import Explanation, Number
 from smoothlab.model.model import Model
-from smoothlab.support.caching import cached_property
 from smoothlab.training import train
 
 DIGITS = 3  # The significant figures that a decimal needs, unless the sheet says otherwise.

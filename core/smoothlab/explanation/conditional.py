@@ -23,7 +23,7 @@ class Conditional(NamedTuple):
     history: list[str]
 
     @classmethod
-    def parse(cls, text: object, reader: Reader) -> "Conditional | None":
+    def parse(cls, text: object, reader: Reader) -> Conditional | None:
         """None for anything else, such as a sentence."""
         if not (isinstance(text, str) and (found := _WRITTEN.fullmatch(text))):
             return None

@@ -5,6 +5,7 @@ import operator
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +15,6 @@ from smoothlab.methods.grams import Grams
 from smoothlab.methods.marks import Part
 from smoothlab.methods.method import Method
 from smoothlab.methods.terms import Symbol, Term, gradients
-from smoothlab.support.caching import cached_property
 
 Number = Fraction | float | int
 
@@ -60,7 +60,7 @@ class Expression(NamedTuple):
     value: Number
     name: Name | None = None
     operator: str = ""
-    operands: tuple["Expression", ...] = ()
+    operands: tuple[Expression, ...] = ()
 
     def names(self) -> Iterator[Name]:
         if self.name:
@@ -95,7 +95,7 @@ class Rung:
     figures: dict[str, Number] = field(default_factory=dict)
     contribution: Number = 0  # What its own mass adds to the result. The rungs' sum to it.
     label: str = ""
-    below: list["Rung"] = field(default_factory=list)  # A part's own ladder, over the same counts.
+    below: list[Rung] = field(default_factory=list)  # A part's own ladder, over the same counts.
 
     @property
     def title(self) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -17,7 +18,6 @@ from smoothlab.methods.method import Method
 from smoothlab.methods.query import Query
 from smoothlab.methods.turing_estimate import JOINT
 from smoothlab.support.arrays import Floats
-from smoothlab.support.caching import cached_property
 from smoothlab.support.lazy import LazySequence
 from smoothlab.text.vocabulary import END, RESERVED, START, UNKNOWN
 

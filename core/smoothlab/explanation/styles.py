@@ -52,7 +52,9 @@ class Text:
 
     def legend(self, names: Sequence[Name]) -> str:
         columns = names, [name.symbol.meaning for name in names]
-        return self.table(Table(*map(Column, (None, None), self.legend_titles, columns)))
+        return self.table(
+            Table(*map(Column, (None, None), self.legend_titles, columns, strict=True))
+        )
 
     def number(self, text: str) -> str:
         """A decimal that is already written, for an equation."""

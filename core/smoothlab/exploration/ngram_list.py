@@ -114,7 +114,7 @@ class NgramList(Sequence[Ngram]):
         spell = self.model.vocabulary.words.__getitem__
         words = (tuple(map(spell, ids)) for ids in counts.spell(nodes, self.order).tolist())
         figures = counts.count.take(nodes), self._unsmoothed(nodes), self._smoothed(nodes)
-        return list(map(Ngram, words, *(column.tolist() for column in figures)))
+        return list(map(Ngram, words, *(column.tolist() for column in figures), strict=True))
 
 
 def commonest(

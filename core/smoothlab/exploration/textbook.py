@@ -91,7 +91,7 @@ def adjusted_counts(model: Model, order: int) -> list[AdjustedCount]:
         raw = Fraction((r + 1) * seen.at(r + 1), n_r)
         return AdjustedCount(r, n_r, raw, raw / max(1, seen.tokens), smoothed)
 
-    rows = map(row, seen.r.tolist(), seen.n.tolist(), estimate.seen.tolist())
+    rows = map(row, seen.r.tolist(), seen.n.tolist(), estimate.seen.tolist(), strict=True)
     return [row(0, int(estimate.unseen_types), estimate.unseen), *rows]
 
 

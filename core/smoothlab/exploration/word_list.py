@@ -1,7 +1,6 @@
 """Words with figures. There may be a million, so a row is made only when it is looked at."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import TypeVar
 
 import numpy as np
 
@@ -9,10 +8,8 @@ from smoothlab.errors import one_of
 from smoothlab.support.arrays import Array, Ints
 from smoothlab.support.lazy import LazySequence
 
-Row = TypeVar("Row")
 
-
-class WordList(LazySequence[Row]):
+class WordList[Row](LazySequence[Row]):
     def __init__(
         self,
         row: Callable[..., Row],

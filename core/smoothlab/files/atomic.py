@@ -9,6 +9,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+lazy from xopen import xopen
+
 from smoothlab.errors import InputError, OutputError
 from smoothlab.files.compression import LEVELS
 from smoothlab.files.sources import Source, input_files
@@ -59,8 +61,6 @@ def writing(path: Source) -> Iterator[BinaryIO]:
         if suffix not in LEVELS:
             yield file
             return
-        from xopen import xopen
-
         level = LEVELS[suffix]
         with xopen(file, "wb", level, threads=0, format=suffix[1:]) as compressed:
             yield compressed
@@ -128,7 +128,7 @@ def _target(path: Source) -> Path:
 def _status(path: Source) -> os.stat_result | None:
     try:
         return os.stat(os.path.expanduser(path))  # noqa: PTH111, PTH116
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return None
 
 

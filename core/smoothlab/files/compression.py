@@ -1,14 +1,13 @@
 """gzip, bzip2, xz and zstd: read by their signatures, and written by their names."""
 
 import re
-import sys
 from collections.abc import Iterable, Iterator
 from importlib import import_module
 from typing import Any
 
 # By suffix, the level at which compressing about keeps up with making the text.
 LEVELS = {".gz": 2, ".bz2": 9, ".xz": 1, ".zst": 3}
-_ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
+_ZSTD = "compression.zstd"
 # Each signature's module, decompressor and error. A zstd file may open with a skippable frame.
 _CODECS: dict[bytes, tuple[str, str, dict[str, int], str]] = {
     rb"\x1f\x8b": ("zlib_ng.zlib_ng", "decompressobj", {"wbits": 31}, "error"),
@@ -21,10 +20,6 @@ SIGNATURE_BYTES = 10
 
 class Damaged(Exception):
     """The message is the decompressor's."""
-
-
-def zstd() -> Any:
-    return import_module(_ZSTD)
 
 
 def signature_of(opening: bytes) -> bytes | None:

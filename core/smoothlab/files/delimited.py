@@ -71,7 +71,7 @@ class Table(NamedTuple):
         except csv.Error as error:
             raise self.bad_row(line, str(error)) from None
 
-    def sampled(self, sample: str) -> "Table":
+    def sampled(self, sample: str) -> Table:
         top: list[Row] = []
         with suppress(InputError):  # A sample can end inside a cell.
             top += chain.from_iterable(self.rows(io.StringIO(_whole_lines(sample))))

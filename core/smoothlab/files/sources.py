@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
-from functools import partial
+from functools import cached_property, partial
 from glob import glob
 from itertools import chain
 from pathlib import Path
@@ -17,7 +17,6 @@ import smoothlab_data
 from smoothlab.errors import InputError, SettingError
 from smoothlab.files import compression
 from smoothlab.support.arrays import line_count
-from smoothlab.support.caching import cached_property
 from smoothlab.support.limits import MAX_LINE_CHARACTERS
 from smoothlab.support.progress import report
 
@@ -181,7 +180,7 @@ class InputFile:
 def _encoding(name: str) -> webencodings.Encoding:
     try:
         "".encode(name)
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise SettingError(
             f"Unknown encoding {name!r}. Try one such as utf-8, cp1252 or utf-16."
         ) from None

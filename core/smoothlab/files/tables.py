@@ -32,12 +32,12 @@ class Records(NamedTuple):
         """Each record's whole mapping. It is made on demand, as training needs only the texts."""
         return self.rows if self.raw else [dict(zip(self.names, r, strict=True)) for r in self.rows]
 
-    def part(self, span: slice) -> "Records":
+    def part(self, span: slice) -> Records:
         return self._replace(
             texts=self.texts[span], lines=self.lines[span], rows=self.rows[span], raw=self.raw[span]
         )
 
-    def followed_by(self, more: "Records") -> "Records":
+    def followed_by(self, more: Records) -> Records:
         return self._replace(
             texts=self.texts + more.texts,
             lines=self.lines + more.lines,

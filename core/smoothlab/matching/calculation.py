@@ -152,7 +152,7 @@ class Calculation:
             smoothed = context.ids[-1] != ABSENT and not (slip == "zeros" and context.count)
             return Ratio(context.count or 0, k * smoothed, total, extra * smoothed)
 
-        return list(map(ratio, self._contexts, chosen.get("total", self._totals)))
+        return list(map(ratio, self._contexts, chosen.get("total", self._totals), strict=True))
 
     def values(self, changes: Changes) -> list[Number]:
         """Each factor, as a fraction if it is one."""

@@ -109,7 +109,7 @@ class Product(NamedTuple):
     bounds: tuple[float, float] = (-math.inf, math.inf)
 
     @classmethod
-    def of(cls, changes: Changes, factors: int, target: Target, asked: Form) -> "Product | None":
+    def of(cls, changes: Changes, factors: int, target: Target, asked: Form) -> Product | None:
         """None if it could never be the simplest way to the target."""
         chosen = by_axis(changes)
         out = set().union(*(chosen.get(axis, ()) for axis in ("start", "end", "unknown")))

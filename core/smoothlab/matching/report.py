@@ -42,7 +42,7 @@ class Derivation(NamedTuple):
     product: Product
 
     @classmethod
-    def whole(cls, calculation: Calculation) -> "Derivation":
+    def whole(cls, calculation: Calculation) -> Derivation:
         return cls(calculation, (), Product((), tuple(range(len(calculation.factors)))))
 
     def lines(self) -> list[Worked]:
@@ -206,7 +206,9 @@ class Matches:
             elif len(shown) < _SHOWN:
                 shown[cells] = number
                 names, titles = ("factor", "ours", "yours", "differs"), ("", "ours", "yours", "")
-                section = section._replace(table=Table(*map(Column, names, titles, cells)))
+                section = section._replace(
+                    table=Table(*map(Column, names, titles, cells, strict=True))
+                )
             yield section
         if rest := len(self.matches[_NAMED:]):
             yield Section([f"And {rest} more."])

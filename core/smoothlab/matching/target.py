@@ -25,7 +25,7 @@ class Target(NamedTuple):
         return self.cut is None
 
     @classmethod
-    def parse(cls, number: str) -> "Target":
+    def parse(cls, number: str) -> Target:
         given = str(number).strip()
         signed, unit, percentage = read_number(given)
         value, size = abs(signed), _size(abs(signed))

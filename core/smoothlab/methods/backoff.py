@@ -1,5 +1,7 @@
 """Methods that lean on the order below, down to 1/V."""
 
+from functools import cached_property
+
 import numpy as np
 
 from smoothlab.methods.grams import Grams, Successors, Unseen
@@ -8,7 +10,6 @@ from smoothlab.methods.method import Method
 from smoothlab.methods.query import Query
 from smoothlab.methods.terms import Symbol, Term, choose
 from smoothlab.support.arrays import Floats, Ints
-from smoothlab.support.caching import cached_property
 from smoothlab.text.vocabulary import FIRST_WORD, ROOT
 
 WEIGHT = Symbol("λ({h})", "the history's weight on the order below", "weight", bare="λ")

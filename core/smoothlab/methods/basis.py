@@ -1,6 +1,7 @@
 """The n-grams and conventions that a formula is applied to."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -8,7 +9,6 @@ from smoothlab.counts.counts import Counts
 from smoothlab.counts.trie import Trie
 from smoothlab.errors import SettingError
 from smoothlab.support.arrays import Flags
-from smoothlab.support.caching import cached_property
 from smoothlab.text.vocabulary import END, UNKNOWN
 
 

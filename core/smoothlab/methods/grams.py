@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import cached_property
 from types import MethodType
 from typing import Any, ClassVar, cast
 
@@ -11,7 +12,7 @@ from smoothlab.counts.counts import Counts, Frequencies
 from smoothlab.counts.walking import RowBlock
 from smoothlab.methods.terms import NOTHING, Symbol, Term, quantity
 from smoothlab.support.arrays import Array, Flags, Floats, Ints
-from smoothlab.support.caching import cached_property, remembered
+from smoothlab.support.caching import remembered
 from smoothlab.text.vocabulary import ABSENT
 
 COUNT = Symbol("c({hw})", "how often the n-gram occurs", "count")
@@ -195,7 +196,7 @@ class Grams:
         return np.unique(self.histories, return_inverse=True)
 
     @cached_property
-    def _all_rows(self) -> "Successors":
+    def _all_rows(self) -> Successors:
         return Successors(self.tallies, self._distinct[0], self.exact)
 
 

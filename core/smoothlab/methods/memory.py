@@ -1,5 +1,6 @@
 """Counts of the document so far, in which an occurrence t tokens ago counts exp(-t / tau)."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from smoothlab.methods.method import Method
 from smoothlab.methods.parameters import Parameter
 from smoothlab.methods.query import Query
 from smoothlab.support.arrays import Array, Flags, Floats, Ints, run_starts, sorting
-from smoothlab.support.caching import cached_property, remembered
+from smoothlab.support.caching import remembered
 from smoothlab.text.vocabulary import END, UNKNOWN
 
 FORGOTTEN = 1e-4  # A history whose total has faded to this counts as never seen.

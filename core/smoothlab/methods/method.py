@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -15,7 +16,7 @@ from smoothlab.methods.parameters import Table, Value
 from smoothlab.methods.query import Query
 from smoothlab.methods.terms import Symbol, Term, quantity
 from smoothlab.support.arrays import Array, Floats, Ints
-from smoothlab.support.caching import cached_property, remembered
+from smoothlab.support.caching import remembered
 
 V = Symbol("V", "how many outcomes there are: word types, with </s> and <unk>")
 
@@ -28,7 +29,7 @@ class Source(NamedTuple):
     name: str
     row: int
     column: Ints | int
-    owner: "Method | None" = None  # Which tells a part's parameter from the mixture's own.
+    owner: Method | None = None  # Which tells a part's parameter from the mixture's own.
 
 
 class Method(Formula, OwnArrays):
@@ -119,7 +120,7 @@ class Method(Formula, OwnArrays):
     # Wrapping other methods.
 
     @property
-    def parts(self) -> Sequence["Method"]:
+    def parts(self) -> Sequence[Method]:
         """Those over the same counts that its formula calls: they are prepared and saved too."""
         return ()
 

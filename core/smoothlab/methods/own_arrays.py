@@ -1,11 +1,11 @@
 """Arrays that a method builds from the text, beside the counts that every method shares."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from smoothlab.counts.counts import Counts
 from smoothlab.counts.soundness import SavedArrays
 from smoothlab.support.arrays import Array
-from smoothlab.support.caching import cached_property
 
 
 class OwnArrays:

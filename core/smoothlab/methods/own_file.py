@@ -62,15 +62,16 @@ def _blaming(path: Path, called: int | None = None) -> Iterator[None]:
     """Any fault becomes a message with the file's last line that ran, or else the one `called`."""
     try:
         yield
-    except (SmoothlabError, MemoryError):
+    except SmoothlabError, MemoryError:
         raise
     except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines, why = [frame.lineno for frame in frames if frame.filename == str(path)], str(error)
+        calls = [(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+        lines: list[int | None] = [line for code, line in calls if code.co_filename == str(path)]
+        why = str(error)
         if isinstance(error, SyntaxError) and error.filename == str(path):
             lines, why = [error.lineno], error.msg
         if isinstance(error, NotImplementedError) and not lines:
-            why = f"the class needs a function `{frames[-1].name}`. {_MODEL}."
+            why = f"the class needs a function `{calls[-1][0].co_name}`. {_MODEL}."
         line = lines[-1] if lines else called
         place = f"{path}, line {line}" if line else path
         raise InputError(f"{place}: {type(error).__name__}: {why}".removesuffix(": ")) from None

@@ -63,7 +63,7 @@ class Parameter:
         try:
             text = str(given)
             number = float(Fraction(text) if "/" in text and "e" not in text.lower() else text)
-        except (ValueError, ZeroDivisionError, OverflowError):
+        except ValueError, ZeroDivisionError, OverflowError:
             number = math.nan
         low, high = self.bounds
         above = number >= low if self.interval[0] == "[" else number > low

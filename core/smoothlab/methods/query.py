@@ -1,6 +1,7 @@
 """Some tokens, looked up once for every method."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Self, cast
 
 import numpy as np
@@ -9,7 +10,7 @@ from smoothlab.counts.counts import Counts
 from smoothlab.counts.trie import Trie
 from smoothlab.methods.grams import Grams, Tallies
 from smoothlab.support.arrays import Flags, Ints
-from smoothlab.support.caching import cached_property, remembered
+from smoothlab.support.caching import remembered
 from smoothlab.text.vocabulary import ABSENT, END, ROOT, START, UNKNOWN
 
 
@@ -44,18 +45,18 @@ class Query:
         return cls(trie, order, stream, slice(-1, None))
 
     @property
-    def whole(self) -> "Query":
+    def whole(self) -> Query:
         """The query that this is part of: the one to remember a pass over the stream with."""
         return self._whole or self
 
-    def part(self, chosen: Ints | slice, exact: bool = False) -> "Query":
+    def part(self, chosen: Ints | slice, exact: bool = False) -> Query:
         part = type(self)(
             self.trie, self.order, self.stream, self.at[chosen], exact, self.documents
         )
         part.words, part._whole = self.words[chosen], self.whole
         return part
 
-    def every_word(self) -> "Query":
+    def every_word(self) -> Query:
         """Each id of the vocabulary in the place of this query's one token."""
         words = np.arange(len(self.trie.vocabulary), dtype=np.int32)
         at = self.at.repeat(len(words))

@@ -1,7 +1,7 @@
 """A backoff method worked out for every n-gram: what an ARPA file holds, and bulk scoring reads."""
 
 from collections.abc import Iterator, Mapping
-from functools import partial
+from functools import cached_property, partial
 from itertools import tee
 from operator import itemgetter
 
@@ -19,7 +19,6 @@ from smoothlab.methods.parameters import Value
 from smoothlab.methods.query import Query
 from smoothlab.methods.terms import Symbol, Term, choose, quantity
 from smoothlab.support.arrays import Array, Floats, Ints, Streamed
-from smoothlab.support.caching import cached_property
 from smoothlab.support.progress import report
 from smoothlab.support.scattered import gather
 from smoothlab.support.threads import in_threads

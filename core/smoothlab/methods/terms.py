@@ -35,52 +35,52 @@ class Term:
 
     operator: str
     value: Any
-    operands: tuple["Term", ...] = ()
+    operands: tuple[Term, ...] = ()
     symbol: Symbol | None = None
     detail: Any = None
 
-    def __add__(self, other: "Term | int") -> "Term":
+    def __add__(self, other: Term | int) -> Term:
         if other is NOTHING:
             return self
         other = _term(other)
         return other if self is NOTHING else Term("+", self.value + other.value, (self, other))
 
-    def __sub__(self, other: "Term | int") -> "Term":
+    def __sub__(self, other: Term | int) -> Term:
         if other is NOTHING:
             return self
         other = _term(other)
         return Term("-", self.value - other.value, (self, other))
 
-    def __mul__(self, other: "Term | int") -> "Term":
+    def __mul__(self, other: Term | int) -> Term:
         if self is NOTHING or other is NOTHING:
             return NOTHING
         other = _term(other)
         return Term("*", self.value * other.value, (self, other))
 
-    def __truediv__(self, other: "Term | int") -> "Term":
+    def __truediv__(self, other: Term | int) -> Term:
         """Dividing by 0 divides by 1: a formula meets that only in a branch that isn't chosen."""
         if self is NOTHING:
             return self
         other = _term(other)
         return Term("/", self.value / _nonzero(other.value), (self, other))
 
-    def __radd__(self, other: int) -> "Term":
+    def __radd__(self, other: int) -> Term:
         return _term(other) + self
 
-    def __rsub__(self, other: int) -> "Term":
+    def __rsub__(self, other: int) -> Term:
         return _term(other) - self
 
-    def __rmul__(self, other: int) -> "Term":
+    def __rmul__(self, other: int) -> Term:
         return _term(other) * self
 
-    def __rtruediv__(self, other: int) -> "Term":
+    def __rtruediv__(self, other: int) -> Term:
         return _term(other) / self
 
-    def called(self, symbol: Symbol) -> "Term":
+    def called(self, symbol: Symbol) -> Term:
         """The same, written as one symbol and worked out on a line of its own."""
         return Term("name", self.value, (self,), symbol)
 
-    def playing(self, role: str) -> "Term":
+    def playing(self, role: str) -> Term:
         """The same, written in place, and listed in the ladder under this role."""
         return Term("name", self.value, (self,), Symbol("", role=role))
 

@@ -1,13 +1,13 @@
 """Words grouped into classes, and each word's share of its class."""
 
 import math
+from functools import cached_property
 
 import numpy as np
 
 from smoothlab.counts.counts import Counts
 from smoothlab.methods.basis import Basis
 from smoothlab.support.arrays import Array, Floats, Ints, offsets
-from smoothlab.support.caching import cached_property
 from smoothlab.text.vocabulary import END, FIRST_WORD, UNKNOWN
 
 MOST_CLASSES = 2000

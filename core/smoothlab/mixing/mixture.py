@@ -94,7 +94,7 @@ def check_weights(weights: Iterable[float] | str | None, models: int) -> tuple[f
     try:
         listed = weights.replace(",", " ").split() if isinstance(weights, str) else weights
         shares = [float(weight) for weight in listed]
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         shares = []
     total = sum(shares)
     if len(shares) != models or min(shares) < 0 or not abs(total - 1) <= _SUM_TOLERANCE:

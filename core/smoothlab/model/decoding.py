@@ -84,13 +84,13 @@ class TableDecoder(Decoder):
     def advance(self, state: Any, word: Word) -> tuple[float, Hashable]:
         try:
             return self._step.call(state, self._ids[word])
-        except (IndexError, TypeError, OverflowError):
+        except IndexError, TypeError, OverflowError:
             raise InputError(_STRANGE_STATE if isinstance(word, Word) else _NOT_A_WORD) from None
 
     def _steps(self, states: Sequence[Any], ids: list[int]) -> tuple[Floats, list[Any]]:
         try:
             log10, after = self._automaton.steps(states, ids)
-        except (IndexError, struct.error):
+        except IndexError, struct.error:
             raise InputError(_STRANGE_STATE) from None
         return log10, after.tolist()
 

@@ -34,7 +34,7 @@ class Level(NamedTuple):
     backoff: float
     sums: Floats  # For each block of the whole row.
     added: float  # All that went into the sums, before anything was taken away.
-    lower: "Level | None"
+    lower: Level | None
 
     @property
     def is_precise(self) -> bool:

@@ -16,19 +16,18 @@ from smoothlab.text.blocks import Record
 from smoothlab.text.reader import Reader
 from smoothlab.text.splitters import text_of
 from smoothlab.text.vocabulary import ROOT
+lazy from smoothlab.explanation.export import write
 
 
 class ExplainedScore(Explanation):
     score: Score
-    again: Callable[[], "ExplainedScore"]
+    again: Callable[[], ExplainedScore]
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Its arithmetic needs the model, so it is worked out anew where it arrives."""
         return self.again, ()
 
     def __str__(self) -> str:
-        from smoothlab.explanation.export import write  # Few runs need the writers.
-
         return write(self)
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from copy import copy
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
 from os import PathLike
 from random import Random
@@ -38,7 +38,7 @@ from smoothlab.model.settings import IMPORTED, Settings
 from smoothlab.model.totals import Totals
 from smoothlab.search.spellings import left_out
 from smoothlab.support.arrays import Flags, Floats, Ints, best
-from smoothlab.support.caching import cached_property, remembered
+from smoothlab.support.caching import remembered
 from smoothlab.text.blocks import Record
 from smoothlab.text.inputs import Files, Sentences
 from smoothlab.text.reader import Reader
@@ -68,7 +68,7 @@ class Model:
     def __repr__(self) -> str:
         return f"<Model {self.method.name}, order {self.order}, of {self.corpus.name}>"
 
-    def __copy__(self) -> "Model":
+    def __copy__(self) -> Model:
         vars(same := object.__new__(type(self))).update(vars(self))
         return same
 
@@ -82,7 +82,7 @@ class Model:
         made_by = (Model, self.corpus, self.settings, table)
         return pickling.described(self.origin, made_by, vars(self.settings), self.method)
 
-    def vary(self, **changes: Any) -> "Model":
+    def vary(self, **changes: Any) -> Model:
         """The same corpus under other settings or parameters, sharing counts where it can.
 
         Its words may be others, so give it the document so far again, with `after`.
@@ -94,7 +94,7 @@ class Model:
         varied.origin = self.origin
         return varied
 
-    def _under(self, settings: Settings) -> "Model":
+    def _under(self, settings: Settings) -> Model:
         if self.has_counts:
             return Model(self.corpus, settings)
         # An imported table can be read at a lower order, but no method would give those figures.
@@ -139,7 +139,7 @@ class Model:
         """Every fallback, and any reason why rows don't sum to 1."""
         return self.method.notes()
 
-    def prepare(self) -> "Model":
+    def prepare(self) -> Model:
         """Make every pass over the corpus now, so that `explain` and `next_words` are instant."""
         self.predictor.prepare()
         self.explain("")
@@ -190,7 +190,7 @@ class Model:
             found = self.predictor.score(ids)
         return Figures(ids, *found, self.reader.tokeniser_of(text), tokens)
 
-    def after(self, text: Record) -> "Model":
+    def after(self, text: Record) -> Model:
         """The same model, with this text as the document so far. Call it again to add more.
 
         That bears on one text at a time: `score`, `explain`, next words and generation.
@@ -322,7 +322,7 @@ class Model:
 
     def _candidates(self, row: Floats, ids: Ints) -> list[Candidate]:
         tokens = map(self.vocabulary.words.__getitem__, ids.tolist())
-        return list(map(Candidate, tokens, row.take(ids).tolist()))
+        return list(map(Candidate, tokens, row.take(ids).tolist(), strict=True))
 
     def generate_tokens(
         self, prefix: str = "", *, seed: int | Random | None = None, temperature: float = 1.0

@@ -30,7 +30,7 @@ class Perplexity:
     @classmethod
     def of(
         cls, ids: Ints, log10: Floats, scores_end: bool, size: tuple[int, int] = (0, 0)
-    ) -> "Perplexity":
+    ) -> Perplexity:
         unknown, sentences = np.flatnonzero(is_unknown(ids)), int(np.count_nonzero(ids == END))
         known = log10.copy()
         known[unknown] = 0
@@ -45,7 +45,7 @@ class Perplexity:
         )
 
     @classmethod
-    def total(cls, parts: Iterable["Perplexity"]) -> "Perplexity":
+    def total(cls, parts: Iterable[Perplexity]) -> Perplexity:
         listed = list(parts)
         whole = cls(*map(sum, zip(*(vars(part).values() for part in listed), strict=True)))
         _require_words(whole.tokens)

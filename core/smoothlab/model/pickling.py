@@ -37,7 +37,7 @@ class Origin(NamedTuple):
     stamps: Mapping[str, Stamp]
 
     @classmethod
-    def of(cls, load: Callable[..., Any], files: Files, options: dict[str, Any]) -> "Origin | None":
+    def of(cls, load: Callable[..., Any], files: Files, options: dict[str, Any]) -> Origin | None:
         """None for a pipe, which can't be read again."""
         if any(file.is_pipe for file in files.files):
             return None

@@ -3,6 +3,7 @@
 import math
 import threading
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import chain
 from random import Random
 from typing import cast
@@ -21,7 +22,7 @@ from smoothlab.methods.table import Tabled, fill_table, streamed_table
 from smoothlab.model.drawing import COLDEST, Levels
 from smoothlab.model.generation import draw
 from smoothlab.support.arrays import Array, Floats, Ints, Streamed, best, offsets
-from smoothlab.support.caching import cached_property, remembered
+from smoothlab.support.caching import remembered
 from smoothlab.text.vocabulary import END, FIRST_WORD, ROOT, UNKNOWN
 
 # The ids that are still needed: the sentence's last order - 1, or the whole document for a

@@ -32,7 +32,7 @@ def scored(
     texts = [" ".join(filter(None, run)) for run in runs]
     (joined,) = record_blocks("", texts, range(len(texts)), rows.tokeniser)
     whole = score(joined)
-    lengths = np.concatenate(list(map(_lengths, Scores(scorer, [whole]), runs)))
+    lengths = np.concatenate(list(map(_lengths, Scores(scorer, [whole]), runs, strict=True)))
     return [whole._replace(block=rows, ends=np.cumsum(lengths), joined=joined)]
 
 

@@ -97,6 +97,6 @@ def settings_of(saved: Saved[Array], name: str) -> Settings:
         raise later_settings(name, error) from None
     except InputError:
         raise
-    except (ValueError, TypeError, LookupError, AttributeError):
+    except ValueError, TypeError, LookupError, AttributeError:
         pass
     raise InputError(f"{name} is damaged: its settings are not those of a model. Save it anew.")

@@ -18,6 +18,8 @@ from smoothlab.model.saved_model import contents_of, contents_of_table
 from smoothlab.model.settings import IMPORTED, Settings
 from smoothlab.text.tokeniser import MARKER_SPELLINGS
 from smoothlab.text.unknowns import parse_unk
+lazy from smoothlab.formats.arpa.writing import check_blank, check_markers, write_arpa
+lazy from smoothlab.formats.counts.writing import write_counts
 
 _FORMATS = {".smoothlab": "saved", ".arpa": "arpa", ".lm": "arpa", ".counts": "counts"}
 
@@ -81,8 +83,6 @@ def check_save(
     if (kind == "arpa" or options.prunes) and method not in (None, IMPORTED):
         method_named(str(method)).require_table()
     if kind == "arpa" and markers and method != IMPORTED:
-        from smoothlab.formats.arpa.writing import check_markers
-
         check_markers(markers)
     return kind
 
@@ -103,8 +103,6 @@ def save(
             contents = contents_of(corpus, settings, predictor, options.with_text, options.compact)
             write_saved(contents, file, options.compact)
         elif kind == "counts":
-            from smoothlab.formats.counts.writing import write_counts
-
             if corpus.tallied and corpus.tallied.pruned_for:
                 raise corpus.pruned_error()
             # A word list needs no record: applied again, it changes nothing.
@@ -113,8 +111,6 @@ def save(
             file.write(b"" if conventions.are_usual else conventions.line())
             write_counts(predictor.method.basis.counts, settings.order, file)
         else:
-            from smoothlab.formats.arpa.writing import check_blank, write_arpa
-
             if settings.method != IMPORTED:  # That one's words came from such a file.
                 check_blank(predictor.trie.vocabulary)
             table = table or predictor.table_to_store()

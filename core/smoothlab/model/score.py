@@ -2,23 +2,21 @@
 
 import math
 from fractions import Fraction
-from typing import Any, NamedTuple, Protocol, TypeVar
+from functools import cached_property
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from smoothlab.model.predictor import Predictor
 from smoothlab.support.arrays import Array, Flags, Floats, Ints
-from smoothlab.support.caching import cached_property
 from smoothlab.text.sizes import byte_count, written_words
 from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser
 from smoothlab.text.vocabulary import ABSENT, END, UNKNOWN, Vocabulary
 
-Figure = TypeVar("Figure", float, Floats)
-
 READABLE_DIGITS = 15  # The longest denominator that is still given as a fraction.
 
 
-def bits_of(log10: Figure) -> Figure:
+def bits_of[Figure: (float, Floats)](log10: Figure) -> Figure:
     """Surprisal."""
     return 0.0 - log10 * math.log2(10)
 
@@ -37,7 +35,7 @@ class Speller(Protocol):
     @property
     def vocabulary(self) -> Vocabulary: ...
     def spell(self, ids: Ints, text: str, tokeniser: Tokeniser) -> list[str]: ...
-    def excerpt(self, ids: Ints) -> "Speller": ...
+    def excerpt(self, ids: Ints) -> Speller: ...
 
 
 class Scorer(Protocol):
@@ -48,7 +46,7 @@ class Scorer(Protocol):
     @property
     def scores_end(self) -> bool: ...
     def exact_product(self, ids: Ints, first: int, fragment: bool) -> Fraction | None: ...
-    def figures(self, text: str) -> "Figures": ...
+    def figures(self, text: str) -> Figures: ...
 
 
 class TokenScore(NamedTuple):
@@ -98,7 +96,7 @@ class Score:
         self._scorer, self.text, self.log10_probability = scorer, text, log10_probability
 
     @classmethod
-    def of(cls, scorer: Scorer, text: str, figures: Figures, fragment: bool = False) -> "Score":
+    def of(cls, scorer: Scorer, text: str, figures: Figures, fragment: bool = False) -> Score:
         score = cls(scorer, text, sum(figures.log10.tolist()))
         score._figures, score.is_fragment = figures, fragment
         return score

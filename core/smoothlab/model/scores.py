@@ -1,6 +1,7 @@
 """The results of scoring many texts, held as arrays."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,6 @@ from smoothlab.model.predictor import Predictor
 from smoothlab.model.score import Figures, Score, Scorer, Speller, bits_of, is_unknown
 from smoothlab.model.words import WordScores
 from smoothlab.support.arrays import Array, Flags, Floats, Ints
-from smoothlab.support.caching import cached_property
 from smoothlab.support.lazy import LazySequence
 from smoothlab.text.blocks import Block
 from smoothlab.text.encoder import Encoded

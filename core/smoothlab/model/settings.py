@@ -45,7 +45,7 @@ class Settings:
             raise SettingError("An ARPA model has no parameters. Open the text to change them.")
         vars(self).update(checked)
 
-    def changed(self, **changes: Any) -> "Settings":
+    def changed(self, **changes: Any) -> Settings:
         """Any name that isn't a setting is a parameter, and None resets one.
 
         Another method starts from its default parameters. So does another order, if they were given

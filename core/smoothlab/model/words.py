@@ -28,7 +28,7 @@ class WordScores(NamedTuple):
         bits: Floats,
         unknown: Flags,
         entropy: Floats | None,
-    ) -> "WordScores":
+    ) -> WordScores:
         """Each text's words, and which of them has each token; then a figure for every token."""
         counts = np.array([len(each) for each in words], np.int64)
         result_of = np.repeat(np.arange(len(words)), [len(each) for each in owners])

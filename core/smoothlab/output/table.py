@@ -18,11 +18,11 @@ class Cells(NamedTuple):
     places: Ints  # Which of the texts each row has.
 
     @classmethod
-    def of(cls, texts: Sequence[str]) -> "Cells":
+    def of(cls, texts: Sequence[str]) -> Cells:
         return cls(texts, np.arange(len(texts)))
 
     @classmethod
-    def of_figures(cls, values: Array, format: Format) -> "Cells":
+    def of_figures(cls, values: Array, format: Format) -> Cells:
         if values.dtype == bool:
             distinct, places = np.array([False, True]), values.astype(int)
         else:
@@ -33,7 +33,7 @@ class Cells(NamedTuple):
         return cls(texts.split("\n")[:-1], places)
 
     @staticmethod
-    def interleaved(columns: Sequence["Cells"]) -> list[str]:
+    def interleaved(columns: Sequence[Cells]) -> list[str]:
         """Every cell, row by row."""
         starts = np.cumsum([0, *(len(column.texts) for column in columns)])
         texts = np.array([text for column in columns for text in column.texts], object)
@@ -41,7 +41,7 @@ class Cells(NamedTuple):
         cells: list[str] = texts.take(places.ravel()).tolist()
         return cells
 
-    def each(self, change: Callable[[str], str]) -> "Cells":
+    def each(self, change: Callable[[str], str]) -> Cells:
         return Cells(list(map(change, self.texts)), self.places)
 
     def rows(self) -> list[str]:

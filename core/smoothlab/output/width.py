@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import cache
 
+lazy from wcwidth import wcwidth
+
 _EMOJI = "[\u2100-\u2bff\U0001f000-\U0001faff]"
 _COMPOUND_EMOJI = f"{_EMOJI}(?:[\ufe0f\U0001f3fb-\U0001f3ff]|\u200d{_EMOJI})+"
 
@@ -23,6 +25,4 @@ def _cells(character: str) -> int:
         return 1
     if category[0] in "LNPSZ" and unicodedata.east_asian_width(character) in ("Na", "A"):
         return 1  # Such as × and λ, for which wcwidth's tables are not worth loading.
-    from wcwidth import wcwidth
-
     return max(0, wcwidth(character))

@@ -95,7 +95,7 @@ def _text(blocks: Iterable[Table], heading: Restyle) -> Iterator[str]:
         width = widths[at] = max([widths[at], *sizes])
         spare = (width + len(text) - size for text, size in zip(cells.texts, sizes, strict=True))
         pad, lengths = str.rjust if right else str.ljust, repeat(width) if is_plain else spare
-        return Cells(list(map(pad, cells.texts, lengths)), cells.places)
+        return Cells(list(map(pad, cells.texts, lengths, strict=False)), cells.places)
 
     for number, block in enumerate(blocks):
         columns = block.for_people

@@ -1,6 +1,7 @@
 """A pattern's hits. They are found, and traced to the text as written, only when asked for."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple, overload
 
@@ -11,7 +12,6 @@ from smoothlab.search.neighbours import ranks, walk
 from smoothlab.search.pattern import Pattern
 from smoothlab.search.scanning import Spans, leading_markers
 from smoothlab.support.arrays import Flags, Ints, sorting
-from smoothlab.support.caching import cached_property
 from smoothlab.support.lazy import Lazy
 from smoothlab.text.documents import Documents
 from smoothlab.text.vocabulary import ABSENT
@@ -107,13 +107,13 @@ class Hits(Sequence[Hit]):
         right = _spaced(found.after, context)
         return Hit(found.document.file, found.line, left, _spaced(found.text), right)
 
-    def _chosen(self, chosen: Ints | Flags) -> "Hits":
+    def _chosen(self, chosen: Ints | Flags) -> Hits:
         spans = self.spans.take(chosen)
         hits = Hits(self.documents, self.pattern, lambda: [spans], self.skipped)
         hits.spans = spans
         return hits
 
-    def sorted(self, by: str) -> "Hits":
+    def sorted(self, by: str) -> Hits:
         """By the words to the `left` or `right`, nearest first; the `match`; or the `text`."""
         starts, stops, _ = self.spans
         if one_of("order of hits", by, HIT_SORTS) == "text":
@@ -144,7 +144,7 @@ class Hits(Sequence[Hit]):
         for side in ("left", "right"):
             yield from islice(self._walk(side), min(size, len(self.text.tokens)))
 
-    def near(self, word: str, window: int = WINDOW) -> "Hits":
+    def near(self, word: str, window: int = WINDOW) -> Hits:
         """Those that have this token within the window."""
         ids = self.text.vocabulary.ids
         tokens = [word] if word in ids else self.documents.tokeniser.split(word)
@@ -155,7 +155,7 @@ class Hits(Sequence[Hit]):
             is_near[hits[self.text.tokens.take(places) == wanted]] = True
         return self._chosen(is_near)
 
-    def within(self, document: int) -> "Hits":
+    def within(self, document: int) -> Hits:
         """Those in one document, by its number in `corpus.documents`."""
         positions, starts = self.documents[document].positions, self.spans.starts
         return self._chosen((starts >= positions.start) & (starts < positions.stop))

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+lazy from rapidfuzz import distance, process
 
 from smoothlab.support.arrays import Array, Ints, offsets
 from smoothlab.support.caching import remembered
@@ -21,8 +22,6 @@ class _Outlines(NamedTuple):
 
 def near_words(vocabulary: Vocabulary, word: str, limit: int = 3) -> list[str]:
     """Those one or two slips of the finger away, nearest first."""
-    from rapidfuzz import distance, process
-
     slips, known, own = 1 if len(word) < 5 else 2, _outlines(vocabulary), _letters([word])
     close = []
     for longer in range(-slips, slips + 1):

@@ -1,10 +1,10 @@
 """Counting phrases, and the longest parts of a text that a corpus has."""
 
 import re
+from functools import cached_property
 from typing import NamedTuple
 
 from smoothlab.search.suffix_array import SuffixArray
-from smoothlab.support.caching import cached_property
 from smoothlab.text.stream import Text
 from smoothlab.text.tokeniser import Tokeniser
 from smoothlab.text.vocabulary import ABSENT, FIRST_WORD, ROOT

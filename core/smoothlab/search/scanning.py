@@ -26,10 +26,10 @@ class Spans(NamedTuple):
     branches: Ints
 
     @classmethod
-    def joined(cls, parts: "list[Spans]") -> "Spans":
+    def joined(cls, parts: list[Spans]) -> Spans:
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def take(self, chosen: Ints | Flags) -> "Spans":
+    def take(self, chosen: Ints | Flags) -> Spans:
         return Spans(*(column[chosen] for column in self))
 
 

@@ -1,9 +1,11 @@
 """Questions about the spelling of every word of a vocabulary at once."""
 
+from functools import cached_property
+
 import numpy as np
 
 from smoothlab.support.arrays import Flags, Ints, offsets
-from smoothlab.support.caching import cached_property, remembered
+from smoothlab.support.caching import remembered
 from smoothlab.text.vocabulary import FIRST_WORD, Vocabulary
 
 # The wildcards, while a pattern is cut into tokens. They are letters (of a disused shorthand), so

@@ -1,35 +1,13 @@
 """Results that are worked out once, and kept with the object that they came from."""
 
-import sys
 from collections.abc import Callable, Hashable
 from functools import wraps
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any, cast
 
-if TYPE_CHECKING or sys.version_info >= (3, 12):
-    from functools import cached_property
-else:
-
-    class cached_property:
-        """Without the lock that Python 3.11 shares among all instances of a class."""
-
-        def __init__(self, compute: Callable[[Any], Any]) -> None:
-            self._compute = compute
-            self.__doc__ = compute.__doc__
-
-        def __get__(self, instance: Any, owner: type) -> Any:
-            if instance is None:
-                return self
-            value = instance.__dict__[self._compute.__name__] = self._compute(instance)
-            return value
+_MISSING = sentinel("_MISSING")
 
 
-__all__ = ["cached_property", "is_remembered", "remembered"]
-
-Function = TypeVar("Function", bound=Callable[..., Any])
-_MISSING = object()
-
-
-def remembered(function: Function) -> Function:
+def remembered[Function: Callable[..., Any]](function: Function) -> Function:
     """Keep each result for as long as the first argument lives, by the other arguments.
 
     A function that reads nothing but its arguments can't be given a stale result.

@@ -11,16 +11,14 @@ import time
 from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterable
 from functools import cache, partial
-from typing import Any, Generic, ParamSpec, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 
 from smoothlab.support.arrays import Array
 from smoothlab.support.memory import require_addresses
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
-Function = TypeVar("Function", bound=Callable[..., Any])
+lazy from smoothlab.support import compiling
+lazy from smoothlab.support.machine_code import loaded
 
 WORTH_COMPILING = 2_000_000  # Interpreted loop steps. They take about a fifth of a second.
 SECONDS_WORTH_COMPILING = 0.2  # The same, for many short calls.
@@ -36,7 +34,7 @@ _unregistered: list[Callable[..., Any]] = []
 _loaded: dict[tuple[Callable[..., Any], Hashable, bool], Callable[..., Any]] = {}
 
 
-def subroutine(function: Function) -> Function:
+def subroutine[Function: Callable[..., Any]](function: Function) -> Function:
     """Mark a function that kernels call."""
     _unregistered.append(function)
     return function
@@ -74,15 +72,13 @@ def _type(value: Any) -> Any:
     return (type(value), _types(value)) if isinstance(value, tuple) else type(value)
 
 
-def _load(
+def _load[Result](
     function: Callable[..., Result], examples: tuple[Any, ...], in_parallel: bool
 ) -> Callable[..., Result]:
     with _lock:
         if (key := (function, _types(examples), in_parallel)) not in _loaded:
             if not any_is_loaded():
                 require_addresses(_LINKER_ADDRESSES, _LOADING)
-            from smoothlab.support.machine_code import loaded
-
             compile_it = partial(_compile, function, examples, in_parallel)
             _loaded[key] = loaded(function, key[1:], compile_it)
         return _loaded[key]
@@ -98,8 +94,6 @@ def _compile(function: Callable[..., Any], examples: tuple[Any, ...], in_paralle
 @cache
 def _compiler() -> Any:
     require_addresses(_NUMBA_ADDRESSES, _LOADING)
-    from smoothlab.support import compiling
-
     compiling.compile_as_prefetch(prefetch)
     compiling.compile_as_place_among(place_among)
     compiling.compile_as_scratch(scratch)
@@ -116,7 +110,7 @@ def _viewed(value: Any) -> Any:
     return value.data if isinstance(value, np.ndarray) and value.flags.aligned else value
 
 
-class Kernel(Generic[Arguments, Result]):
+class Kernel[**Arguments, Result]:
     """A decorator. Call as `kernel.sized(steps)(...)`, with a rough count of loop steps."""
 
     def __init__(self, function: Callable[Arguments, Result]) -> None:
@@ -138,7 +132,7 @@ class Kernel(Generic[Arguments, Result]):
         return function(*_for_interpreter(arguments))
 
 
-class BoundKernel(Generic[Result]):
+class BoundKernel[Result]:
     """A kernel for calls of under a microsecond, with its first arguments fixed.
 
     `call` takes the rest. It is interpreted until that has cost SECONDS_WORTH_COMPILING, and then
@@ -163,7 +157,7 @@ class BoundKernel(Generic[Result]):
         return result
 
 
-def entry(
+def entry[Result](
     function: Callable[..., Result], fixed: tuple[Any, ...], examples: tuple[Any, ...]
 ) -> Callable[..., Result]:
     """What a `BoundKernel` comes to, at once."""

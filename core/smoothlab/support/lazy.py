@@ -1,12 +1,10 @@
 """Sequences whose items are made only when they are looked at."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar, overload
-
-Item = TypeVar("Item")
+from typing import overload
 
 
-class LazySequence(Sequence[Item]):
+class LazySequence[Item](Sequence[Item]):
     """A subclass gives `__len__` and `_item`, and gets slices and negative indices."""
 
     def _item(self, at: int, /) -> Item:
@@ -24,7 +22,7 @@ class LazySequence(Sequence[Item]):
         return map(self._item, range(len(self)))
 
 
-class Lazy(LazySequence[Item]):
+class Lazy[Item](LazySequence[Item]):
     def __init__(self, count: int, make: Callable[[int], Item]) -> None:
         self._count, self._make = count, make
 

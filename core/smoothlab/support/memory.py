@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
+lazy import psutil
 
 from smoothlab.errors import InputError
 from smoothlab.support.limits import MAX_TOKENS
@@ -82,8 +83,6 @@ def require_room_for_text(name: str, tokens: int, order: int) -> None:
 
 def available_memory(reserved_addresses: int = 0) -> int:
     """The least that the machine, the process's own limits and its containers leave."""
-    import psutil
-
     machine, used = psutil.virtual_memory(), psutil.Process().memory_info()
     room = [machine.available]
     if sys.platform == "darwin":  # It makes room by compressing other programs' active pages.

@@ -4,28 +4,25 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import TypeVar
+lazy from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
 
 from smoothlab.support.progress import report
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
 # Past eight, the threads mostly wait for the interpreter lock.
-WORKERS = min(8, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 4)
+WORKERS = min(8, os.process_cpu_count() or 1)
 
 
-def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def in_threads[Item, Result](
+    work: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[Result]:
     """Like `map`: in order and lazy, so that only a few blocks are in memory at once."""
     items = iter(items)
     first = list(islice(items, 2))
     if len(first) < 2:
         yield from map(work, first)
         return
-    from concurrent.futures import Future, ThreadPoolExecutor
-
     # Freeing a block this large tells glibc to keep smaller ones for reuse. Otherwise it returns
     # each temporary array to the system, and a third of the time goes in page faults.
     np.empty(12_000_000, np.uint8)
@@ -42,7 +39,7 @@ def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterato
             yield pending.popleft().result()
 
 
-def each_in_threads(
+def each_in_threads[Item, Result](
     work: Callable[[Item], Result], items: Sequence[Item], stage: str
 ) -> list[Result]:
     """Do all of the items, reporting progress under the name `stage`."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from copy import copy
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from smoothlab.model.model import Model
 from smoothlab.model.score import bits_of, is_unknown
 from smoothlab.search.spellings import spellings
 from smoothlab.support.arrays import Array, Flags, Floats, Ints
-from smoothlab.support.caching import cached_property, remembered
+from smoothlab.support.caching import remembered
 from smoothlab.support.lazy import Lazy
 from smoothlab.support.progress import report
 from smoothlab.surprise.written import WrittenText

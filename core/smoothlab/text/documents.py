@@ -7,6 +7,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ import numpy as np
 
 from smoothlab.files.sources import BLOCK_CHARACTERS
 from smoothlab.support.arrays import Array, Arrays, Ints, blocks
-from smoothlab.support.caching import cached_property, remembered
+from smoothlab.support.caching import remembered
 from smoothlab.support.lazy import LazySequence
 from smoothlab.support.progress import report
 from smoothlab.text.blocks import Block, file_blocks, gathered, record_blocks
@@ -38,7 +39,7 @@ class Document:
     row: int  # The line of the file at which a record starts, or a string's number; else 0.
     positions: range  # Of its tokens, in the corpus's text.
     _span: range = field(repr=False)
-    _of: "Documents" = field(repr=False)
+    _of: Documents = field(repr=False)
 
     @property
     def name(self) -> str:
@@ -86,7 +87,7 @@ class Documents(LazySequence[Document]):
         self.text, self.tokeniser, self.files, self.arrays = text, tokeniser, files, arrays
 
     @classmethod
-    def of_tokens(cls, name: str, text: Text, tokeniser: Tokeniser) -> "Documents":
+    def of_tokens(cls, name: str, text: Text, tokeniser: Tokeniser) -> Documents:
         """For a text whose spelling is lost: one document, with a sentence on each line."""
         gap = "" if tokeniser.spaced else " "
         spelled = np.array([tokeniser.join([word]) for word in text.vocabulary.words], object)
@@ -252,7 +253,7 @@ class Documents(LazySequence[Document]):
                 pieces = (self.written(first + a, first + b) for a, b in parts)
                 yield from file_blocks(name, pieces, tokeniser)
 
-    def followed_by(self, other: "Documents", both: Text) -> "Documents":
+    def followed_by(self, other: Documents, both: Text) -> Documents:
         shifts = {
             "line_ends": len(self.text.tokens) - 1,
             "document_line": len(self.arrays["line_ends"]),

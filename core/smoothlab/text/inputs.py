@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from smoothlab.errors import InputError, SettingError, one_of
 from smoothlab.files.kinds import MODEL_KINDS, kind_of
 from smoothlab.files.sources import InputFile, Source, input_files
 from smoothlab.files.tables import Records, read_records
-from smoothlab.support.caching import cached_property
 from smoothlab.text.blocks import Block, Record, file_blocks, gathered, python_blocks, record_blocks
 from smoothlab.text.tokeniser import SENTENCE_MODES, Tokeniser
 
@@ -93,13 +93,13 @@ class Files:
         found = self._blocks(self.rule(tokeniser), whole)
         return gathered(found) if self.files[1:] and not self.is_live else found
 
-    def one_by_one(self) -> Iterator["Files"]:
+    def one_by_one(self) -> Iterator[Files]:
         for file, kind in zip(self.files, self.kinds, strict=True):
             one = copy(self)
             one.sources, one.files, one.kinds = (file,), [file], [kind]
             yield one
 
-    def held(self) -> "Files":
+    def held(self) -> Files:
         """The same, readable again even if it comes down a pipe."""
         for file in self.files:
             file.hold()

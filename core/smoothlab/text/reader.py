@@ -71,7 +71,7 @@ class Reader:
         unknown = (token for token in tokens if known.get(token, UNKNOWN) == UNKNOWN)
         return [next(unknown, "<unk>") if id in (UNKNOWN, ABSENT) else words[id] for id in listed]
 
-    def excerpt(self, ids: Ints) -> "Excerpt":
+    def excerpt(self, ids: Ints) -> Excerpt:
         used = np.union1d(ids, np.arange(FIRST_WORD))
         words = map(self.vocabulary.words.__getitem__, used[FIRST_WORD:].tolist())
         return Excerpt(used, Vocabulary(words, self.vocabulary.spellings))
@@ -87,7 +87,7 @@ class Excerpt(NamedTuple):
         reader = Reader(tokeniser, self.vocabulary, closed=False)
         return reader.spell(self.ids.searchsorted(ids), text, tokeniser)
 
-    def excerpt(self, ids: Ints) -> "Excerpt":
+    def excerpt(self, ids: Ints) -> Excerpt:
         return self
 
 
@@ -98,4 +98,6 @@ def with_end_markers(text: str, tokeniser: Tokeniser) -> str:
     if not width:
         return ended.replace("\n", " </s> ")
     breaks = np.where(soft_breaks(text.split("\n"), width), " ", " </s> ").tolist()
-    return "".join(map(str.__add__, (line.strip(" \t") for line in ended.split("\n")), breaks))
+    return "".join(
+        map(str.__add__, (line.strip(" \t") for line in ended.split("\n")), breaks, strict=True)
+    )

@@ -5,10 +5,8 @@ wherever they stand.
 """
 
 from functools import cache
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    import regex
+lazy import regex
 
 MARKS = ".!?…।॥؟۔։።。！？"
 CLOSERS = "\"')]’”‘“»«」』）_*"
@@ -38,10 +36,8 @@ _END = r"""
 
 
 @cache
-def sentence_end(across_lines: bool) -> "regex.Pattern[str]":
+def sentence_end(across_lines: bool) -> regex.Pattern[str]:
     """Matches, with no width, after each sentence that another follows."""
-    import regex
-
     pattern = _END.format(
         marks=MARKS,
         closers=regex.escape(CLOSERS),

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 from numbers import Integral
 from pathlib import Path
@@ -12,7 +13,6 @@ from typing import Any
 import numpy as np
 
 from smoothlab.errors import InputError, SettingError
-from smoothlab.support.caching import cached_property
 
 HUGGING_FACE, FUNCTION = "hf:", "function"  # As kinds of tokens.
 Tokens = Iterable[str | int]
@@ -27,7 +27,7 @@ _LINE_BREAK = re.compile(r"[ \t]*[\r\n]+[ \t]*")
 _MARKERS = re.compile("</?s>")
 
 
-def text_of(record: str | Tokens, splitter: "Splitter | None" = None) -> str:
+def text_of(record: str | Tokens, splitter: Splitter | None = None) -> str:
     """Tokens, or a splitter's ids, as the text that white space cuts into just those."""
     if isinstance(record, str):
         return record
@@ -47,7 +47,7 @@ def text_of(record: str | Tokens, splitter: "Splitter | None" = None) -> str:
     return text
 
 
-def _spelled(token: Any, splitter: "Splitter | None") -> str:
+def _spelled(token: Any, splitter: Splitter | None) -> str:
     is_id = type(token) is int or (isinstance(token, Integral) and not isinstance(token, bool))
     if isinstance(token, str) or (is_id and token >= 0):
         return splitter.token(int(token)) if is_id and splitter else str(token)

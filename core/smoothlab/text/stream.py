@@ -1,9 +1,10 @@
 """A whole text as one array of word ids."""
 
+from functools import cached_property
+
 import numpy as np
 
 from smoothlab.support.arrays import Arrays, Flags, Ints
-from smoothlab.support.caching import cached_property
 from smoothlab.support.threads import WORKERS, in_threads
 from smoothlab.text.vocabulary import END, FIRST_WORD, Vocabulary
 
@@ -67,18 +68,18 @@ class Text:
         ids = self.tokens[self.boundaries[number] + 1 : self.boundaries[number + 1]]
         return [self.vocabulary.words[word] for word in ids.tolist()]
 
-    def within(self, vocabulary: Vocabulary) -> "Text":
+    def within(self, vocabulary: Vocabulary) -> Text:
         """The same text, with <unk> for each word that the vocabulary lacks."""
         if vocabulary is self.vocabulary:
             return self
         return Text(vocabulary, {"tokens": translation(self.vocabulary, vocabulary)[self.tokens]})
 
-    def compacted(self) -> "Text":
+    def compacted(self) -> Text:
         """The same text, with only the words that it uses in its vocabulary."""
         used = np.flatnonzero(np.bincount(self.tokens)[FIRST_WORD:]) + FIRST_WORD
         return self.within(self.vocabulary.keeping(used))
 
-    def followed_by(self, other: "Text") -> "Text":
+    def followed_by(self, other: Text) -> Text:
         words = self.vocabulary.words[FIRST_WORD:]
         new = set(other.vocabulary.words[FIRST_WORD:]).difference(words)
         both = Vocabulary(sorted([*words, *new])) if new else self.vocabulary

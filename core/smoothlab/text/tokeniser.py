@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any, SupportsIndex
+from typing import Any, SupportsIndex
+
+lazy import regex
 
 from smoothlab.errors import one_of
 from smoothlab.text.sentences import sentence_end
@@ -20,9 +22,6 @@ from smoothlab.text.splitters import (
     Splitter,
     Tokens,
 )
-
-if TYPE_CHECKING:
-    import regex
 
 TOKEN_KINDS = ("words", "whitespace", "chars")
 SENTENCE_MODES = ("auto", "lines", "prose")
@@ -79,9 +78,7 @@ def plain(text: str) -> str:
 
 
 @cache
-def _pattern(kind: str) -> "regex.Pattern[str]":
-    import regex
-
+def _pattern(kind: str) -> regex.Pattern[str]:
     return regex.compile("\n|" + _PATTERNS[kind], regex.VERSION1)
 
 
@@ -122,7 +119,7 @@ class Tokeniser:
         """Those that decide what a token is."""
         return ["--tokens", self.kind, *(["--keep-case"] if self.keep_case else [])]
 
-    def changed(self, tokens: TokenRule | None, keep_case: bool | None = None) -> "Tokeniser":
+    def changed(self, tokens: TokenRule | None, keep_case: bool | None = None) -> Tokeniser:
         """With the options that were given. `whitespace` tokens keep their case in any event."""
         if callable(tokens):
             return Tokeniser(FUNCTION, False, self.sentences, Function(tokens))
@@ -218,8 +215,6 @@ class Tokeniser:
         chunk = text.rsplit(maxsplit=1)[-1]
         if self.is_verbatim:
             return chunk
-        import regex
-
         word = regex.search(rf"(?r){_LETTER}(?:{_LETTER}|['’])*\Z", chunk, regex.VERSION1)
         return word[0] if word else ""
 

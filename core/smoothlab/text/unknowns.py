@@ -24,7 +24,7 @@ class GivenWords(str):
     words: frozenset[str]
 
     @classmethod
-    def of(cls, given: Tokens) -> "GivenWords":
+    def of(cls, given: Tokens) -> GivenWords:
         stripped = (word.strip() if isinstance(word, str) else word for word in given)
         words = sorted(set(AS_GIVEN.split(text_of(word for word in stripped if word != ""))))
         digest = zlib.crc32(" ".join(words).encode(errors="surrogatepass"))

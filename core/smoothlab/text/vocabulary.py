@@ -2,12 +2,12 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
 
 from smoothlab.support.arrays import FIRST_BYTES, Ints, eights, line_count, ranges, run_starts
-from smoothlab.support.caching import cached_property
 from smoothlab.support.threads import in_threads
 from smoothlab.text.chunk_table import LINE_END, Spans, line_spans
 from smoothlab.text.chunks import Numbering
@@ -41,7 +41,7 @@ class Vocabulary:
             self.types = len(self.words) - FIRST_WORD
 
     @classmethod
-    def union(cls, vocabularies: Iterable["Vocabulary"]) -> "Vocabulary":
+    def union(cls, vocabularies: Iterable[Vocabulary]) -> Vocabulary:
         # Unlike a set, a dictionary leaves them in sorted runs, which are quick to merge.
         words = chain.from_iterable(each.words[FIRST_WORD:] for each in vocabularies)
         return cls(sorted(dict.fromkeys(words)))
@@ -104,7 +104,7 @@ class Vocabulary:
             return np.array([self.ids.get(word, UNKNOWN) for word in words], np.int32)
         return self.find(lines)[::2]
 
-    def keeping(self, ids: Ints) -> "Vocabulary":
+    def keeping(self, ids: Ints) -> Vocabulary:
         """Only these words. Their ids must be in order."""
         return Vocabulary(_taken(line_spans(self.lines), ids - FIRST_WORD))
 
@@ -165,8 +165,7 @@ def _ranked(lines: Spans) -> Ints:
         tied, groups = tied[is_tied], np.cumsum(is_first[is_tied], dtype=np.uint64)
         depth += width
     which = order.take(tied)
-    rest = list(
-        map(lines.padded.__getitem__, map(slice, starts[which].tolist(), stops[which].tolist()))
-    )
+    spans = map(slice, starts[which].tolist(), stops[which].tolist(), strict=True)
+    rest = list(map(lines.padded.__getitem__, spans))
     order[tied] = which.take(sorted(range(len(rest)), key=rest.__getitem__)) if rest else which
     return order

@@ -6,6 +6,8 @@ from contextlib import nullcontext
 from importlib import import_module
 from pathlib import Path
 from typing import Literal, NamedTuple
+lazy from difflib import get_close_matches
+lazy from importlib.metadata import version
 
 from cyclopts import App, CycloptsError, Parameter, exceptions
 
@@ -53,8 +55,6 @@ COMMANDS = {
 
 
 def _version() -> str:
-    from importlib.metadata import version
-
     return version("smoothlab")
 
 
@@ -128,8 +128,6 @@ def _refuse_stray_command(sources: Sequence[Source]) -> None:
     try:
         input_files(sources[:1])
     except InputError:
-        from difflib import get_close_matches
-
         for name in get_close_matches(given := str(sources[0]), COMMANDS, 1, 0.75):
             remedy = f"If you meant the command, put it first: {_usage(name)} [OPTIONS]"
             raise SettingError(f"There is no file {given!r}. {remedy}") from None

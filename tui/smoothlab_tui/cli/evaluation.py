@@ -12,6 +12,7 @@ from smoothlab_tui.cli.options import DEFAULTS, Options
 from smoothlab_tui.cli.output import READABLE, Output, write_table
 from smoothlab_tui.reports import evaluation, figures
 from smoothlab_tui.reports.report import Report
+lazy from smoothlab_tui.cli.scored import ScoredLines
 
 _MANY_UNKNOWN = 0.15
 _TEST_HELP = "Files or folders of test text, - for a pipe, or a share of the source such as 10%."
@@ -88,8 +89,6 @@ def rereadable(text: Files | float) -> Files | float:
 
 
 def _about_zeros(model: Model, text: Sentences, zeros: int) -> str:
-    from smoothlab_tui.cli.scored import ScoredLines
-
     cause = f"The perplexity is infinite: {figures.counted(zeros, 'token')} had a probability of 0."
     if not (isinstance(text, Files) and any(document.is_pipe for document in text.files)):
         for scores in model.score_stream(text):

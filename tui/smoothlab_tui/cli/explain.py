@@ -11,6 +11,7 @@ from smoothlab_tui.cli.arguments import AS_TYPED, ModelSource, Text
 from smoothlab_tui.cli.opening import open_model
 from smoothlab_tui.cli.options import DEFAULTS, Options
 from smoothlab_tui.cli.output import FORMAT, Json, chosen_format, write_json
+lazy from smoothlab import matching
 
 
 def explain(
@@ -48,8 +49,6 @@ def explain(
         )
     model = open_model([source], options)
     if match is not None:
-        from smoothlab import matching
-
         matches = matching.match(model, sentence, match)
         return write_json(matches.as_data()) if style == "json" else console.write(matches.text())
     explanation = model.explain(sentence)

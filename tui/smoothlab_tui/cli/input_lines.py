@@ -5,7 +5,7 @@ import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -50,9 +50,6 @@ class InputLines:
             yield f'{opening}, "text": {as_json(texts[at])}' if texts else opening
 
 
-Lines = TypeVar("Lines", bound=InputLines)
-
-
 def _renamed(names: Collection[str], own: Collection[str]) -> dict[str, str]:
     """A name that nothing else has, for each that is one of `own`."""
     renamed = {name: f"input_{name}" for name in names if name in own}
@@ -93,7 +90,9 @@ def as_they_come(files: Files) -> Iterator[tuple[Sentences, Records | None]]:
             yield one, None
 
 
-def numbered(blocks: Iterable[Lines], name: str, has_heading: bool) -> Iterator[Lines]:
+def numbered[Lines: InputLines](
+    blocks: Iterable[Lines], name: str, has_heading: bool
+) -> Iterator[Lines]:
     """The blocks of the input of this name, counted through and under the first one's heading."""
     line, heading = 1, None
     for block in blocks:

@@ -13,6 +13,7 @@ from smoothlab_data import DEFAULT_CORPUS
 from smoothlab_tui.cli.arguments import AS_TYPED, ModelSource, NoPunctuation
 from smoothlab_tui.cli.opening import check_inputs
 from smoothlab_tui.cli.options import DEFAULTS, Options
+lazy from smoothlab_tui import launch
 
 _TEST = Parameter(metavar="FILE", help="A text to compare the methods on.")
 Test = Annotated[Source | None, AS_TYPED, _TEST]
@@ -36,8 +37,6 @@ def screen(
 
     For a command's own options and examples: smoothlab COMMAND --help
     """
-    from smoothlab_tui import launch
-
     launch.run_screen(*_checked(sources, test, no_punctuation, options))
 
 
@@ -53,8 +52,6 @@ def repl(
       smoothlab repl
       echo "I like mathematics" | smoothlab repl coding -m laplace -n 2
     """
-    from smoothlab_tui import launch
-
     launch.run_repl(*_checked(sources, test, no_punctuation, options))
 
 
@@ -71,8 +68,6 @@ def demo(script: Annotated[Source | None, AS_TYPED] = None, /, *, plain: bool = 
     plain
         Print the lesson as text, without the screen.
     """
-    from smoothlab_tui import launch
-
     launch.run_demo(None if script is None else str(script), plain)
 
 

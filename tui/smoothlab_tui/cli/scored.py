@@ -1,5 +1,7 @@
 """A block of scored lines as columns of figures, made from its arrays."""
 
+from functools import cached_property
+
 import numpy as np
 
 from smoothlab import (
@@ -12,7 +14,6 @@ from smoothlab import (
     Model,
     Records,
     Scores,
-    cached_property,
 )
 from smoothlab.output import Cells
 from smoothlab_tui.cli import console

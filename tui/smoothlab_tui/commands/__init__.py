@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+lazy from difflib import get_close_matches
 
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
+lazy from textual.theme import BUILTIN_THEMES
 
 from smoothlab import SettingError, SmoothlabError
 from smoothlab_tui.commands import (
@@ -44,8 +46,6 @@ def _described(_: Workbench, typed: str) -> list[Completion]:
 
 
 def _themes(_: Workbench, typed: str) -> list[Completion]:
-    from textual.theme import BUILTIN_THEMES
-
     shades = ((name, "dark" if theme.dark else "light") for name, theme in BUILTIN_THEMES.items())
     return choices(typed, shades)
 
@@ -107,8 +107,6 @@ def split(line: str, unfinished: bool = False) -> tuple[str, str]:
 def parse(line: str) -> tuple[Command, str]:
     name, argument, *_ = [*line.removeprefix("/").split(None, 1), "", ""]
     if name not in COMMANDS:
-        from difflib import get_close_matches
-
         near = get_close_matches(name[:40], COMMANDS, n=1)
         hint = f"Did you mean /{near[0]}?" if near else "/help lists them."
         raise SettingError(f"There is no command /{name[:40]}. {hint}")

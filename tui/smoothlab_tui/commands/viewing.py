@@ -13,6 +13,7 @@ from smoothlab_tui.panes.charts import PLOTS
 from smoothlab_tui.reports.counts import GRIDS
 from smoothlab_tui.session.state import Matched
 from smoothlab_tui.session.workbench import Workbench
+lazy from smoothlab.matching import match
 
 _TABS = Key("f3", "previous", "the view to the left"), Key("f4", "next", "the view to the right")
 
@@ -50,8 +51,6 @@ for _name, _tab in VIEWS.items():
 @COMMANDS.add("/match NUMBER")
 def _match(bench: Workbench, number: str) -> None:
     """Find what turns our answer into yours, such as 1/1800."""
-    from smoothlab.matching import match
-
     model, sentence = bench.model, bench.require_sentence()
     bench.jobs.start(
         VIEWS["match"].draw,

@@ -29,7 +29,7 @@ class NumberedLine(NamedTuple):
 class Step(NamedTuple):
     actions: list[NumberedLine]
     caption: list[NumberedLine]
-    question: "Step | None" = None
+    question: Step | None = None
 
 
 class Script(NamedTuple):

@@ -1,7 +1,6 @@
 """What the panes that show a search have in common."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import TypeVar
 
 from smoothlab import Hits, SettingError, Text
 from smoothlab.exploration import index, is_literal, pattern_of
@@ -9,14 +8,12 @@ from smoothlab_tui.panes.lines import Line, Span, spaced
 from smoothlab_tui.reports.report import Report
 from smoothlab_tui.session.view import View
 
-Result = TypeVar("Result")
-
 EXPORTED = 10_000  # Rows. The command line writes them all.
 _QUICK_TOKENS = 500_000  # Nearly any search of so many takes a frame or less.
 _VIEWS = ("corpus", "forms", "collocates", "dispersion")
 
 
-def kept(
+def kept[Result](
     view: View, slot: Hashable, key: Hashable, work: Callable[[], Result], stage: str
 ) -> Result:
     """Work on a search: at once on a book, so that each key has its answer; else in a worker."""

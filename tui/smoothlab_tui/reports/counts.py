@@ -145,7 +145,7 @@ def grid(model: Model, sentence: str, kind: str, most: int = 30) -> Report:
 
 def points(title: str, axes: Mapping[str, Sequence[float]], *summary: str) -> Report:
     """A plot's data."""
-    return Report(title, Table(*map(alike, axes, map(tuple, axes.values()))), summary)
+    return Report(title, Table(*map(alike, axes, map(tuple, axes.values()), strict=True)), summary)
 
 
 def zipf(model: Model, punctuation: bool = True) -> Report:

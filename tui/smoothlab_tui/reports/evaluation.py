@@ -134,7 +134,9 @@ def of_models(names: Sequence[str], models: Sequence[Model], test: Sentences) ->
     for model, remarks in zip(models, notes, strict=True):
         if lacked := types - model.vocabulary.types:
             remarks.append(f"It lacks {lacked:,} of the {types:,} words, which share its <unk>.")
-    return _ranking(map(Compared, names, shared.perplexities(test), notes), "model", {})
+    return _ranking(
+        map(Compared, names, shared.perplexities(test), notes, strict=True), "model", {}
+    )
 
 
 def _ranking(results: Iterable[Compared], key: str, untuned: Mapping[str, float]) -> Report:

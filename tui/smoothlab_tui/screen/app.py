@@ -29,7 +29,7 @@ class Smoothlab(App[SmoothlabError]):
     AUTO_FOCUS: ClassVar[str | None] = "#entry, TextArea"
 
     def __init__(
-        self, bench: Workbench, start: Callable[["Smoothlab"], None] = lambda _: None
+        self, bench: Workbench, start: Callable[[Smoothlab], None] = lambda _: None
     ) -> None:
         super().__init__()
         self.bench, self._start = bench, start

@@ -1,7 +1,6 @@
 """The panes, laid out, and filled from the workbench."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
@@ -29,9 +28,7 @@ from smoothlab_tui.screen.role_styles import RoleStyles
 from smoothlab_tui.session.other_texts import is_reading
 from smoothlab_tui.session.view import View
 from smoothlab_tui.session.workbench import Workbench
-
-if TYPE_CHECKING:
-    from smoothlab_tui.screen.chart import ChartView
+lazy from smoothlab_tui.screen.chart import ChartView
 
 _PANES: dict[str, tuple[str, Draw]] = {
     "why": ("Why", why.brief),
@@ -186,8 +183,6 @@ class Board(Vertical):
         pane = self.panes["view"]
         height = pane.room.height - len(content.head)
         if content.chart and self._chart is None:
-            from smoothlab_tui.screen.chart import ChartView
-
             self._chart = ChartView(self._role_styles)
             self.query_one("#right").mount(self._chart)
         if chart := self._chart:

@@ -23,7 +23,7 @@ class Draft(NamedTuple):
     def text(self) -> str:
         return "".join(self)
 
-    def edited(self, text: str, cursor: int) -> "Draft":
+    def edited(self, text: str, cursor: int) -> Draft:
         """What follows the cursor when a command is begun is no part of that command."""
         if not self.command:
             after = text[cursor:]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from prompt_toolkit.completion import Completion
 from prompt_toolkit.history import FileHistory
+lazy from platformdirs import user_state_path
 
 from smoothlab.output import inert
 
@@ -40,8 +41,6 @@ _opened = cache(History)
 
 
 def history() -> History:
-    from platformdirs import user_state_path
-
     return _opened(user_state_path("smoothlab") / "history")
 
 

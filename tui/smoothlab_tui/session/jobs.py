@@ -6,11 +6,10 @@ from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Any, TypeVar
+from typing import Any
 
 from smoothlab import InputError, SmoothlabError, reporting
 
-Result = TypeVar("Result")
 Post = Callable[[Callable[[], None]], object]  # Has the main thread call something.
 
 _KEPT_SLOW = 16
@@ -61,7 +60,7 @@ class Jobs:
         self.running: dict[Hashable, Job] = {}
         self._threads: dict[Hashable, threading.Thread] = {}
 
-    def start(
+    def start[Result](
         self,
         lane: Hashable,
         stage: str,
@@ -132,7 +131,7 @@ class Memo:
         self._slots: dict[Hashable, dict[Hashable, Any]] = {}
         self._awaited: dict[Hashable, Hashable] = {}
 
-    def get(
+    def get[Result](
         self,
         slot: Hashable,
         key: Hashable,

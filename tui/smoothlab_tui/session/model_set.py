@@ -41,7 +41,7 @@ def is_ready(model: Model) -> bool:
 class ModelSet:
     """`models` has each method's model, or why there is none. Each keeps its own parameters."""
 
-    def __init__(self, model: Model, earlier: "ModelSet | None" = None) -> None:
+    def __init__(self, model: Model, earlier: ModelSet | None = None) -> None:
         self.model = model
         self.models: dict[str, Model | str] = {model.settings.method: model}
         if model.has_counts:

@@ -1,15 +1,12 @@
 """The texts beside the corpus: the one that is being read, and the one that it is set against."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import TypeVar
 
 from smoothlab import IMPORTED, Corpus, Model, SettingError
 from smoothlab.classifying import Classifier
 from smoothlab.surprise import ScoredText, Surprise, WrittenText
 from smoothlab_tui.session.model_set import is_small
 from smoothlab_tui.session.view import View
-
-Result = TypeVar("Result")
 
 # How many tokens can be indexed, remembered or ranked within a few frames.
 _INDEXED, _REMEMBERED, _RANKED = 300_000, 150_000, 30_000
@@ -40,7 +37,9 @@ def scored_text(view: View) -> ScoredText:
     return view.memo.get(ScoredText, (model, written), lambda: ScoredText(model, written))
 
 
-def in_context(view: View, make: Callable[..., Result], start: int, *more: Hashable) -> Result:
+def in_context[Result](
+    view: View, make: Callable[..., Result], start: int, *more: Hashable
+) -> Result:
     """`make(text, start, *more)`: in the background, if the method has much to remember."""
     text = scored_text(view)
     is_quick = start - text.context_start(start) < _REMEMBERED

@@ -11,7 +11,7 @@ class Search(NamedTuple):
     document: int | None = None  # or that are in this document.
     hit: int = 0  # The one that is open in its surrounding text.
     filler: int = 0  # The word of the pattern whose fillers are listed, from 1; 0 for whole forms.
-    opened_from: "tuple[str, Search] | None" = None  # The view and search that Escape returns to.
+    opened_from: tuple[str, Search] | None = None  # The view and search that Escape returns to.
 
 
 class Arrangement(NamedTuple):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 from weakref import ref
 
 from smoothlab import Corpus, Model
@@ -10,9 +10,7 @@ from smoothlab_tui.session.model_set import ModelSet
 from smoothlab_tui.session.quiz import Quiz
 from smoothlab_tui.session.search import Arrangement, Search
 from smoothlab_tui.session.texts import OtherText
-
-if TYPE_CHECKING:
-    from smoothlab.matching import Matches
+lazy from smoothlab.matching import Matches
 
 
 @dataclass(frozen=True)
@@ -71,7 +69,7 @@ class Matched:
 
     model: ref[Model]
     sentence: str
-    matches: "Matches"
+    matches: Matches
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from bisect import bisect_right
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import reduce
-from typing import NamedTuple, TypeVar, cast
+from functools import cached_property, reduce
+from typing import NamedTuple, cast
 
 from smoothlab import (
     Explanation,
@@ -13,7 +13,6 @@ from smoothlab import (
     Score,
     Settings,
     SmoothlabError,
-    cached_property,
 )
 from smoothlab.explanation import Conditional, TokenExplanation
 from smoothlab.exploration import near_words
@@ -21,8 +20,6 @@ from smoothlab_tui.session.completion import Offer, WordCompleter, completions_o
 from smoothlab_tui.session.jobs import Lane, Memo
 from smoothlab_tui.session.model_set import ON_REQUEST, is_ready, is_small
 from smoothlab_tui.session.state import State
-
-Result = TypeVar("Result")
 
 
 class Rival(NamedTuple):
@@ -241,7 +238,7 @@ class View:
         """A pass over the corpus has a stage, and so goes to the background, unless it is small."""
         return "" if is_small(self.model) else name
 
-    def later(
+    def later[Result](
         self, make: Callable[..., Result], stage: str, *arguments: Hashable, by_method: bool = False
     ) -> Result:
         """`make(model, *arguments)`, which takes a pass over the corpus: made only once."""

@@ -36,7 +36,7 @@ class Entries(NamedTuple):
     def spelled(self) -> list[bytes]:
         if isinstance(self.words, list):
             return self.words
-        spans = map(slice, self.words.starts.tolist(), self.words.stops.tolist())
+        spans = map(slice, self.words.starts.tolist(), self.words.stops.tolist(), strict=True)
         return list(map(self.words.padded.__getitem__, spans))
 
 

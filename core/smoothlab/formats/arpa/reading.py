@@ -1,7 +1,7 @@
 """An ARPA file as a backoff table."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain, count, filterfalse, repeat
 
 import numpy as np
@@ -14,8 +14,7 @@ from smoothlab.files.sources import InputFile
 from smoothlab.formats.arpa.entries import BadEntry, Entries, quoted
 from smoothlab.formats.arpa.sections import Sections
 from smoothlab.support.arrays import Floats, Growing, Ints
-from smoothlab.support.caching import cached_property
-from smoothlab.support.threads import Result, each_in_threads
+from smoothlab.support.threads import each_in_threads
 from smoothlab.text.chunk_table import ChunkTable, Spans, line_spans
 from smoothlab.text.tokeniser import MARKER_SPELLINGS
 from smoothlab.text.vocabulary import (
@@ -136,7 +135,7 @@ class _Order:
         self._columns = 1 + has_backoffs
         self._lines: list[range | Ints] = []
 
-    def read(self, work: Callable[[Entries], Result]) -> Iterator[Result]:
+    def read[Result](self, work: Callable[[Entries], Result]) -> Iterator[Result]:
         self.numbers = Growing(np.zeros((0, self._columns)), self._sections.room_for(self.size))
         for result, numbers, lines in self._sections.section(self.length, self.size, work):
             self.numbers.extend(numbers[:, : self._columns])

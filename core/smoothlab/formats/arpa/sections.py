@@ -14,7 +14,7 @@ from smoothlab.support.arrays import Floats, Ints
 from smoothlab.support.limits import MAX_LINE_CHARACTERS, MAX_NGRAMS, MAX_ORDER
 from smoothlab.support.memory import require_memory
 from smoothlab.support.progress import report
-from smoothlab.support.threads import Result, in_threads
+from smoothlab.support.threads import in_threads
 
 _SIZE = re.compile(rb"ngram\s+(\d{1,18})\s*=\s*(\d{1,30})")
 _HEADING = re.compile(rb"\\(?:\d+-grams:|end\\)[ \t\r]*\n")
@@ -135,7 +135,7 @@ class Sections:
             if self._at < len(self._text):
                 return
 
-    def section(
+    def section[Result](
         self, order: int, size: int, work: Callable[[Entries], Result]
     ) -> Iterator[tuple[Result, Floats, range | Ints]]:
         """For each block of entries: what `work` makes of it in a thread, its numbers and lines."""

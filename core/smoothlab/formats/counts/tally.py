@@ -29,7 +29,7 @@ class Stated(NamedTuple):
     def order(self) -> int:
         return int(self.ngrams.shape[1])
 
-    def where(self, chosen: Flags) -> "Stated":
+    def where(self, chosen: Flags) -> Stated:
         if chosen.all():
             return self
         unlisted = None if self.unlisted is None else self.unlisted[chosen]

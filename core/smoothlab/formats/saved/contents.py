@@ -4,7 +4,7 @@ import codecs
 import mmap
 from collections import deque
 from collections.abc import Iterator, Mapping
-from typing import Any, BinaryIO, Generic, NamedTuple, TypeVar, cast
+from typing import Any, BinaryIO, NamedTuple, cast
 
 import numpy as np
 
@@ -22,13 +22,14 @@ from smoothlab.text.splitters import HUGGING_FACE, HuggingFace
 from smoothlab.text.stream import Text
 from smoothlab.text.tokeniser import Tokeniser
 from smoothlab.text.vocabulary import END, START, UNKNOWN, Vocabulary
+lazy from smoothlab.formats.saved.packing import packed, unpacked
 
 _PIECE_BYTES = 1 << 16
 
-Held = TypeVar("Held", bound=Array | Streamed, covariant=True)  # Streamed only on the way out.
 
+class Saved[Held: Array | Streamed](NamedTuple):
+    """Its arrays are streamed only on the way out."""
 
-class Saved(NamedTuple, Generic[Held]):
     name: str
     tokeniser: Tokeniser
     settings: Mapping[str, Any]  # As JSON holds them.
@@ -40,13 +41,15 @@ class Saved(NamedTuple, Generic[Held]):
     is_pruned: bool = False  # Whether its counts lack the n-grams that --prune dropped.
 
     @property
-    def table(self: "Saved[Array]") -> BackoffTable | None:
+    def table(self: Saved[Array]) -> BackoffTable | None:
         if "log_probability" not in self.arrays:
             return None
         return BackoffTable(self.trie, self.settings["order"], self.arrays)
 
 
-def write_saved(saved: Saved[Array | Streamed], file: BinaryIO, compact: bool = False) -> None:
+def write_saved[Held: Array | Streamed](
+    saved: Saved[Held], file: BinaryIO, compact: bool = False
+) -> None:
     """Only whole arrays can be made `compact`."""
     trie, text, tokeniser, order = saved.trie, saved.text, saved.tokeniser, saved.settings["order"]
     counts = trie if isinstance(trie, Counts) else None
@@ -64,8 +67,6 @@ def write_saved(saved: Saved[Array | Streamed], file: BinaryIO, compact: bool = 
         arrays["tokeniser"] = np.frombuffer(tokeniser.splitter.definition.encode(), np.uint8)
     starts, index = [int(start) for start in trie.starts[: order + 2]], None
     if compact:
-        from smoothlab.formats.saved.packing import packed
-
         frames, index = packed(cast(Arrays, arrays), starts)
         arrays = dict(frames)
     description = {
@@ -92,8 +93,6 @@ def read_saved(file: InputFile) -> Saved[Array]:
         if container.version == 1:
             about = _from_version_1(about)
         if about.get("packed"):
-            from smoothlab.formats.saved.packing import unpacked
-
             container.replace_arrays(unpacked(container, about["packed"], about["starts"]))
         kind, splitter = about["tokens"], None
         if "tokeniser" in container:

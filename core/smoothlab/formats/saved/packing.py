@@ -5,13 +5,13 @@ over, which is mostly zeros and ones. Every array is then cut into byte planes, 
 """
 
 from collections.abc import Mapping, Sequence
+from compression import zstd
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from smoothlab.counts.walking import BLOCK, RowBlock
-from smoothlab.files.compression import zstd
 from smoothlab.support.arrays import Array, Arrays, Ints, blocks
 from smoothlab.support.memory import require_memory
 from smoothlab.support.threads import each_in_threads
@@ -26,13 +26,13 @@ def packed(arrays: Arrays, starts: Sequence[int]) -> tuple[dict[str, Array], Ind
     plain = dict(arrays) | _remainders(arrays, starts)
     jobs = [(name, at) for name, a in plain.items() for at in range(0, len(a), _FRAME_ITEMS)]
 
-    options = {zstd().CompressionParameter.checksum_flag: 1}  # At its usual level, 3.
+    options: dict[int, int] = {zstd.CompressionParameter.checksum_flag: 1}  # At level 3, as usual.
 
     def pack(job: tuple[str, int]) -> tuple[bytes, int]:
         items = np.ascontiguousarray(plain[job[0]][job[1] : job[1] + _FRAME_ITEMS])
         used = int(items.view(f"u{items.itemsize}").max()).bit_length() + 7 >> 3
         planes = items.view(np.uint8).reshape(len(items), -1).T[:used]
-        return zstd().compress(planes.tobytes(), options=options), used
+        return zstd.compress(planes.tobytes(), options=options), used
 
     frames: dict[str, list[tuple[bytes, int]]] = {name: [] for name in plain}
     for (name, _), frame in zip(jobs, each_in_threads(pack, jobs, "Packing"), strict=True):
@@ -64,8 +64,8 @@ def unpacked(arrays: Arrays, index: Index, starts: Sequence[int]) -> dict[str, A
     def unpack(job: tuple[Array, Array, int]) -> None:
         items, frame, used = job
         try:
-            data = zstd().ZstdDecompressor().decompress(frame.data, items.nbytes + 1)
-        except zstd().ZstdError as error:
+            data = zstd.ZstdDecompressor().decompress(frame.data, items.nbytes + 1)
+        except zstd.ZstdError as error:
             raise ValueError(error) from None
         places = items.view(np.uint8).reshape(len(items), -1)
         for byte, plane in enumerate(np.frombuffer(data, np.uint8).reshape(used, len(items))):

@@ -8,7 +8,7 @@ t tokens ago counts exp(-t / tau). A step whose history is not in memory is left
 """
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -20,7 +20,6 @@ from smoothlab.methods.parameters import Parameter
 from smoothlab.methods.query import Query
 from smoothlab.methods.terms import Symbol, Term, choose, quantity
 from smoothlab.support.arrays import Floats
-from smoothlab.support.caching import cached_property
 
 _NGRAMS = ("word", "bigram", "trigram")
 _WEIGHTS = (0, 0.01, 0.02, 0.05, 0.07, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.7)

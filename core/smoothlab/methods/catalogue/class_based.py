@@ -6,6 +6,7 @@ C(w) is the class of w. Both n-gram models are modified Kneser-Ney.
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from smoothlab.counts.clustering import find_classes
 from smoothlab.counts.counting import count_ngrams
@@ -20,7 +21,6 @@ from smoothlab.methods.query import Query
 from smoothlab.methods.terms import Symbol, Term, quantity
 from smoothlab.methods.word_classes import MOST_CLASSES, WordClasses, usual_number
 from smoothlab.support.arrays import Array, Floats
-from smoothlab.support.caching import cached_property
 from smoothlab.text.stream import Text
 from smoothlab.text.vocabulary import FIRST_WORD, UNKNOWN, Vocabulary
 

@@ -7,7 +7,7 @@ methods/ensemble/panel.py.
 """
 
 import math
-from functools import partial, reduce
+from functools import cached_property, partial, reduce
 from operator import add
 
 import numpy as np
@@ -54,7 +54,7 @@ from smoothlab.methods.parameters import Parameter, Value
 from smoothlab.methods.query import Query
 from smoothlab.methods.terms import Symbol, Term, quantity
 from smoothlab.support.arrays import Array, Floats
-from smoothlab.support.caching import cached_property, remembered
+from smoothlab.support.caching import remembered
 from smoothlab.support.kernels import WORTH_COMPILING
 from smoothlab.support.memory import require_memory
 from smoothlab.support.sparse import Entries

@@ -94,7 +94,7 @@ class Interpolation(Backoff):
         """EM, for an L for each order and bucket of c(h)/T(h)."""
         levels = [query.grams(self.tallies(order)) for order in range(1, self.order + 1)]
         edges = [_edges(repetition(g)[g.seen]) for g in levels]
-        buckets = list(map(_bucket, levels, edges))
+        buckets = list(map(_bucket, levels, edges, strict=True))
         frequencies = [(g.count / g.total).value * g.kept for g in levels]
         passed_on = [(g.dropped / g.total).value for g in levels]
         shares = [np.full(len(starts), 0.5) for starts in edges]

@@ -6,7 +6,7 @@ numbered by its bits, and the order below it is a weighted mean of the subsets o
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, reduce
+from functools import cache, cached_property, reduce
 from operator import add
 
 import numpy as np
@@ -22,7 +22,7 @@ from smoothlab.methods.parameters import Parameter, Table
 from smoothlab.methods.query import Query
 from smoothlab.methods.terms import Symbol, Term, choose
 from smoothlab.support.arrays import Array, Floats, Ints
-from smoothlab.support.caching import cached_property, remembered
+from smoothlab.support.caching import remembered
 from smoothlab.text.vocabulary import END
 
 MAX_ORDER = 6
@@ -138,7 +138,7 @@ class SkipGram(ModifiedKneserNey):
         if len(smaller) == 1:
             return smaller[0]
         weights = self._mixing(query, subset)
-        mean = reduce(add, map(Term.__mul__, weights, smaller)) / reduce(add, weights)
+        mean = reduce(add, map(Term.__mul__, weights, smaller, strict=True)) / reduce(add, weights)
         return mean.called(LOWER)
 
     def _mixing(self, query: Query, subset: int) -> list[Term]:

@@ -26,7 +26,7 @@ from smoothlab.methods.word_classes import WordClasses
 from smoothlab.support.arrays import Array, Flags, Floats, Ints, offsets
 from smoothlab.support.progress import report
 from smoothlab.support.sparse import Entries
-from smoothlab.support.threads import Result, each_in_threads
+from smoothlab.support.threads import each_in_threads
 from smoothlab.text.vocabulary import END
 
 WORD, SKIP = "w", "_"
@@ -120,7 +120,7 @@ def count_chains(counts: Counts, order: int, chains: Sequence[Chain], class_of: 
     return _joined(tables)
 
 
-def each_that_fits(
+def each_that_fits[Result](
     work: Callable[[int], Result], items: Sequence[int], counts: Counts, stage: str
 ) -> list[Result]:
     """In threads; but on a large corpus one at a time, to save memory and report as it goes."""
