@@ -9,16 +9,10 @@ import numpy as np
 from smoothlab.countable import WITH_TEXT, Countable, Tallied
 from smoothlab.counts.counts import Counts
 from smoothlab.errors import InputError, SettingError
-from smoothlab.files.atomic import check_output, writing
 from smoothlab.files.kinds import MODEL_KINDS
 from smoothlab.files.sources import Source
 from smoothlab.formats.conventions import Conventions, read_conventions, tokeniser_for
 from smoothlab.formats.saved.contents import Saved, read_saved
-from smoothlab.search.hits import Hits
-from smoothlab.search.pattern import parse
-from smoothlab.search.phrases import Match, Phrases
-from smoothlab.search.scanning import scan
-from smoothlab.search.spellings import left_out
 from smoothlab.support.arrays import Array, Flags
 from smoothlab.support.memory import require_room_for_text
 from smoothlab.text.blocks import Block, record_blocks
@@ -27,9 +21,15 @@ from smoothlab.text.inputs import Files, Sentences, blocks_of
 from smoothlab.text.splitters import FUNCTION
 from smoothlab.text.stream import Text
 from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser, TokenRule
-from smoothlab.text.training_text import read_text
 from smoothlab.text.vocabulary import END, Vocabulary
+lazy from smoothlab.files.atomic import check_output, writing
 lazy from smoothlab.formats.counts.reading import read_counts
+lazy from smoothlab.search.hits import Hits
+lazy from smoothlab.search.pattern import parse
+lazy from smoothlab.search.phrases import Match, Phrases
+lazy from smoothlab.search.scanning import scan
+lazy from smoothlab.search.spellings import left_out
+lazy from smoothlab.text.training_text import read_text
 
 _RUNS = 4
 

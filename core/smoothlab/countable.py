@@ -3,7 +3,6 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from smoothlab.counts.counting import count_ngrams
 from smoothlab.counts.counts import Counts
 from smoothlab.errors import SettingError
 from smoothlab.formats.conventions import Conventions
@@ -13,6 +12,7 @@ from smoothlab.text.stream import Text
 from smoothlab.text.tokeniser import Tokeniser
 from smoothlab.text.unknowns import parse_unk, restrict
 from smoothlab.text.vocabulary import Vocabulary
+lazy from smoothlab.counts.counting import count_ngrams
 lazy from smoothlab.formats.counts.tally import converted
 
 _KEPT_COUNTS_NODES = 5_000_000

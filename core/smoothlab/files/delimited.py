@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, takewhile
-from statistics import mode
 from typing import NamedTuple
+lazy from statistics import mode
 
 from smoothlab.errors import InputError
 from smoothlab.files.sources import InputFile

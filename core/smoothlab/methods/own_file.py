@@ -3,7 +3,6 @@
 import inspect
 import re
 import sys
-import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
@@ -11,6 +10,7 @@ from os import PathLike, fspath
 from pathlib import Path
 from types import ModuleType
 from typing import Any
+lazy import traceback
 
 import numpy as np
 

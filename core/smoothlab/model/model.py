@@ -7,8 +7,8 @@ from fractions import Fraction
 from functools import cached_property, partial
 from itertools import islice
 from os import PathLike
-from random import Random
 from typing import Any, cast
+lazy from random import Random
 
 import numpy as np
 
@@ -26,17 +26,12 @@ from smoothlab.methods.registry import method_named
 from smoothlab.methods.table import Tabled
 from smoothlab.model import pickling
 from smoothlab.model.bulk import Bulk
-from smoothlab.model.decoding import Decoder, TableDecoder, Word
-from smoothlab.model.explained import ExplainedScore, explain_conditional, explain_text
 from smoothlab.model.generation import Candidate
 from smoothlab.model.perplexity import Perplexity
 from smoothlab.model.predictor import Predictor, State
-from smoothlab.model.saving import SaveOptions, save
 from smoothlab.model.score import Figures, Score
 from smoothlab.model.scores import Scores
 from smoothlab.model.settings import IMPORTED, Settings
-from smoothlab.model.totals import Totals
-from smoothlab.search.spellings import left_out
 from smoothlab.support.arrays import Flags, Floats, Ints, best
 from smoothlab.support.caching import remembered
 from smoothlab.text.blocks import Record
@@ -45,6 +40,11 @@ from smoothlab.text.reader import Reader
 from smoothlab.text.splitters import text_of
 from smoothlab.text.tokeniser import Tokeniser
 from smoothlab.text.vocabulary import FIRST_WORD, UNKNOWN
+lazy from smoothlab.model.decoding import Decoder, TableDecoder, Word
+lazy from smoothlab.model.explained import ExplainedScore, explain_conditional, explain_text
+lazy from smoothlab.model.saving import SaveOptions, save
+lazy from smoothlab.model.totals import Totals
+lazy from smoothlab.search.spellings import left_out
 
 
 class Model:
