@@ -205,7 +205,8 @@ def _search_abreast(first_child: Ints, keys: Ints, rows: Ints, wanted: Ints) -> 
             lane = unfinished[place] & POSITIVE
             low, size = lows[lane], sizes[lane]
             half = size >> 1
-            upper = (keys[(low + half) & POSITIVE] - sought[lane] - 1) >> 63  # All ones, or 0.
+            # All ones, or 0. Given >> 63, the compiler sees a comparison, and may branch on it.
+            upper = (keys[(low + half) & POSITIVE] - sought[lane] - 1) >> 31
             low, size = low + (half & upper), size - half
             prefetch(keys, low + (size >> 1))
             lows[lane], sizes[lane], unfinished[going & POSITIVE] = low, size, lane
