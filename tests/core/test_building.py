@@ -10,7 +10,7 @@ from smoothlab.counts.backoff_table import compacted
 from smoothlab.counts.trie import Trie, search_rows
 from smoothlab.counts.walking import RowBlock, Speller, node_blocks
 from smoothlab.support import kernels
-from smoothlab.support.arrays import sorting
+from smoothlab.support.sorting import sorting
 from smoothlab.text.vocabulary import FIRST_WORD, START, Vocabulary
 
 

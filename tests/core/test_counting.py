@@ -13,7 +13,7 @@ import smoothlab
 from reference import Reference
 from smoothlab.counts import counting, trie
 from smoothlab.support import kernels, scattered
-from smoothlab.support.arrays import sorting
+from smoothlab.support.sorting import sorting
 
 CODING = ["I like coding", "Prakriti likes mathematics", "She likes coding"]
 
@@ -55,6 +55,7 @@ def test_counts_equal_a_dictionary_s(monkeypatch, markers, group_positions):
 
 def test_counts_are_the_same_through_the_kernels_for_large_arrays(monkeypatch):
     monkeypatch.setattr(scattered, "_LARGE", 0)
+    monkeypatch.setattr(scattered, "_MANY", 0)
     sentences = zipfian(1, 200)
     counts = smoothlab.Corpus(sentences).counts(4)
     assert listed(counts, 4, counts.count) == windows(sentences, 4, "both")

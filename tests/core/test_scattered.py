@@ -12,6 +12,7 @@ PLACES = np.random.default_rng(0).integers(0, 500, 2000, np.int32)
 @pytest.fixture(autouse=True, params=[0, 1000], ids=["large", "small"])
 def _each_path(request, monkeypatch):
     monkeypatch.setattr(scattered, "_LARGE", request.param)
+    monkeypatch.setattr(scattered, "_MANY", 0)
 
 
 @pytest.mark.parametrize("kind", [np.int32, np.float32, np.float64])

@@ -13,9 +13,11 @@ import numpy as np
 from smoothlab.counts.hashing import Index
 from smoothlab.counts.walking import BLOCK, slices
 from smoothlab.errors import InputError
-from smoothlab.support.arrays import Array, Flags, Growing, Ints, run_starts, sorting
+from smoothlab.support.arrays import Array, Flags, Growing, Ints, run_starts
 from smoothlab.support.limits import MAX_NGRAMS
 from smoothlab.support.progress import report
+from smoothlab.support.scattered import gather, scatter
+from smoothlab.support.sorting import sorting
 from smoothlab.support.threads import each_in_threads, in_threads
 from smoothlab.text.vocabulary import ABSENT, END, ROOT, START
 
@@ -71,7 +73,7 @@ class TrieBuilder:
         for back, level in enumerate(below, start=2):
             suffixes = level.index.find(_joined(suffixes, ngrams[:, -back]))
         if below:
-            middles = below[-1].histories.array.take(suffixes)
+            middles = gather(below[-1].histories.array, suffixes)
             histories = below[-1].index.find(_joined(middles, histories))
         return Links(_joined(suffixes, ngrams[:, 0]), histories, ngrams[histories == ABSENT])
 
@@ -135,7 +137,7 @@ def _place(
     keys = np.empty(len(level.keys.array) - 1, np.int64)
 
     def pair(part: slice) -> None:
-        histories = shorter.take(level.histories.array[1:][part])
+        histories = gather(shorter, level.histories.array[1:][part])
         keys[part] = _joined(histories, np.arange(part.start + 1, part.stop + 1))
 
     each_in_threads(pair, slices(0, len(keys)), stage)
@@ -144,7 +146,7 @@ def _place(
 
     def sort_rows(cut: tuple[int, int]) -> tuple[Ints, Ints, Ints, Ints]:
         numbers, histories = keys[slice(*cut)] & _LOW_HALF, keys[slice(*cut)] >> 32
-        suffixes = shorter.take(level.keys.array.take(numbers) >> 32)
+        suffixes = gather(shorter, gather(level.keys.array, numbers) >> 32)
         pairs = (np.cumsum(run_starts(histories)) - 1) * (start - low) + (suffixes - low)
         order, pairs = sorting(pairs)
         is_new = run_starts(pairs)
@@ -154,7 +156,7 @@ def _place(
     widths, stop = first_child[low + 1 : start + 1], start
     widths[:] = 0
     for numbers, ranks, histories, suffixes in in_threads(sort_rows, pairwise([*cuts, len(keys)])):
-        node_of[numbers] = ranks + (stop - 1)
+        scatter(node_of, numbers, ranks + (stop - 1))
         suffix[stop : stop + len(suffixes)] = suffixes
         widths[histories[0] - low : histories[-1] - low + 1] = np.bincount(histories - histories[0])
         stop += len(suffixes)

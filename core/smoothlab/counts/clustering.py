@@ -13,9 +13,10 @@ import numpy as np
 
 from smoothlab.counts.counting import count_ngrams
 from smoothlab.counts.counts import Counts
-from smoothlab.support.arrays import Floats, Ints, blocks, offsets, sorting
+from smoothlab.support.arrays import Floats, Ints, blocks, offsets
 from smoothlab.support.kernels import POSITIVE, Kernel, subroutine
 from smoothlab.support.progress import report
+from smoothlab.support.sorting import sorting
 from smoothlab.text.vocabulary import FIRST_WORD, UNKNOWN
 
 _PASSES = 4  # Few words move after that.

@@ -7,7 +7,7 @@ from smoothlab.support.kernels import WORTH_COMPILING, Kernel, prefetch, subrout
 
 _WORTH_HASHING = 200_000  # Fewer keys than this are searched in sorted order, with no compile.
 _SCATTER = 0x2545F4914F6CDD1D
-_AHEAD = 16
+_AHEAD = 128
 
 
 class Index:
@@ -62,7 +62,7 @@ def _slot_of(key: int, keys: Ints, slots: Ints, place_mask: int) -> int:
 @Kernel
 def _enter(keys: Ints, first: int, slots: Ints, place_mask: int) -> None:
     for place in range(first, len(keys)):
-        ahead = keys[min(place + 2 * _AHEAD, len(keys) - 1)]
+        ahead = keys[min(place + _AHEAD, len(keys) - 1)]
         prefetch(slots, _hashed(ahead, len(slots), place_mask)[0])
         slot = _slot_of(keys[place], keys, slots, place_mask)
         if not slots[slot]:
@@ -73,13 +73,13 @@ def _enter(keys: Ints, first: int, slots: Ints, place_mask: int) -> None:
 def _find(keys: Ints, slots: Ints, place_mask: int, wanted: Ints, found: Ints) -> None:
     """First take the tags' word for it, and then check: that way no read waits for another."""
     for at in range(len(wanted)):
-        ahead = wanted[min(at + 2 * _AHEAD, len(wanted) - 1)]
+        ahead = wanted[min(at + _AHEAD, len(wanted) - 1)]
         prefetch(slots, _hashed(ahead, len(slots), place_mask)[0])
         slot, tag = _hashed(wanted[at], len(slots), place_mask)
         while slots[slot] and slots[slot] & ~place_mask != tag:
             slot = slot + 1 if slot + 1 < len(slots) else 0
         found[at] = slots[slot] & place_mask
     for at in range(len(wanted)):
-        prefetch(keys, found[min(at + 2 * _AHEAD, len(wanted) - 1)])
+        prefetch(keys, found[min(at + _AHEAD, len(wanted) - 1)])
         if keys[found[at]] != wanted[at]:
             found[at] = slots[_slot_of(wanted[at], keys, slots, place_mask)] & place_mask

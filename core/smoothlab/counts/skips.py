@@ -10,9 +10,11 @@ import numpy as np
 from smoothlab.counts.counts import Counts
 from smoothlab.counts.trie import search_rows
 from smoothlab.counts.walking import slices
-from smoothlab.support.arrays import Array, Flags, Ints, run_starts, sorting
+from smoothlab.support.arrays import Array, Flags, Ints, run_starts
 from smoothlab.support.memory import require_memory
 from smoothlab.support.progress import report
+from smoothlab.support.scattered import gather
+from smoothlab.support.sorting import sorting
 from smoothlab.support.threads import in_threads
 from smoothlab.text.vocabulary import ABSENT, END
 
@@ -61,7 +63,7 @@ def count_patterns(contexts: Array, words: Ints, at: Ints) -> tuple[SkipCounts, 
     It takes half the time if the words come in order.
     """
     order, prints = sorting(contexts)
-    new_context, ordered = run_starts(prints), words.take(order)
+    new_context, ordered = run_starts(prints), gather(words, order)
     if np.any(words[1:] < words[:-1]):
         # Given flags, cumsum would convert them under the interpreter's lock, and stall the screen.
         keys = np.cumsum(new_context.astype(np.int64)) << int(words.max()).bit_length()
@@ -75,7 +77,7 @@ def count_patterns(contexts: Array, words: Ints, at: Ints) -> tuple[SkipCounts, 
         np.concatenate([[ABSENT], ordered.take(firsts)], dtype=np.int32),
         np.concatenate([[0], np.diff(firsts, append=len(order))], dtype=np.int32),
     )
-    return counts, at.take(order.take(firsts))
+    return counts, gather(at, order.take(firsts))
 
 
 def find_skips(counts: SkipCounts, prints: Array, words: Ints) -> tuple[Ints, Ints]:
@@ -112,8 +114,8 @@ def count_levels(counts: Counts, order: int) -> list[tuple[int, SkipCounts]]:
         "Try a lower --order.",
     )
     places = counts.text.positions_by_word()[0]  # In order of their words, as is all that follows.
-    depth = history_depths(counts, order).take(places)
-    words = list(in_threads(lambda back: stream.take(places - back, mode="clip"), range(order)))
+    depth = gather(history_depths(counts, order), places)
+    words = list(in_threads(lambda back: gather(stream, (places - back).clip(0)), range(order)))
     distinct: dict[int, Flags] = {}
 
     def patterns(chosen: Flags, positions: tuple[int, ...]) -> tuple[SkipCounts, Flags]:

@@ -13,7 +13,8 @@ from smoothlab.methods.query import Query
 from smoothlab.model.model import Model
 from smoothlab.search.pattern import as_flags, parse
 from smoothlab.search.spellings import left_out
-from smoothlab.support.arrays import Array, Flags, Floats, Ints, best, ranges, sorting
+from smoothlab.support.arrays import Array, Flags, Floats, Ints, best, ranges
+from smoothlab.support.sorting import sorting
 from smoothlab.support.threads import each_in_threads
 from smoothlab.text.vocabulary import END, START
 

@@ -10,8 +10,9 @@ from smoothlab.methods.basis import Basis
 from smoothlab.methods.method import Method
 from smoothlab.methods.parameters import Parameter
 from smoothlab.methods.query import Query
-from smoothlab.support.arrays import Array, Flags, Floats, Ints, run_starts, sorting
+from smoothlab.support.arrays import Array, Flags, Floats, Ints, run_starts
 from smoothlab.support.caching import remembered
+from smoothlab.support.sorting import sorting
 from smoothlab.text.vocabulary import END, UNKNOWN
 
 FORGOTTEN = 1e-4  # A history whose total has faded to this counts as never seen.

@@ -72,7 +72,10 @@ def _logs(method: Backoff, kind: type[np.floating]) -> Iterator[tuple[Array, Arr
 
 def _log10(values: Floats, kind: type[np.floating]) -> Array:
     with np.errstate(divide="ignore"):
-        return np.log10(values).astype(kind, copy=False)
+        if kind is np.float64:
+            return np.log10(values)
+        logs: Array = np.log(values) * np.log10(np.e)  # Twice as fast, without AVX-512.
+        return logs.astype(kind)
 
 
 class Tabled(Formula):

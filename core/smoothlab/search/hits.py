@@ -11,8 +11,9 @@ from smoothlab.errors import InputError, SettingError, one_of
 from smoothlab.search.neighbours import ranks, walk
 from smoothlab.search.pattern import Pattern
 from smoothlab.search.scanning import Spans, leading_markers
-from smoothlab.support.arrays import Flags, Ints, sorting
+from smoothlab.support.arrays import Flags, Ints
 from smoothlab.support.lazy import Lazy
+from smoothlab.support.sorting import sorting
 from smoothlab.text.documents import Documents
 from smoothlab.text.vocabulary import ABSENT
 

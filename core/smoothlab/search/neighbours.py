@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from smoothlab.support.arrays import Flags, Ints, run_starts, sorting
+from smoothlab.support.arrays import Flags, Ints, run_starts
 from smoothlab.support.progress import report
+from smoothlab.support.sorting import sorting
 from smoothlab.text.vocabulary import END
 
 

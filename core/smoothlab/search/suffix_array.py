@@ -9,9 +9,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from smoothlab.support.arrays import Ints, blocks, offsets, ranges, run_starts, sorting
+from smoothlab.support.arrays import Ints, blocks, offsets, ranges, run_starts
 from smoothlab.support.memory import require_memory
 from smoothlab.support.progress import report
+from smoothlab.support.sorting import sorting
 from smoothlab.text.stream import Text
 
 _BLOCK = 1 << 16

@@ -102,6 +102,14 @@ def _place_among(context: Any, builder: Any, signature: Any, arguments: Any) -> 
     return builder.select(builder.icmp_signed("<", place, size), builder.add(low, place), number(0))
 
 
+def compile_as_lowest_bit(function: Callable[..., Any]) -> None:
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], cgutils.false_bit)
+
+    type_callable(function)(lambda _: lambda bits: bits)
+    lower_builtin(function, types.Integer)(generate)
+
+
 def compile_as_scratch(function: Callable[..., Any]) -> None:
     """Not an overload, whose stack would be gone when it returned."""
 

@@ -50,6 +50,11 @@ def place_among(keys: Array, low: int, size: int, wanted: int) -> int:
     return at if at < low + size and keys[at] == wanted else 0
 
 
+def lowest_bit(bits: int) -> int:
+    """The place of the lowest bit that is set. Compiled, it is one instruction."""
+    return (bits & -bits).bit_length() - 1
+
+
 def scratch(shape: int | tuple[int, int], kind: type) -> Array:
     """A kernel's own array, which lasts until it returns. It is on the stack, so keep it small."""
     return cast(Array, np.empty(shape, kind).data)
@@ -96,6 +101,7 @@ def _compiler() -> Any:
     require_addresses(_NUMBA_ADDRESSES, _LOADING)
     compiling.compile_as_prefetch(prefetch)
     compiling.compile_as_place_among(place_among)
+    compiling.compile_as_lowest_bit(lowest_bit)
     compiling.compile_as_scratch(scratch)
     return compiling
 

@@ -9,12 +9,13 @@ from smoothlab.support.arrays import Array, Ints, frozen
 from smoothlab.support.kernels import POSITIVE, WORTH_COMPILING, Kernel, prefetch, subroutine
 
 _LARGE = 1 << 21  # Items. No small corpus has such an array, so none waits for a compile.
+_MANY = 4096  # Places. Nor does a keystroke, which asks for few.
 _AHEAD = 256
 
 
 def gather(array: Array, places: Ints) -> Array:
     """`array.take(places)`, where none is negative."""
-    if len(array) < _LARGE:
+    if _is_small_job(array, places):
         return array.take(places)
     values = np.empty(len(places), array.dtype)
     _gather.sized(WORTH_COMPILING)(
@@ -25,7 +26,7 @@ def gather(array: Array, places: Ints) -> Array:
 
 def scatter(array: Array, places: Ints, values: Array) -> None:
     """`array[places] = values`, with a value for each place."""
-    if len(array) < _LARGE:
+    if _is_small_job(array, places):
         array[places] = values
     else:
         _store(array, places, values, adds=False)
@@ -33,10 +34,14 @@ def scatter(array: Array, places: Ints, values: Array) -> None:
 
 def add_at(array: Array, places: Ints, values: Array | int) -> None:
     """`np.add.at`: a place that is repeated gains each of its values."""
-    if len(array) < _LARGE:
+    if _is_small_job(array, places):
         np.add.at(array, places, np.asarray(values, array.dtype))
     else:
         _store(array, places, values, adds=True)
+
+
+def _is_small_job(array: Array, places: Ints) -> bool:
+    return len(array) < _LARGE or len(places) < _MANY
 
 
 def _as_integers(array: Array) -> Ints:

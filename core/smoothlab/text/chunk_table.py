@@ -8,7 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from smoothlab.support.arrays import FIRST_BYTES, PADDING, Array, Ints, eights
-from smoothlab.support.kernels import WORTH_COMPILING, Kernel, prefetch, scratch, subroutine
+from smoothlab.support.kernels import (
+    POSITIVE,
+    WORTH_COMPILING,
+    Kernel,
+    lowest_bit,
+    prefetch,
+    scratch,
+    subroutine,
+)
 
 LINE_END = -1  # The number of an empty chunk, which stands for a newline.
 _TAB, _NEWLINE, _RETURN, _SPACE = b"\t\n\r "
@@ -96,16 +104,22 @@ class ChunkTable:
 
 @subroutine
 def _split(data: Array, starts: Ints, stops: Ints) -> int:
-    size, start = np.uint64(0), 0
-    for at, byte in enumerate(data):
-        is_space = (byte == _SPACE) | (byte >= _TAB) & (byte <= _RETURN)
-        starts[size], stops[size] = start, at
-        size += np.uint64(is_space & (at > start))
-        start += (at + 1 - start) * is_space
-        if byte == _NEWLINE:
-            starts[size] = stops[size] = at
-            size += np.uint64(1)
-    return int(size)
+    size = start = 0
+    for first in range(0, len(data), 64):
+        low_bytes = 0  # A bit for each. The compiler finds them all at once.
+        for place in range(min(64, len(data) - first)):
+            low_bytes |= (data[(first & POSITIVE) + place] <= _SPACE) << place
+        while low_bytes:
+            at = (first + lowest_bit(low_bytes)) & POSITIVE
+            low_bytes &= low_bytes - 1
+            is_space = (data[at] == _SPACE) | (data[at] >= _TAB) & (data[at] <= _RETURN)
+            is_newline = data[at] == _NEWLINE
+            starts[size & POSITIVE], stops[size & POSITIVE] = start, at
+            size += is_space & (at > start)
+            start += (at + 1 - start) * is_space
+            starts[size & POSITIVE] = stops[size & POSITIVE] = at
+            size += is_newline
+    return size
 
 
 @subroutine

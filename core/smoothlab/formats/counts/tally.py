@@ -12,6 +12,7 @@ from smoothlab.counts.trie import Trie
 from smoothlab.counts.walking import Speller, node_blocks
 from smoothlab.errors import InputError
 from smoothlab.support.arrays import Flags, Ints
+from smoothlab.support.scattered import add_at
 from smoothlab.text.stream import translation
 from smoothlab.text.vocabulary import END, ROOT, START, Vocabulary
 
@@ -58,9 +59,9 @@ def tally(
             part = same.pop(0)
             start, stop = stop, stop + len(part.counts)
             nodes = built.nodes[length - 2][start:stop] if length > 1 else part.ngrams[:, 0]
-            np.add.at(count, nodes, part.counts.astype(kind))
+            add_at(count, nodes, part.counts)
             if part.unlisted is not None:
-                np.add.at(unlisted, nodes, part.unlisted.astype(kind))
+                add_at(unlisted, nodes, part.unlisted)
     return _completed(trie, count, unlisted, partial)
 
 
@@ -76,8 +77,8 @@ def _completed(trie: Trie, count: Ints, unlisted: Ints, partial: bool) -> Counts
     for order in range(trie.order - 1, 0, -1):
         span, longer = trie.history_span(order + 1), trie.span(order + 1)
         bounds = trie.first_child[span.start : span.stop + 1] - longer.start
-        np.add.at(preceded, trie.suffix[longer], count[longer])
-        np.add.at(continuation, trie.suffix[longer], count.dtype.type(1))
+        add_at(preceded, trie.suffix[longer], count[longer])
+        add_at(continuation, trie.suffix[longer], 1)
         after, before = row_totals(bounds, count[longer]), preceded[span]
         if partial:
             unlisted[span] = np.maximum(count[span] - after, 0) * ~closes[span]

@@ -8,7 +8,8 @@ import numpy as np
 from smoothlab.counts.counts import Counts
 from smoothlab.counts.soundness import SavedArrays
 from smoothlab.methods.query import Query
-from smoothlab.support.arrays import Array, Floats, Ints, offsets, ranges, sorting
+from smoothlab.support.arrays import Array, Floats, Ints, offsets, ranges
+from smoothlab.support.sorting import sorting
 from smoothlab.support.sparse import Entries
 from smoothlab.text.vocabulary import ABSENT
 
