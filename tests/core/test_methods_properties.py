@@ -18,6 +18,7 @@ from extra_methods import EXTRA, registered
 from reference import DEFAULTS, Reference
 from smoothlab.explanation.notation import TEXT
 from smoothlab.explanation.records import OPERATIONS
+from smoothlab.methods import backoff
 from smoothlab.text.vocabulary import ROOT
 
 METHODS = smoothlab.all_methods() | EXTRA
@@ -213,6 +214,17 @@ def test_every_route_agrees(method, tmp_path):
             wanted = pytest.approx(probabilities(explanation.score), rel=1e-9, abs=0)
             for route, found in routes.items():
                 assert found == wanted, (route, text, each)
+
+
+@every_method
+def test_next_words_are_the_same_from_remembered_rows(method, monkeypatch):
+    monkeypatch.setattr(backoff, "_LONG_ROW", 1)
+    model = smoothlab.train(["a b c", "a b a", "b b c a", "c a b b"], method, 3)
+    for before in 2 * ["a b", "b b", "c a", "", "a", "c b", "b"]:
+        row = model.distribution(before)
+        for word in "abc":
+            scored = model.explain(f"{before} {word}").score.tokens[-2]
+            assert row[model.vocabulary.ids[word]] == pytest.approx(scored.probability)
 
 
 @every_method

@@ -1,6 +1,7 @@
 """Methods that lean on the order below, down to 1/V."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +14,16 @@ from smoothlab.support.arrays import Floats, Ints
 from smoothlab.text.vocabulary import FIRST_WORD, ROOT
 
 WEIGHT = Symbol("λ({h})", "the history's weight on the order below", "weight", bare="λ")
+_LONG_ROW = 20_000  # Few histories have more successors, but those are typed often.
+
+
+class _Listed(NamedTuple):
+    """The successors of one history."""
+
+    first: int  # The first one's node.
+    words: Ints
+    probabilities: Floats
+    weight: float
 
 
 class Backoff(Method):
@@ -78,19 +89,32 @@ class Backoff(Method):
 
     def next_row(self, query: Query) -> Floats:
         """Work up through each history's successors, then lay them over the scaled unigrams."""
-        levels: list[tuple[Ints, Floats]] = []
+        levels: list[_Listed] = []
         scales = np.ones(query.order)  # For each order, the product of the weights above it.
-        first, seen = 0, self.unigrams
         for order, history in enumerate(query.histories[1:, 0].tolist(), start=2):
             if not history:
                 break
-            rows = Successors(self.tallies(order), slice(history, history + 1))
-            below = np.subtract(self.counts.suffix[rows.nodes], first, dtype=np.intp)
-            seen, weights = self.whole_rows(rows, seen.take(below))
-            levels.append((levels[-1][0].take(below) if levels else below, seen))
-            scales[: order - 1] *= weights[0]
-            first = int(self.counts.first_child[history])
+            levels.append(self._listed(order, history, levels[-1] if levels else None))
+            scales[: order - 1] *= levels[-1].weight
         row: Floats = self.unigrams * scales[0]
-        for (words, seen), scale in zip(levels, scales[1:], strict=False):
-            row[words] = seen * scale
+        for listed, scale in zip(levels, scales[1:], strict=False):
+            row[listed.words] = listed.probabilities * scale
         return row
+
+    def _listed(self, order: int, history: int, below: _Listed | None) -> _Listed:
+        """`below` is the same for the history without its oldest word."""
+        if known := self._long_rows.get(history):
+            return known
+        rows = Successors(self.tallies(order), slice(history, history + 1))
+        first, lower = (below.first, below.probabilities) if below else (0, self.unigrams)
+        places = np.subtract(self.counts.suffix[rows.nodes], first, dtype=np.intp)
+        found, weights = self.whole_rows(rows, lower.take(places))
+        words = below.words.take(places) if below else places
+        listed = _Listed(int(self.counts.first_child[history]), words, found, weights[0])
+        if len(words) > _LONG_ROW:
+            self._long_rows[history] = listed
+        return listed
+
+    @cached_property
+    def _long_rows(self) -> dict[int, _Listed]:
+        return {}
