@@ -238,3 +238,10 @@ def test_the_history_ignores_case_as_its_completions_do(repl, capsys):
     for line in "The Bus", "a train", "the bus":
         history().store_string(line)
     assert answer(repl, capsys, "/history BUS") == "The Bus the bus"
+
+
+def test_the_first_steps_name_commands_since_the_arrows_do_nothing_here(repl, capsys):
+    repl.enter("/words")
+    shown = capsys.readouterr().out
+    assert "/method next  another smoothing method" in shown
+    assert "↑" not in shown

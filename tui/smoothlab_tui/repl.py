@@ -78,7 +78,7 @@ class Repl:
 
     @property
     def _room(self) -> Room:
-        return Room(max(20, self._console.width - 2), _UNLIMITED)
+        return Room(max(20, self._console.width - 2), _UNLIMITED, has_keys=False)
 
     def run(self) -> None:
         """Piped lines are all tried; if any fails, so does the run."""

@@ -11,6 +11,7 @@ from smoothlab_tui.reports.report import Report
 class Room(NamedTuple):
     width: int
     height: int
+    has_keys: bool = True  # At the prompt, commands do what the arrows do.
 
 
 class Series(NamedTuple):

@@ -1,7 +1,6 @@
 """The corpus: its sentences, a search's hits in their context, and the text around one hit."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -10,7 +9,7 @@ from smoothlab.exploration import HIT_SORTS, pattern_of
 from smoothlab.output import Lazy
 from smoothlab_tui.panes import searching, wording
 from smoothlab_tui.panes.content import Content, Room, saying
-from smoothlab_tui.panes.lines import Line, Span, fit, fitting, paragraphs, switch, widest, width_of
+from smoothlab_tui.panes.lines import Line, Span, fit, folded, paragraphs, switch, widest, width_of
 from smoothlab_tui.reports import concordance
 from smoothlab_tui.reports.concordance import quoted, times
 from smoothlab_tui.reports.report import Report
@@ -167,8 +166,8 @@ def passage(view: View, room: Room) -> Content:
     stop, place = start + len(found.text), 0
     for number, line in enumerate(text.split("\n"), found.line - found.before.count("\n")):
         label = f"{number}  " if is_numbered else ""
-        for first, last in _folded(line, room.width - gutter):
-            first, last = first + place, last + place
+        for first, last in folded(line, room.width - gutter):
+            first, last = first + place, min(last, len(line)) + place
             current = len(rows) if first <= start else current
             a, b = (min(max(edge, first), last) for edge in (start, stop))
             spans = Span(text[first:a]), Span(text[a:b], "tab"), Span(text[b:last])
@@ -186,13 +185,3 @@ def passage(view: View, room: Room) -> Content:
         keys={"enter": _load(view, hits, at)},
         subject=(hits, at),
     )
-
-
-def _folded(line: str, width: int) -> Iterator[tuple[int, int]]:
-    """Where each row of a long line starts and stops."""
-    start = 0
-    while (stop := start + max(1, fitting(line[start : start + 4 * width], width))) < len(line):
-        stop = line.rfind(" ", start, stop) + 1 or stop
-        yield start, stop
-        start = stop
-    yield start, len(line)

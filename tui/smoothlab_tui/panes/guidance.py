@@ -25,10 +25,10 @@ _ROOMY = 70  # Cells that the longer wording needs.
 
 def first_steps(view: View, room: Room) -> Content:
     roomy = room.width >= _ROOMY
-    rows = [
-        [Span(f"{key:>10}  ", "key", run), Span(text, "", run), Span(more if roomy else "", "dim")]
-        for key, text, more, run in _FIRST_STEPS
-    ]
+    rows, width = [], 10 if room.has_keys else 12
+    for key, text, more, run in _FIRST_STEPS:
+        label = Span(f"{key if room.has_keys else run or key:>{width}}  ", "key", run)
+        rows.append([label, Span(text, "", run), Span(more if roomy else "", "dim")])
     if room.height < len(rows) and not view.blank:
         rows = rows[1:-1]  # The box itself says to type, and the footer has the commands.
     elif roomy and room.height >= len(rows) + 2 and not view.blank:

@@ -125,3 +125,18 @@ def around(sizes: Sequence[int], centre: int, room: int) -> range:
         used += sizes[stop]
         stop += 1
     return range(first, stop)
+
+
+@lru_cache(maxsize=512)
+def folded(text: str, width: int) -> list[tuple[int, int]]:
+    """Where each row starts and stops: after a space, unless most of the row would be empty.
+
+    The last one takes in the line's end.
+    """
+    if width_of(text) <= width:
+        return [(0, len(text) + 1)]
+    spans, start = [], 0
+    while (stop := start + max(1, fitting(text[start : start + 4 * width], width))) < len(text):
+        space = text.rfind(" ", (start + stop) // 2, stop + 1)
+        spans.append((start, start := space + 1 if space > start else stop))
+    return [*spans, (start, len(text) + 1)]

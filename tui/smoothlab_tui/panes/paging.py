@@ -1,12 +1,11 @@
 """A written text in rows of a pane's width. Only those near the cursor are ever made."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
 from smoothlab.surprise import Passage, Word, WrittenText
-from smoothlab_tui.panes.lines import fitting, width_of
+from smoothlab_tui.panes.lines import folded
 
 
 class TextRow(NamedTuple):
@@ -20,21 +19,9 @@ class TextRow(NamedTuple):
         return [word for word in self.passage.words if self.start <= word.start < self.end]
 
 
-@lru_cache(maxsize=512)
-def _breaks(text: str, width: int) -> list[tuple[int, int]]:
-    """After a space, unless that would leave most of the row empty."""
-    if width_of(text) <= width:
-        return [(0, len(text) + 1)]
-    spans, start = [], 0
-    while (stop := start + max(1, fitting(text[start : start + 4 * width], width))) < len(text):
-        space = text.rfind(" ", (start + stop) // 2, stop + 1)
-        spans.append((start, start := space + 1 if space > start else stop))
-    return [*spans, (start, len(text) + 1)]
-
-
 def _rows(written: WrittenText, numbers: range, width: int) -> Iterator[TextRow]:
     for passage in map(written.passage, numbers):
-        spans = _breaks(passage.text.replace("\t", " "), width)[:: numbers.step]
+        spans = folded(passage.text.replace("\t", " "), width)[:: numbers.step]
         yield from (TextRow(passage, *span) for span in spans)
 
 
