@@ -190,9 +190,8 @@ def _search_abreast(first_child: Ints, keys: Ints, rows: Ints, wanted: Ints) -> 
     for asker in range(most):  # Only a key that could be there gets a lane.
         lane = lanes & POSITIVE
         askers[lane], lows[lane], sought[lane] = asker, rows[asker], wanted[asker]
+        prefetch(first_child, rows[asker])
         lanes += wanted[asker] != ABSENT
-    for lane in range(lanes):
-        prefetch(first_child, lows[lane])
     for lane in range(lanes):
         row = lows[lane] & POSITIVE
         low, size = first_child[row], first_child[row + 1] - first_child[row]
