@@ -8,7 +8,7 @@ import numpy as np
 from smoothlab.support.arrays import Array, Ints, frozen
 from smoothlab.support.kernels import POSITIVE, WORTH_COMPILING, Kernel, prefetch, subroutine
 
-_LARGE = 1 << 21  # Items. No small corpus has such an array, so none waits for a compile.
+_LARGE = 1 << 22  # Items. No small corpus has such an array, so none waits for a compile.
 _MANY = 4096  # Places. Nor does a keystroke, which asks for few.
 _AHEAD = 256
 
