@@ -102,6 +102,15 @@ async def test_plots():
         assert "against" not in screen.text
 
 
+async def test_no_label_of_a_plot_is_cut_short():
+    Path("many.txt").write_text("".join(f"the w{number}\n" for number in range(8300)))
+    async with opened("many.txt") as screen:
+        await screen.enter("/plot")
+        await screen.until("1,000 ┫")
+        labels = screen.pane("chart").strip().split("\n")[-1].split()
+        assert labels == ["1", "10", "100", "1,000"]
+
+
 async def test_adding_a_sentence_and_undoing_it_leave_the_file_alone():
     text = "I like coding\nPrakriti likes mathematics\nShe likes coding\n"
     Path("mine.txt").write_text(text)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual_plot import AxisFormatter, HiResMode, NumericAxisFormatter, PlotWidget
 
 from smoothlab_tui.panes.content import Chart
@@ -41,6 +41,13 @@ def _limits(values: list[float]) -> tuple[float, float]:
     return min(values) - margin, max(values) + margin
 
 
+def _whole_ticks(axis: AxisFormatter, low: float, high: float, cells: int) -> list[float]:
+    """Without one whose label the right edge would cut into another number."""
+    labelled = zip(*axis.get_ticks_and_labels(low, high), strict=True)
+    room = (cells - 2) / (high - low)
+    return [tick for tick, label in labelled if 1 + (high - tick) * room >= len(label) / 2]
+
+
 class ChartView(PlotWidget, can_focus=False):
     def __init__(self, role_styles: RoleStyles) -> None:
         super().__init__(id="chart", allow_pan_and_zoom=False)
@@ -55,9 +62,9 @@ class ChartView(PlotWidget, can_focus=False):
         if self._drawn != (chart, colours, place):
             self._drawn = chart, colours, place
             self.styles.offset, self.styles.width, self.styles.height = place.offset, *place.size
-            self.call_later(self._draw, chart, colours, place.height)  # By then it is mounted.
+            self.call_later(self._draw, chart, colours, place.size)  # By then it is mounted.
 
-    def _draw(self, chart: Chart, colours: list[str], rows: int) -> None:
+    def _draw(self, chart: Chart, colours: list[str], size: Size) -> None:
         self.clear()
         xs: list[float] = []
         ys: list[float] = []
@@ -70,6 +77,7 @@ class ChartView(PlotWidget, can_focus=False):
                 self.plot(x, y, colour, HiResMode.BRAILLE)
         self.set_xlimits(*_limits(xs))
         self.set_ylimits(*_limits(ys))
-        self.set_x_formatter(_Decades() if chart.log_x else NumericAxisFormatter())
-        self.set_y_formatter(_Decades() if chart.log_y else _Spaced(rows))
+        self.set_x_formatter(across := _Decades() if chart.log_x else NumericAxisFormatter())
+        self.set_xticks(_whole_ticks(across, *_limits(xs), size.width - self.margin_left))
+        self.set_y_formatter(_Decades() if chart.log_y else _Spaced(size.height))
         self.call_after_refresh(self.refresh, layout=True)  # Which fits its canvases to its size.
