@@ -107,7 +107,7 @@ async def test_no_label_of_a_plot_is_cut_short():
     async with opened("many.txt") as screen:
         await screen.enter("/plot")
         await screen.until("1,000 ┫")
-        labels = screen.pane("chart").strip().split("\n")[-1].split()
+        labels = screen.rows("chart")[-1].split()
         assert labels == ["1", "10", "100", "1,000"]
 
 
