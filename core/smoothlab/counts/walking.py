@@ -91,5 +91,5 @@ class RowBlock:
 def history_blocks(trie: Trie, order: int) -> list[slice]:
     """The histories of an order from 2, in blocks whose successors suit a thread."""
     first, stop = trie.starts[order - 1 : order + 1]
-    parts = blocks(trie.first_child[first : stop + 1], 2 * BLOCK)
+    parts = blocks(trie.first_child[first : stop + 1], BLOCK)
     return [slice(first + low, first + high) for low, high in parts]
