@@ -121,3 +121,11 @@ def test_at_the_prompt(capsys, lines, expected):
         capsys.readouterr()
         repl.enter(line)
     assert expected in " ".join("".join(capsys.readouterr()).split())
+
+
+@pytest.mark.parametrize("first", ["go", "now"])  # One of them fills a row of any width.
+async def test_a_passage_loses_no_letter_where_a_row_is_exactly_full(first):
+    Path("long.txt").write_text(first + " z" * 150, "utf-8")
+    async with opened("long.txt") as screen:
+        await screen.enter(f"/find {first}", "/hit 1")
+        assert screen.pane("view").split().count("z") == 150

@@ -167,7 +167,7 @@ def passage(view: View, room: Room) -> Content:
     for number, line in enumerate(text.split("\n"), found.line - found.before.count("\n")):
         label = f"{number}  " if is_numbered else ""
         for first, last in folded(line, room.width - gutter):
-            first, last = first + place, min(last, len(line)) + place
+            first, last = place + first, place + first + len(line[first:last].rstrip(" "))
             current = len(rows) if first <= start else current
             a, b = (min(max(edge, first), last) for edge in (start, stop))
             spans = Span(text[first:a]), Span(text[a:b], "tab"), Span(text[b:last])

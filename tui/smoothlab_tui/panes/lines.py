@@ -131,7 +131,7 @@ def around(sizes: Sequence[int], centre: int, room: int) -> range:
 def folded(text: str, width: int) -> list[tuple[int, int]]:
     """Where each row starts and stops: after a space, unless most of the row would be empty.
 
-    The last one takes in the line's end.
+    Each takes in the space or line end that follows it, which may lie past the width.
     """
     if width_of(text) <= width:
         return [(0, len(text) + 1)]
