@@ -9,6 +9,7 @@ import numpy as np
 from smoothlab.countable import WITH_TEXT, Countable, Tallied
 from smoothlab.counts.counts import Counts
 from smoothlab.errors import InputError, SettingError
+from smoothlab.files.atomic import check_output, writing
 from smoothlab.files.kinds import MODEL_KINDS
 from smoothlab.files.sources import Source
 from smoothlab.formats.conventions import Conventions, read_conventions, tokeniser_for
@@ -22,7 +23,6 @@ from smoothlab.text.splitters import FUNCTION
 from smoothlab.text.stream import Text
 from smoothlab.text.tokeniser import AS_GIVEN, Tokeniser, TokenRule
 from smoothlab.text.vocabulary import END, Vocabulary
-lazy from smoothlab.files.atomic import check_output, writing
 lazy from smoothlab.formats.counts.reading import read_counts
 lazy from smoothlab.search.hits import Hits
 lazy from smoothlab.search.pattern import parse

@@ -7,8 +7,8 @@ from fractions import Fraction
 from functools import cached_property, partial
 from itertools import islice
 from os import PathLike
+from random import Random
 from typing import Any, cast
-lazy from random import Random
 
 import numpy as np
 

@@ -75,9 +75,10 @@ class ChartView(PlotWidget, can_focus=False):
                 self.scatter(x, y, series.marker, colour)
             else:
                 self.plot(x, y, colour, HiResMode.BRAILLE)
-        self.set_xlimits(*_limits(xs))
+        left, right = _limits(xs)
+        self.set_xlimits(left, right)
         self.set_ylimits(*_limits(ys))
         self.set_x_formatter(across := _Decades() if chart.log_x else NumericAxisFormatter())
-        self.set_xticks(_whole_ticks(across, *_limits(xs), size.width - self.margin_left))
+        self.set_xticks(_whole_ticks(across, left, right, size.width - self.margin_left))
         self.set_y_formatter(_Decades() if chart.log_y else _Spaced(size.height))
         self.call_after_refresh(self.refresh, layout=True)  # Which fits its canvases to its size.
