@@ -61,12 +61,14 @@ def _exchange(counts: Counts, words: Ints, class_of: Ints, classes: int) -> floa
     by_right = sorting(right)[0]
     first = np.array([offsets(np.bincount(side, minlength=ids)) for side in (left, right)])
     neighbours, tallies = np.array([right, left[by_right]]), np.array([tally, tally[by_right]])
-    pairs = np.zeros((2, classes, classes), np.int64)
+    kind = np.int32 if tally.sum() < 2**31 else np.int64  # So that more fit in the cache.
+    pairs = np.zeros((2, classes, classes), kind)
     np.add.at(pairs[1], (class_of[left], class_of[right]), tally)
     pairs[0] = pairs[1].T
     x = np.arange(tally.sum() + 1.0)
     xlnx = x * np.log(np.maximum(x, 1))
     sizes, near, gain = pairs.sum(axis=1), np.zeros((2, classes), np.int64), np.zeros(classes)
+    room = np.zeros(classes + 1, np.int64)
     work = offsets((2 + np.diff(first).sum(axis=0)[words]) * classes)
     sweep = _sweep.sized(0 if counts.tokens < NEVER_COMPILED else _PASSES * work[-1])
     for done in range(_PASSES):
@@ -74,7 +76,7 @@ def _exchange(counts: Counts, words: Ints, class_of: Ints, classes: int) -> floa
         for low, high in blocks(work, _STEPS_PER_REPORT):
             report(f"Finding {classes - FIRST_WORD:,} classes", (done + low / len(words)) / _PASSES)
             some = words[low:high]
-            sweep(some, class_of, first, neighbours, tallies, pairs, sizes, xlnx, near, gain)
+            sweep(some, class_of, first, neighbours, tallies, pairs, sizes, xlnx, near, room, gain)
         if np.array_equal(before, class_of):
             break
     return float(xlnx[pairs[0]].sum() - xlnx[sizes].sum())
@@ -91,48 +93,60 @@ def _sweep(
     sizes: Ints,
     xlnx: Floats,
     near: Ints,
+    room: Ints,
     gain: Floats,
 ) -> None:
-    """`near[side, c]` counts a word's neighbours of class c, and `pairs[side, c, k]` class k's."""
+    """`near[side, c]` counts a word's neighbours of class c, and `pairs[side, c, k]` class k's.
+
+    Most words have neighbours of only a few classes, so those are listed in `room`.
+    """
     for word in words:
-        doubled = 0  # How often it follows itself.
+        doubled = many = 0  # How often it follows itself, and how many classes it meets.
         for side in range(2):
-            for c in range(len(gain)):
-                near[side, c] = 0
             for at in range(first[side, word], first[side, word + 1]):
                 if neighbours[side, at] == word:
                     doubled = tallies[side, at]
-                else:
-                    near[side, class_of[neighbours[side, at]]] += tallies[side, at]
-        best = class_of[word]
-        after, before = _add(best, -1, near, doubled, pairs, sizes)
+                elif tallies[side, at]:
+                    room[many] = c = class_of[neighbours[side, at]]
+                    many += near[0, c] + near[1, c] == 0
+                    near[side, c] += tallies[side, at]
+        best, met = class_of[word], room[:many]
+        after, before = _add(best, -1, near, met, doubled, pairs, sizes)
         for k in range(len(gain)):
-            gain[k] = xlnx[sizes[0, k]] - xlnx[sizes[0, k] + after]
-            gain[k] += xlnx[sizes[1, k]] - xlnx[sizes[1, k] + before]
-            # The pair (k, k) grows from both sides at once, which the loop below doesn't know.
+            follow, precede = sizes[0, k] & POSITIVE, sizes[1, k] & POSITIVE
+            gain[k] = xlnx[follow] - xlnx[(follow + after) & POSITIVE]
+            gain[k] += xlnx[precede] - xlnx[(precede + before) & POSITIVE]
+        # The pair (k, k) grows from both sides at once, which the loop below doesn't know.
+        for at in range(len(gain) if doubled else many):
+            k = at if doubled else met[at]
             own, a, b = pairs[0, k, k], near[0, k], near[1, k]
             gain[k] += xlnx[own + a + b + doubled] - xlnx[own + a] - xlnx[own + b] + xlnx[own]
         for side in range(2):
-            for c in range(len(gain)):
+            for c in met:
                 more = near[side, c]
                 if more:
                     for k in range(len(gain)):
                         pair = pairs[side, c, k]
                         gain[k] += xlnx[(pair + more) & POSITIVE] - xlnx[pair & POSITIVE]
+        to_beat = gain[best] + _LEAST_GAIN
         for k in range(FIRST_WORD, len(gain)):
-            if gain[k] > gain[best] + _LEAST_GAIN:
-                best = k
-        _add(best, 1, near, doubled, pairs, sizes)
+            if gain[k] > to_beat:
+                best, to_beat = k, gain[k] + _LEAST_GAIN
+        _add(best, 1, near, met, doubled, pairs, sizes)
         class_of[word] = best
+        for c in met:
+            near[0, c] = near[1, c] = 0
 
 
 @subroutine
-def _add(k: int, sign: int, near: Ints, doubled: int, pairs: Ints, sizes: Ints) -> tuple[int, int]:
+def _add(
+    k: int, sign: int, near: Ints, met: Ints, doubled: int, pairs: Ints, sizes: Ints
+) -> tuple[int, int]:
     """Put a word into class k, or take it out. Gives how many tokens follow and precede it."""
     after = before = doubled
     for side in range(2):
         pairs[side, k, k] += sign * doubled
-    for c in range(near.shape[1]):
+    for c in met:
         after, before = after + near[0, c], before + near[1, c]
         for side in range(2):
             if near[side, c]:
