@@ -164,3 +164,9 @@ def test_building_needs_the_text(method, tmp_path):
     smoothlab.train(PETS).save(tmp_path / "pets.smoothlab")
     with pytest.raises(SettingError, match="needs the training text"):
         smoothlab.load(tmp_path / "pets.smoothlab").vary(method=method)
+
+
+def test_counts_too_large_to_find_classes_among_are_refused_at_once(tmp_path):
+    (tmp_path / "web.counts").write_text("a b\t9000000000000\nb a\t9000000000000\nb c\t5\n")
+    with pytest.raises(InputError, match=r"18,000,000,000,005 tokens .* scale the counts down"):
+        classes(smoothlab.load(tmp_path / "web.counts"))

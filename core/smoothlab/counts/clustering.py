@@ -15,6 +15,7 @@ from smoothlab.counts.counting import count_ngrams
 from smoothlab.counts.counts import Counts
 from smoothlab.support.arrays import Floats, Ints, blocks, offsets
 from smoothlab.support.kernels import POSITIVE, Kernel, subroutine
+from smoothlab.support.memory import require_memory
 from smoothlab.support.progress import report
 from smoothlab.support.sorting import sorting
 from smoothlab.text.vocabulary import FIRST_WORD, UNKNOWN
@@ -22,6 +23,7 @@ from smoothlab.text.vocabulary import FIRST_WORD, UNKNOWN
 _PASSES = 4  # Few words move after that.
 NEVER_COMPILED = 10_000  # Tokens.
 _STEPS_PER_REPORT = 100_000_000
+_BYTES_PER_TOKEN = 24  # While F is worked out for every count that there could be.
 _LEAST_GAIN = 1e-7  # Above rounding errors, so that a tie moves nothing.
 
 
@@ -58,14 +60,20 @@ def _exchange(counts: Counts, words: Ints, class_of: Ints, classes: int) -> floa
     nodes = np.arange(counts.starts[2], counts.starts[3])
     left, right = counts.spell(nodes, 2).T.astype(np.int64)
     tally, ids = counts.count[nodes].astype(np.int64), len(class_of)
+    total = int(tally.sum())
+    require_memory(
+        _BYTES_PER_TOKEN * total,
+        f"Finding classes among {total:,} tokens",
+        "Try a part of the text, or scale the counts down.",
+    )
     by_right = sorting(right)[0]
     first = np.array([offsets(np.bincount(side, minlength=ids)) for side in (left, right)])
     neighbours, tallies = np.array([right, left[by_right]]), np.array([tally, tally[by_right]])
-    kind = np.int32 if tally.sum() < 2**31 else np.int64  # So that more fit in the cache.
+    kind = np.int32 if total < 2**31 else np.int64  # So that more fit in the cache.
     pairs = np.zeros((2, classes, classes), kind)
     np.add.at(pairs[1], (class_of[left], class_of[right]), tally)
     pairs[0] = pairs[1].T
-    x = np.arange(tally.sum() + 1.0)
+    x = np.arange(total + 1.0)
     xlnx = x * np.log(np.maximum(x, 1))
     sizes, near, gain = pairs.sum(axis=1), np.zeros((2, classes), np.int64), np.zeros(classes)
     room = np.zeros(classes + 1, np.int64)
